@@ -1,0 +1,57 @@
+/*
+ * table.h
+ *	  What the options and columns of a wide table mean, parsed once and cached.
+ */
+#ifndef WIDE_CATALOG_TABLE_H
+#define WIDE_CATALOG_TABLE_H
+
+#include "utils/rel.h"
+
+#include "src/types/cell.h"
+#include "src/types/key.h"
+
+typedef struct WideColumn
+{
+	bool		 dropped;
+	int			 key_index; /* into WideTable.keys, or -1 */
+	bool		 is_static;
+	bool		 constrained; /* generated, or read by NOT NULL, CHECK or a generated column */
+	WideCellType type;
+} WideColumn;
+
+typedef struct WideTable
+{
+	Oid			   relid;
+	Oid			   store_relid; /* InvalidOid while a restore has not brought it yet */
+	int			   natts;
+	WideColumn	  *columns; /* by attnum - 1 */
+	int			   npartition;
+	int			   nkeys;
+	WideKeyColumn *keys; /* the partition key, then the clustering key */
+	LsmShape	   shape;
+	bool		   has_statics;
+	int64		   default_ttl; /* microseconds; 0 for none */
+	AttrNumber	   ttl_column;	/* or InvalidAttrNumber */
+	AttrNumber	   attributes_column;
+	bool		   allow_filtering;
+} WideTable;
+
+extern bool wide_is_wide(Oid relid);
+
+/*
+ * The description of an open wide table; any other relation is 42809.  It is
+ * good until the end of the transaction, or of a procedure's step.
+ */
+extern const WideTable *wide_table(Relation rel);
+
+/* The wide table that a store serves, or InvalidOid. */
+extern Oid wide_store_table(Oid store_relid);
+
+/*
+ * The physical types of the columns, as the store keeps them in its label, and
+ * a check that rows written under a label can be read as the table is now.
+ */
+extern LsmSlice wide_table_fingerprint(Relation rel);
+extern void		wide_table_check_fingerprint(Relation rel, LsmSlice label);
+
+#endif /* WIDE_CATALOG_TABLE_H */

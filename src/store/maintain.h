@@ -1,0 +1,24 @@
+/*
+ * maintain.h
+ *	  Flushing, compacting and vacuuming a store.  Checks no privilege.
+ */
+#ifndef WIDE_STORE_MAINTAIN_H
+#define WIDE_STORE_MAINTAIN_H
+
+#include "commands/vacuum.h"
+
+#include "src/store/store.h"
+
+extern void wide_flush(Relation table);
+extern void wide_compact(Relation table);
+
+/* Does what is due, step by step, until nothing is. */
+extern void wide_maintain(Relation table);
+
+/* After a write: hands what is due to a worker, or else does it here. */
+extern void wide_request_maintenance(Relation table, WideStore *store);
+
+/* VACUUM of a store, which the caller has locked: maintains it and freezes it. */
+extern void wide_vacuum(Relation store, const VacuumParams *params);
+
+#endif /* WIDE_STORE_MAINTAIN_H */

@@ -1,0 +1,60 @@
+/*
+ * lsm_cursor.h
+ *	  The one shape of iterator that memtables and runs share.
+ *
+ * A cursor walks the keys of one layer, in one direction, within a range.  At
+ * each key it starts on the newest version and can descend to older ones.
+ * After any status but LSM_OK it is good only for lsm_env_arena_destroy().
+ */
+#ifndef LSM_CURSOR_H
+#define LSM_CURSOR_H
+
+#include "lsm_bytes.h"
+
+/* The bytes of the bounds and the projection must outlive the cursor. */
+typedef struct LsmCursorOptions
+{
+	LsmSlice	  lower; /* a whole key, inclusive; empty for no bound */
+	LsmSlice	  upper; /* a whole key, exclusive; NULL data for no bound */
+	bool		  reverse;
+	LsmProjection projection;
+	LsmScanStats *stats; /* never NULL */
+} LsmCursorOptions;
+
+typedef struct LsmCursor LsmCursor;
+
+typedef struct LsmCursorOps
+{
+	/* Goes to the first key of the range, in the cursor's direction. */
+	LsmStatus (*start)(LsmCursor *cursor);
+
+	/*
+	 * Forward cursors only: goes to the first key at or after one that lies in
+	 * the range.  It may be called in place of start, and with any key.
+	 */
+	LsmStatus (*seek)(LsmCursor *cursor, LsmSlice key);
+
+	/* Goes to the next key, whichever version the cursor is on. */
+	LsmStatus (*step)(LsmCursor *cursor);
+
+	/* Goes to the next older version of this key; has_older must be set. */
+	LsmStatus (*older)(LsmCursor *cursor);
+
+	/* Fills in the record's time and cells, as the projection asks. */
+	LsmStatus (*load)(LsmCursor *cursor);
+} LsmCursorOps;
+
+/*
+ * A move sets valid, has_older, and the record but for its time and cells.  All
+ * that the record points to is good until the next move.  Until then the caller
+ * may also change the record and its array of cells, though not their bytes.
+ */
+struct LsmCursor
+{
+	const LsmCursorOps *ops;
+	bool				valid;
+	bool				has_older;
+	LsmRecord			record;
+};
+
+#endif /* LSM_CURSOR_H */
