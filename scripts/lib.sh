@@ -1,0 +1,135 @@
+# shellcheck shell=bash
+# Throwaway servers for the scripts beside this one, which source it.
+#
+# A sandbox is a temporary directory with a relocated copy of the PostgreSQL
+# installation that $PG_CONFIG names, the extension installed into that copy,
+# and any number of clusters. PostgreSQL refuses to run as root, so root's
+# servers run as "nobody", who need not be able to read the checkout.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+export PG_CONFIG=${PG_CONFIG:-pg_config}
+JOBS=${JOBS:-$(nproc)}
+
+# Nothing in the caller's environment may lead a client to another server.
+for variable in $(compgen -e PG); do
+	[[ $variable == PG_* ]] || unset "$variable"
+done
+
+die() {
+	echo "${0##*/}: $*" >&2
+	exit 1
+}
+
+# Makes the targets, keeping the variables of the calling make but not its job server.
+build() {
+	local variables=
+	[[ ${MAKEFLAGS:-} != *'-- '* ]] || variables="-- ${MAKEFLAGS#*-- }"
+	MAKEFLAGS=$variables make -s --no-print-directory -j"$JOBS" PG_CONFIG="$PG_CONFIG" "$@"
+}
+
+as_server_user() {
+	if ((EUID == 0)); then
+		setpriv --reuid=nobody --regid="$(id -g nobody)" --clear-groups env HOME="$SANDBOX" "$@"
+	else
+		"$@"
+	fi
+}
+
+give_to_server_user() {
+	((EUID != 0)) || chown -R nobody: "$@"
+}
+
+# Sets SANDBOX. It is removed, and its servers are stopped, when the script exits.
+create_sandbox() {
+	SANDBOX=$(mktemp -d "${TMPDIR:-/tmp}/wide_fdw.XXXXXX")
+	export SANDBOX
+	trap remove_sandbox EXIT
+	trap 'exit 143' TERM HUP
+	((EUID != 0)) || { chgrp "$(id -g nobody)" "$SANDBOX" && chmod 750 "$SANDBOX"; }
+}
+
+remove_sandbox() {
+	local pidfile
+	while read -r pidfile; do
+		stop_cluster "${pidfile%/*}"
+	done < <(find "$SANDBOX" -name postmaster.pid)
+	rm -rf "$SANDBOX"
+}
+
+# Relocates the installation into the sandbox, and puts it first in PATH. A
+# program finds its libraries and shared files relative to its own real path, so
+# the programs are copies and everything else is a symbolic link.
+stage_server() {
+	local bindir directory
+	PG_CONFIG=$(command -v "$PG_CONFIG") || die "PG_CONFIG names no program"
+	bindir=$("$PG_CONFIG" --bindir)
+	STAGE=$SANDBOX/install
+	umask 022
+	mkdir -p "$STAGE$bindir"
+	cp -RL "$bindir/." "$STAGE$bindir"
+	for directory in $("$PG_CONFIG" --pkglibdir --sharedir); do
+		mkdir -p "$STAGE$directory"
+		cp -Rsn "$directory/." "$STAGE$directory"
+	done
+	find "$STAGE" -name 'wide_fdw*' -type l -delete
+	export PATH=$STAGE$bindir:$PATH
+}
+
+# Builds the extension and installs it beside a relocated server.
+stage_extension() {
+	stage_server
+	build install DESTDIR="$STAGE"
+}
+
+# Leaves a new cluster in $SANDBOX/template. initdb is slow, so build/ keeps its work.
+prepare_template() {
+	local cache
+	cache=build/initdb-$("$PG_CONFIG" | cksum | cut -d' ' -f1).tar
+	mkdir -p build "$SANDBOX/template"
+	if [[ ! -f $cache ]]; then
+		give_to_server_user "$SANDBOX/template"
+		(cd / && as_server_user initdb --no-sync --auth=trust --username=postgres --encoding=UTF8 \
+			--no-locale --wal-segsize=1 "$SANDBOX/template" >/dev/null)
+		tar -C "$SANDBOX/template" -cf "$cache.$$" .
+		mv "$cache.$$" "$cache"
+	else
+		tar -C "$SANDBOX/template" -xf "$cache"
+	fi
+}
+
+# start_cluster DIRECTORY [NAME=VALUE]...
+# Starts a copy of the template, and points the clients at it. The socket is in
+# the data directory, which only its owner can enter, and there is no TCP.
+start_cluster() {
+	local data=$1
+	shift
+	[[ -d $data ]] || cp -R "$SANDBOX/template" "$data"
+	chmod 700 "$data"
+	printf '%s\n' "listen_addresses = ''" "unix_socket_directories = '$data'" "port = 5432" \
+		"fsync = off" "max_prepared_transactions = 10" "log_line_prefix = '%m [%p] %b: '" \
+		"$@" >>"$data/postgresql.conf"
+	give_to_server_user "$data"
+	if ! (cd / && as_server_user pg_ctl start --silent --pgdata="$data" --log="$data/server.log"); then
+		cat "$data/server.log" >&2
+		die "could not start the server"
+	fi
+	export PGHOST=$data PGPORT=5432 PGUSER=postgres PGDATABASE=postgres
+}
+
+stop_cluster() {
+	(cd / && as_server_user pg_ctl stop --silent --pgdata="$1" --mode=immediate) || true
+}
+
+# start_wide_cluster [NAME=VALUE]...
+# The whole way from the sources to a running server with the extension created.
+start_wide_cluster() {
+	scripts/require build server
+	create_sandbox
+	echo "Building wide_fdw and starting a throwaway $("$PG_CONFIG" --version)" >&2
+	stage_extension
+	prepare_template
+	start_cluster "$SANDBOX/data" "$@"
+	psql -X -q -c 'CREATE EXTENSION wide_fdw'
+}

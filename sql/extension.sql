@@ -1,0 +1,14 @@
+-- The schema belongs to the extension, and everybody may use it.
+SELECT has_schema_privilege('public', 'wide', 'USAGE') AS usage,
+       has_schema_privilege('public', 'wide', 'CREATE') AS create;
+
+-- Nothing of ours lies in another schema.
+SELECT o.type, o.identity
+FROM pg_depend d, pg_identify_object(d.classid, d.objid, 0) o
+WHERE d.refobjid = (SELECT oid FROM pg_extension WHERE extname = 'wide_fdw')
+  AND d.deptype = 'e' AND o.schema <> 'wide';
+
+LOAD 'wide_fdw';
+DROP EXTENSION wide_fdw;
+SELECT to_regnamespace('wide') IS NULL AS schema_is_gone;
+CREATE EXTENSION wide_fdw;

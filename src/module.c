@@ -1,0 +1,19 @@
+/*
+ * module.c
+ *	  What happens when a backend loads the library.
+ *
+ * The library needs no preloading, so this may run at any moment of a session,
+ * even in the middle of planning a query.
+ */
+#include "postgres.h"
+
+#include "fmgr.h"
+
+#include "src/compat.h"
+
+PG_MODULE_MAGIC;
+
+void
+_PG_init(void)
+{
+}
