@@ -10,10 +10,12 @@
 #include "fmgr.h"
 
 #include "src/compat.h"
+#include "src/settings.h"
 
 PG_MODULE_MAGIC;
 
 void
 _PG_init(void)
 {
+	wide_define_settings();
 }

@@ -1,0 +1,21 @@
+/*
+ * settings.h
+ *	  The wide.* settings.
+ */
+#ifndef WIDE_SETTINGS_H
+#define WIDE_SETTINGS_H
+
+typedef enum WideJoins
+{
+	WIDE_JOINS_NONE,
+	WIDE_JOINS_KEYED,
+	WIDE_JOINS_ANY
+} WideJoins;
+
+extern bool wide_allow_filtering;
+extern int wide_joins; /* a WideJoins */
+extern int wide_tombstone_warn_threshold;
+
+extern void wide_define_settings(void);
+
+#endif /* WIDE_SETTINGS_H */
