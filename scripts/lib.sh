@@ -74,7 +74,16 @@ stage_server() {
 		cp -Rsn "$directory/." "$STAGE$directory"
 	done
 	find "$STAGE" -name 'wide_fdw*' -type l -delete
+	[[ $("$STAGE$bindir/pg_config" --sharedir) == "$STAGE"/* ]] || relocate_conda "$STAGE$bindir"
 	export PATH=$STAGE$bindir:$PATH
+}
+
+# conda writes its prefix over a long placeholder in each program, which defeats
+# PostgreSQL's own relocation but leaves room to do the same again.
+relocate_conda() {
+	STAGE=$STAGE PREFIX=$(dirname "$("$PG_CONFIG" --bindir)") perl -0777 -pi -e '
+		my $room = length $ENV{STAGE};
+		s{(\Q$ENV{PREFIX}\E/[^\0]*\0)\0{$room}}{$ENV{STAGE}$1}g' "$1/postgres" "$1/pg_config"
 }
 
 # Builds the extension and installs it beside a relocated server.
