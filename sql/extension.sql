@@ -2,11 +2,12 @@
 SELECT has_schema_privilege('public', 'wide', 'USAGE') AS usage,
        has_schema_privilege('public', 'wide', 'CREATE') AS create;
 
--- Nothing of ours lies in another schema.
+-- Nothing of ours lies in another schema, but for what must be found under any search_path.
 SELECT o.type, o.identity
 FROM pg_depend d, pg_identify_object(d.classid, d.objid, 0) o
 WHERE d.refobjid = (SELECT oid FROM pg_extension WHERE extname = 'wide_fdw')
-  AND d.deptype = 'e' AND o.schema <> 'wide';
+  AND d.deptype = 'e' AND o.schema <> 'wide'
+  AND o.identity !~ '^pg_catalog\.([<=>]+|min|max)\(wide\.timeuuid';
 
 LOAD 'wide_fdw';
 DROP EXTENSION wide_fdw;

@@ -6,6 +6,7 @@
 #define WIDE_TYPES_CELL_H
 
 #include "access/tupdesc.h"
+#include "utils/memutils.h"
 
 #include "lsm.h"
 
@@ -22,8 +23,7 @@ typedef enum WideCellForm
 typedef struct WideCellType
 {
 	WideCellForm form;
-	int16		 typlen;
-	bool		 packable; /* a varlena that may have a one-byte header */
+	int16 typlen;
 } WideCellType;
 
 /*
@@ -34,12 +34,18 @@ typedef struct WideRowSpace
 {
 	MemoryContext context;
 	MemoryContext overflow;
-	char		 *data;
-	Size		  used;
-	Size		  size;
+	char *data;
+	Size used;
+	Size size;
 } WideRowSpace;
 
-extern void wide_row_space_reset(WideRowSpace *space);
+static inline void
+wide_row_space_reset(WideRowSpace *space)
+{
+	space->used = 0;
+	if (unlikely(space->overflow != NULL))
+		MemoryContextReset(space->overflow);
+}
 
 extern WideCellType wide_cell_type(Form_pg_attribute attribute);
 
@@ -49,7 +55,15 @@ extern WideCellType wide_cell_type(Form_pg_attribute attribute);
  */
 extern void wide_cell_set(LsmCell *cell, const WideCellType *type, Datum value);
 
+extern Datum wide_cell_convert(const LsmCell *cell, const WideCellType *type, WideRowSpace *space);
+
 /* The value of a cell that is not null.  One of the wrong form is XX001. */
-extern Datum wide_cell_get(const LsmCell *cell, const WideCellType *type, WideRowSpace *space);
+static inline Datum
+wide_cell_get(const LsmCell *cell, const WideCellType *type, WideRowSpace *space)
+{
+	if (type->form == WIDE_FORM_INT && likely(cell->kind == LSM_CELL_INT))
+		return (Datum) cell->word;
+	return wide_cell_convert(cell, type, space);
+}
 
 #endif /* WIDE_TYPES_CELL_H */

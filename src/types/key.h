@@ -21,26 +21,35 @@ typedef struct WideKeyType WideKeyType;
 
 typedef struct WideKeyColumn
 {
-	AttrNumber		   attnum;
-	Oid				   base_type; /* the column's type, seen through domains */
-	Oid				   collation;
+	AttrNumber attnum;
+	Oid base_type; /* the column's type, seen through domains */
+	Oid collation;
 	const WideKeyType *type;
-	bool			   descending;
-	bool			   ordered; /* fields sort as the column does: not so for most collations */
+	bool descending;
+	bool ordered; /* fields sort as the column does: not so for most collations */
 } WideKeyColumn;
 
-/* NULL if the type, which is not a domain, cannot be in a key. */
-extern const WideKeyType *wide_key_type(Oid base_type);
+/*
+ * NULL if the type cannot be in a key.  Pass a column's own type rather than its
+ * base type: the domain wide.varint has tokens that differ from numeric's.
+ */
+extern const WideKeyType *wide_key_type(Oid type);
 
 /* Appends a value's field. */
 extern void wide_key_append(StringInfo key, const WideKeyColumn *column, Datum value);
+
+/*
+ * Appends the bytes that start the field of every text or bytea value that
+ * starts with this one, and of no other.
+ */
+extern void wide_key_append_prefix(StringInfo key, const WideKeyColumn *column, Datum value);
 
 /*
  * Reads the field at *at and moves past it.  The Datum is in the current memory
  * context.  Bytes that are no field are an error, XX001.
  */
 extern Datum wide_key_read(const WideKeyColumn *column, const uint8 **at, const uint8 *end);
-extern void	 wide_key_skip(const WideKeyColumn *column, const uint8 **at, const uint8 *end);
+extern void wide_key_skip(const WideKeyColumn *column, const uint8 **at, const uint8 *end);
 
 /* Whether the value differs from what its field reads back as: 2.50, or -0. */
 extern bool wide_key_is_lossy(const WideKeyColumn *column, Datum value);
@@ -48,6 +57,10 @@ extern bool wide_key_may_be_lossy(const WideKeyColumn *column);
 
 /* What a value counts toward WIDE_MAX_KEY_SIZE. */
 extern Size wide_key_value_size(const WideKeyColumn *column, Datum value);
+
+/* Cassandra's token for a partition key.  Empties scratch, and uses it. */
+extern int64 wide_key_token(StringInfo scratch, const WideKeyColumn *columns, int ncolumns,
+							const Datum *values);
 
 /* Empties key and puts the token and the fields of a partition key in it. */
 extern void wide_key_partition(StringInfo key, const WideKeyColumn *columns, int ncolumns,
