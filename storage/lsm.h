@@ -69,8 +69,7 @@ typedef enum LsmKind
 	LSM_PUT,
 	LSM_DELETE,	 /* a tombstone; it may have cells */
 	LSM_LOCK,	 /* an exclusive row lock, which readers pass over */
-	LSM_SHARE,	 /* the same, shared */
-	LSM_KEY_SHARE /* the same, keeping out only LSM_LOCK and LSM_DELETE */
+	LSM_SHARE	 /* the same, shared */
 } LsmKind;
 
 /*
@@ -122,6 +121,9 @@ extern Lsm *lsm_open(LsmEnv *env, LsmArena *arena, const LsmOptions *options);
 
 /* What the last status other than LSM_OK was about. */
 extern const char *lsm_last_error(const Lsm *db);
+
+/* Memory in memtables that found no room in the pool; it goes with the arena. */
+extern size_t lsm_private_memory(const Lsm *db);
 
 /* Bytes that the host keeps with the store, outside of any transaction. */
 extern LsmStatus lsm_get_label(Lsm *db, LsmArena *arena, LsmSlice *label);
@@ -266,6 +268,9 @@ typedef enum LsmUrgency
 /* Judges from the manifest as this handle last saw it, and reads nothing. */
 extern LsmUrgency lsm_urgency(const Lsm *db, const LsmHorizon *horizon);
 
+/* Changes whenever the handle sees another manifest, and so may lsm_urgency(). */
+extern uint64_t lsm_epoch(const Lsm *db);
+
 /* Turns the sealed logs into runs; with everything, the open log too. */
 extern LsmStatus lsm_flush(Lsm *db, const LsmHorizon *horizon, bool everything);
 
@@ -275,7 +280,10 @@ extern LsmStatus lsm_maintain(Lsm *db, const LsmHorizon *horizon, bool *worked);
 /* Flushes, merges every run into one tier and gives the free pages back. */
 extern LsmStatus lsm_compact(Lsm *db, const LsmHorizon *horizon);
 
-/* Rewrites what names a transaction before limit, which is at most xmin. */
+/*
+ * Flushes, does what is due, rewrites what names a transaction before limit,
+ * which is at most xmin, and gives the free pages back if they are many.
+ */
 extern LsmStatus lsm_freeze(Lsm *db, const LsmHorizon *horizon, LsmXid limit);
 
 /* ---- Inspection ---- */
