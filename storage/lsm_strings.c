@@ -1,0 +1,247 @@
+/*
+ * lsm_strings.c
+ *	  Vectors of byte strings.
+ *
+ *	  strings := varint 0, entries
+ *			   | varint nentries, ints codes, entries
+ *	  entries := byte width (0 to 8), ints values
+ *			   | PLAIN, ints offsets, slice heap
+ *			   | COMPRESSED, ints offsets, varint size, u32 length, LZ4 block
+ *
+ * Strings that repeat are stored once, as entries that codes refer to.  Short
+ * entries of one length are stored as big-endian integers.
+ */
+#include "lsm_strings.h"
+
+#include <lz4.h>
+
+#define PLAIN 9
+#define COMPRESSED 10
+
+#define MAX_HEAP_SIZE (LSM_MAX_RECORD_SIZE + 1024 * 1024)
+#define MAX_LZ4_RATIO 255
+#define MIN_COMPRESSED_HEAP 64
+
+/* If no string repeats among this many, the rest are not tried. */
+#define DICTIONARY_TRIAL 48
+#define DICTIONARY_SLOTS LSM_BLOCK_ROWS
+
+/* String i is bytes[offsets[i] .. offsets[i + 1]). */
+typedef struct Entries
+{
+	const uint8_t *bytes;
+	int count;
+	uint64_t offsets[LSM_MAX_INTS];
+} Entries;
+
+static inline LsmSlice
+entry(const Entries *entries, int i)
+{
+	return lsm_slice(entries->bytes + entries->offsets[i],
+					 entries->offsets[i + 1] - entries->offsets[i]);
+}
+
+/* The length that all entries have, if it fits a word; else -1. */
+static int
+common_width(const Entries *entries)
+{
+	uint64_t width = entries->offsets[1];
+
+	if (width > 8)
+		return -1;
+	for (int i = 1; i < entries->count; i++)
+		if (entry(entries, i).len != width)
+			return -1;
+	return (int) width;
+}
+
+static void
+put_words(LsmBuffer *out, const Entries *entries, int width)
+{
+	uint64_t words[LSM_BLOCK_ROWS];
+	const uint8_t *at = entries->bytes;
+
+	for (int i = 0; i < entries->count; i++)
+	{
+		words[i] = 0;
+		for (int j = 0; j < width; j++)
+			words[i] = words[i] << 8 | *at++;
+	}
+	lsm_put_byte(out, (uint8_t) width);
+	lsm_ints_put(out, words, entries->count, NULL);
+}
+
+/* Gives up unless it saves an eighth. */
+static bool
+put_compressed(LsmBuffer *out, LsmSlice heap)
+{
+	if (heap.len < MIN_COMPRESSED_HEAP)
+		return false;
+
+	size_t limit = heap.len - heap.len / 8;
+	uint8_t *size = lsm_buffer_reserve(out, LSM_VARINT_MAX + 4 + limit);
+	uint8_t *length = lsm_store_varint(size, heap.len);
+	int len = LZ4_compress_default((const char *) heap.data, (char *) length + 4, (int) heap.len,
+								   (int) limit);
+
+	if (len == 0)
+		return false;
+	lsm_store32(length, (uint32_t) len);
+	out->len = (size_t) (length + 4 + len - out->data);
+	return true;
+}
+
+static void
+put_entries(LsmBuffer *out, const Entries *entries)
+{
+	int width = common_width(entries);
+
+	if (width >= 0)
+	{
+		put_words(out, entries, width);
+		return;
+	}
+
+	LsmSlice heap = lsm_slice(entries->bytes, entries->offsets[entries->count]);
+	size_t coding = out->len;
+
+	lsm_put_byte(out, COMPRESSED);
+	lsm_ints_put(out, entries->offsets, entries->count + 1, NULL);
+	if (!put_compressed(out, heap))
+	{
+		out->data[coding] = PLAIN;
+		lsm_put_slice(out, heap);
+	}
+}
+
+/*
+ * Numbers the distinct strings and notes where each first occurs.  Returns how
+ * many there are, or 0 if they are more than half of all.
+ */
+static int
+assign_codes(const Entries *all, uint64_t *codes, uint16_t *firsts)
+{
+	uint16_t slots[DICTIONARY_SLOTS] = {0}; /* a code plus one */
+	int ndistinct = 0;
+
+	for (int i = 0; i < all->count; i++)
+	{
+		LsmSlice string = entry(all, i);
+		uint32_t slot = lsm_env_crc(string.data, string.len) % DICTIONARY_SLOTS;
+
+		while (slots[slot] != 0 && !lsm_equal(string, entry(all, firsts[slots[slot] - 1])))
+			slot = (slot + 1) % DICTIONARY_SLOTS;
+		if (slots[slot] == 0)
+		{
+			if (ndistinct == all->count / 2 || (ndistinct == i && i == DICTIONARY_TRIAL))
+				return 0;
+			firsts[ndistinct++] = (uint16_t) i;
+			slots[slot] = (uint16_t) ndistinct;
+		}
+		codes[i] = slots[slot] - 1U;
+	}
+	return ndistinct;
+}
+
+/* Gives up, having written nothing, if the strings repeat too little. */
+static bool
+put_dictionary(LsmBuffer *out, const Entries *all)
+{
+	uint64_t codes[LSM_BLOCK_ROWS];
+	uint16_t firsts[LSM_BLOCK_ROWS / 2];
+	Entries distinct;
+
+	distinct.count = all->count > 1 ? assign_codes(all, codes, firsts) : 0;
+	if (distinct.count == 0)
+		return false;
+
+	LsmBuffer bytes = {.arena = out->arena};
+
+	lsm_buffer_reserve(&bytes, all->offsets[all->count]);
+	distinct.offsets[0] = 0;
+	for (int i = 0; i < distinct.count; i++)
+	{
+		LsmSlice string = entry(all, firsts[i]);
+
+		lsm_put_bytes(&bytes, string.data, string.len);
+		distinct.offsets[i + 1] = bytes.len;
+	}
+	distinct.bytes = bytes.data;
+
+	lsm_put_varint(out, (uint64_t) distinct.count);
+	lsm_ints_put(out, codes, all->count, NULL);
+	put_entries(out, &distinct);
+	lsm_env_free(bytes.data);
+	return true;
+}
+
+void
+lsm_strings_put(LsmBuffer *out, const LsmStringList *list)
+{
+	Entries all;
+
+	all.bytes = list->bytes.data;
+	all.count = lsm_words_count(&list->ends);
+	all.offsets[0] = 0;
+	memcpy(all.offsets + 1, list->ends.data, list->ends.len);
+
+	if (list->bytes.len == 0 || !put_dictionary(out, &all))
+	{
+		lsm_put_varint(out, 0);
+		put_entries(out, &all);
+	}
+}
+
+static LsmSlice
+get_compressed(LsmReader *in, LsmArena *arena)
+{
+	uint64_t size = lsm_get_varint(in);
+	LsmSlice block = lsm_get_bytes(in, lsm_get32(in));
+
+	if (in->failed || size == 0 || size > MAX_HEAP_SIZE || size > block.len * MAX_LZ4_RATIO)
+	{
+		in->failed = true;
+		return lsm_slice(NULL, 0);
+	}
+
+	char *heap = lsm_env_alloc(arena, size);
+
+	if (LZ4_decompress_safe((const char *) block.data, heap, (int) block.len, (int) size) !=
+		(int) size)
+		in->failed = true;
+	return lsm_slice(heap, size);
+}
+
+void
+lsm_strings_open(LsmStrings *strings, LsmReader *in, int count, LsmArena *arena)
+{
+	strings->nentries = lsm_get_varint(in);
+	strings->has_codes = strings->nentries > 0;
+	strings->width = -1;
+	if (strings->nentries > (uint64_t) count)
+	{
+		in->failed = true;
+		return;
+	}
+	if (strings->has_codes)
+	{
+		lsm_ints_open(&strings->codes, in, count);
+		count = (int) strings->nentries;
+	}
+
+	uint8_t coding = lsm_get_byte(in);
+
+	if (coding < PLAIN)
+	{
+		strings->width = coding;
+		lsm_ints_open(&strings->entries, in, count);
+		return;
+	}
+	lsm_ints_open(&strings->entries, in, count + 1);
+	if (coding == PLAIN)
+		strings->heap = lsm_get_slice(in);
+	else if (coding == COMPRESSED)
+		strings->heap = get_compressed(in, arena);
+	else
+		in->failed = true;
+}
