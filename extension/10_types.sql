@@ -7,6 +7,10 @@ COMMENT ON FUNCTION wide.token("any") IS 'Cassandra''s Murmur3 token of a partit
 CREATE DOMAIN wide.counter AS bigint;
 COMMENT ON DOMAIN wide.counter IS 'a count that is changed by adding to it, as CQL''s counter';
 
+CREATE DOMAIN wide.tinyint AS smallint CONSTRAINT one_byte CHECK (VALUE BETWEEN -128 AND 127);
+COMMENT ON DOMAIN wide.tinyint IS 'a one-byte integer, with the token of CQL''s tinyint';
+COMMENT ON CONSTRAINT one_byte ON DOMAIN wide.tinyint IS 'from -128 to 127';
+
 -- NaN and the infinities have no scale.
 CREATE DOMAIN wide.varint AS numeric
     CONSTRAINT whole_number CHECK (VALUE IS NULL OR min_scale(VALUE) IS NOT DISTINCT FROM 0);

@@ -18,6 +18,7 @@ FROM (VALUES
 SELECT key, token = wide.token(decode(bytes, 'hex')) AS same
 FROM (VALUES
     ('true', wide.token(true), '01'),
+    ('tinyint -2', wide.token((-2)::wide.tinyint), 'fe'),
     ('smallint -2', wide.token(-2::smallint), 'fffe'),
     ('float 1.5', wide.token(1.5::float4), '3fc00000'),
     ('float NaN', wide.token(-('NaN'::float4)), '7fc00000'),

@@ -35,6 +35,7 @@ struct WideKeyType
 };
 
 extern const WideKeyType wide_bool_key;
+extern const WideKeyType wide_tinyint_key;
 extern const WideKeyType wide_int2_key;
 extern const WideKeyType wide_int4_key;
 extern const WideKeyType wide_int8_key;

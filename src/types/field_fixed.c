@@ -62,6 +62,12 @@ serialize_int2(StringInfo out, Datum value)
 }
 
 static void
+serialize_tinyint(StringInfo out, Datum value)
+{
+	wide_field_put(out, DatumGetInt16(value), 1);
+}
+
+static void
 append_int4(StringInfo key, Datum value)
 {
 	wide_field_put(key, DatumGetInt32(value) ^ SIGN_BIT(4), 4);
@@ -99,6 +105,8 @@ serialize_int8(StringInfo out, Datum value)
 
 const WideKeyType wide_bool_key = {
 	.width = 1, .append = append_bool, .read = read_bool, .serialize = append_bool};
+const WideKeyType wide_tinyint_key = {
+	.width = 2, .append = append_int2, .read = read_int2, .serialize = serialize_tinyint};
 const WideKeyType wide_int2_key = {
 	.width = 2, .append = append_int2, .read = read_int2, .serialize = serialize_int2};
 const WideKeyType wide_int4_key = {

@@ -81,6 +81,8 @@ wide_key_type(Oid type)
 
 	if (form->typbasetype == NUMERICOID && is_our_type(form, "varint"))
 		result = &wide_varint_key;
+	else if (form->typbasetype == INT2OID && is_our_type(form, "tinyint"))
+		result = &wide_tinyint_key;
 	else if (form->typtype == TYPTYPE_DOMAIN)
 		result = wide_key_type(form->typbasetype);
 	else if (form->typtype == TYPTYPE_BASE && is_our_type(form, "timeuuid"))

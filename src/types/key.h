@@ -31,7 +31,7 @@ typedef struct WideKeyColumn
 
 /*
  * NULL if the type cannot be in a key.  Pass a column's own type rather than its
- * base type: the domain wide.varint has tokens that differ from numeric's.
+ * base type: the domains wide.tinyint and wide.varint have tokens of their own.
  */
 extern const WideKeyType *wide_key_type(Oid type);
 

@@ -189,9 +189,8 @@ random_rest(void)
 }
 
 /* Each is above the last that this process made, even if the clock steps back. */
-PG_FUNCTION_INFO_V1(wide_gen_timeuuid);
-Datum
-wide_gen_timeuuid(PG_FUNCTION_ARGS)
+pg_uuid_t *
+wide_timeuuid_generate(void)
 {
 	static WideTimeuuidRank last;
 	uint64 now = ticks_at(GetCurrentTimestamp());
@@ -199,7 +198,14 @@ wide_gen_timeuuid(PG_FUNCTION_ARGS)
 	if (last.ticks == 0)
 		last.rest = random_rest();
 	last.ticks = Max(now, last.ticks + 1);
-	PG_RETURN_UUID_P(wide_timeuuid_from_rank(last));
+	return wide_timeuuid_from_rank(last);
+}
+
+PG_FUNCTION_INFO_V1(wide_gen_timeuuid);
+Datum
+wide_gen_timeuuid(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_UUID_P(wide_timeuuid_generate());
 }
 
 PG_FUNCTION_INFO_V1(wide_gen_timeuuid_at);

@@ -5,6 +5,7 @@
 #ifndef WIDE_TYPES_TIMEUUID_H
 #define WIDE_TYPES_TIMEUUID_H
 
+#include "fmgr.h"
 #include "utils/uuid.h"
 
 #define WIDE_TIMEUUID_MAX_TICKS ((UINT64CONST(1) << 60) - 1)
@@ -18,5 +19,13 @@ typedef struct WideTimeuuidRank
 
 extern WideTimeuuidRank wide_timeuuid_rank(const pg_uuid_t *uuid);
 extern pg_uuid_t *wide_timeuuid_from_rank(WideTimeuuidRank rank);
+
+/* What wide.gen_timeuuid() returns. */
+extern pg_uuid_t *wide_timeuuid_generate(void);
+
+/* For DirectFunctionCall: these do what the SQL functions of the same names do. */
+extern PGDLLEXPORT Datum wide_min_timeuuid(PG_FUNCTION_ARGS);
+extern PGDLLEXPORT Datum wide_max_timeuuid(PG_FUNCTION_ARGS);
+extern PGDLLEXPORT Datum wide_timeuuid_time(PG_FUNCTION_ARGS);
 
 #endif /* WIDE_TYPES_TIMEUUID_H */
