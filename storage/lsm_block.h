@@ -57,7 +57,7 @@ extern void lsm_block_add(LsmBlockWriter *writer, const LsmRecord *record, LsmKi
  * that the next will begin with an older version of this one's last key.
  */
 extern LsmStatus lsm_block_write(LsmBlockWriter *writer, bool continued, LsmOutput *output,
-								 LsmExtent *extent);
+								 LsmPart *part);
 
 /* ---- Reading ---- */
 
@@ -67,7 +67,7 @@ typedef struct LsmBlock
 	LsmProjection projection;
 	LsmArena *arena; /* for what lasts as long as one block is open */
 
-	LsmExtent head;
+	LsmPart head;
 	int nrows;
 	bool continues; /* row 0 is an older version of the previous block's last key */
 	LsmBits older;	/* the rows that an older version follows */
@@ -100,7 +100,7 @@ extern void lsm_block_init(LsmBlock *block, LsmArena *arena, const LsmInput *inp
 						   LsmProjection projection);
 
 /* Reads a block's head, and checks its last key against the index's. */
-extern LsmStatus lsm_block_open(LsmBlock *block, LsmExtent head, LsmSlice last_key);
+extern LsmStatus lsm_block_open(LsmBlock *block, LsmPart head, LsmSlice last_key);
 
 /* The first row whose key is at least the given one, or nrows. */
 extern LsmStatus lsm_block_search(LsmBlock *block, LsmSlice key, int *row);

@@ -25,7 +25,7 @@ lsm_block_init(LsmBlock *block, LsmArena *arena, const LsmInput *input, LsmProje
 	block->input = input;
 	block->projection = projection;
 	block->arena = NULL;
-	block->head = (LsmExtent){0, 0};
+	block->head = (LsmPart){0, 0};
 	block->key = (LsmBuffer){.arena = arena};
 }
 
@@ -208,7 +208,7 @@ open_keys(LsmBlock *block, LsmReader *in)
 }
 
 LsmStatus
-lsm_block_open(LsmBlock *block, LsmExtent head, LsmSlice last_key)
+lsm_block_open(LsmBlock *block, LsmPart head, LsmSlice last_key)
 {
 	if (block->arena == NULL)
 		block->arena = lsm_env_arena(block->key.arena);
@@ -281,7 +281,7 @@ typedef struct Directory
 	uint64_t left;	/* entries after this one */
 	int column;		/* -1 before the first, and above every column after the last */
 	LsmSlice bytes; /* the column, if it lies in the head */
-	LsmExtent part; /* if not; else empty, at the place of the next */
+	LsmPart part;	/* if not; else empty, at the place of the next */
 } Directory;
 
 static LsmStatus

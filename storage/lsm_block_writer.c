@@ -282,7 +282,7 @@ put_columns(LsmBlockWriter *writer)
 }
 
 LsmStatus
-lsm_block_write(LsmBlockWriter *writer, bool continued, LsmOutput *output, LsmExtent *extent)
+lsm_block_write(LsmBlockWriter *writer, bool continued, LsmOutput *output, LsmPart *part)
 {
 	LsmBuffer *head = &writer->head;
 
@@ -298,7 +298,7 @@ lsm_block_write(LsmBlockWriter *writer, bool continued, LsmOutput *output, LsmEx
 	put_columns(writer);
 	lsm_seal(head, 0);
 
-	*extent = (LsmExtent){output->size, head->len};
+	*part = (LsmPart){output->size, head->len};
 	LSM_TRY(lsm_output_write(output, lsm_buffer_slice(head)));
 	LSM_TRY(lsm_output_write(output, lsm_buffer_slice(&writer->body)));
 	start_block(writer);

@@ -26,10 +26,12 @@
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 #define LSM_LE64(x) (x)
 #define LSM_LE32(x) (x)
+#define LSM_LE16(x) (x)
 #define LSM_BE64(x) __builtin_bswap64(x)
 #else
 #define LSM_LE64(x) __builtin_bswap64(x)
 #define LSM_LE32(x) __builtin_bswap32(x)
+#define LSM_LE16(x) __builtin_bswap16(x)
 #define LSM_BE64(x) (x)
 #endif
 
@@ -49,6 +51,15 @@ lsm_load32(const uint8_t *p)
 
 	memcpy(&value, p, sizeof(value));
 	return LSM_LE32(value);
+}
+
+static inline uint16_t
+lsm_load16(const uint8_t *p)
+{
+	uint16_t value;
+
+	memcpy(&value, p, sizeof(value));
+	return LSM_LE16(value);
 }
 
 static inline void
@@ -215,6 +226,13 @@ lsm_put_byte(LsmBuffer *buffer, uint8_t value)
 {
 	*lsm_buffer_reserve(buffer, 1) = value;
 	buffer->len++;
+}
+
+static inline void
+lsm_put16(LsmBuffer *buffer, uint16_t value)
+{
+	value = LSM_LE16(value);
+	lsm_put_bytes(buffer, &value, sizeof(value));
 }
 
 static inline void

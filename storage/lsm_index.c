@@ -54,7 +54,7 @@ entry_count(const Level *level)
 }
 
 static void
-add_entry(LsmIndexWriter *writer, int height, LsmSlice key, LsmExtent child)
+add_entry(LsmIndexWriter *writer, int height, LsmSlice key, LsmPart child)
 {
 	Level *level = &writer->levels[height];
 
@@ -66,7 +66,7 @@ add_entry(LsmIndexWriter *writer, int height, LsmSlice key, LsmExtent child)
 }
 
 static LsmStatus
-write_node(LsmIndexWriter *writer, int height, LsmExtent *extent)
+write_node(LsmIndexWriter *writer, int height, LsmPart *part)
 {
 	Level *level = &writer->levels[height];
 	LsmBuffer *node = &level->entries;
@@ -75,16 +75,16 @@ write_node(LsmIndexWriter *writer, int height, LsmExtent *extent)
 	put16(node, entry_count(level));
 	lsm_put_byte(node, (uint8_t) height);
 	lsm_seal(node, 0);
-	*extent = (LsmExtent){writer->output->size, node->len};
+	*part = (LsmPart){writer->output->size, node->len};
 	LSM_TRY(lsm_output_write(writer->output, lsm_buffer_slice(node)));
 	level->entries.len = level->starts.len = 0;
 	return LSM_OK;
 }
 
 LsmStatus
-lsm_index_add(LsmIndexWriter *writer, LsmSlice last_key, LsmExtent block)
+lsm_index_add(LsmIndexWriter *writer, LsmSlice last_key, LsmPart block)
 {
-	LsmExtent child = block;
+	LsmPart child = block;
 
 	for (int height = 0;; height++)
 	{
@@ -100,7 +100,7 @@ lsm_index_add(LsmIndexWriter *writer, LsmSlice last_key, LsmExtent block)
 LsmStatus
 lsm_index_finish(LsmIndexWriter *writer, LsmSlice last_key, LsmRunRoot *root)
 {
-	LsmExtent node = {0, 0};
+	LsmPart node = {0, 0};
 
 	for (int height = 0; height < writer->depth; height++)
 	{
@@ -120,7 +120,7 @@ lsm_index_finish(LsmIndexWriter *writer, LsmSlice last_key, LsmRunRoot *root)
 
 struct LsmIndexNode
 {
-	LsmExtent extent; /* empty until it is read */
+	LsmPart part; /* empty until it is read */
 	LsmBuffer bytes;
 	const uint8_t *starts;
 	int count;
@@ -136,7 +136,7 @@ load16(const uint8_t *p)
 static LsmStatus
 damaged(const LsmIndex *index, const LsmIndexNode *node)
 {
-	return lsm_input_damaged(index->input, node->extent.offset, "invalid index node");
+	return lsm_input_damaged(index->input, node->part.offset, "invalid index node");
 }
 
 void
@@ -149,14 +149,14 @@ lsm_index_init(LsmIndex *index, LsmArena *arena, const LsmInput *input, const Ls
 }
 
 static LsmStatus
-read_node(LsmIndex *index, int height, LsmExtent extent)
+read_node(LsmIndex *index, int height, LsmPart part)
 {
 	LsmIndexNode *node = &index->path[height];
 
-	if (extent.len > 0 && extent.len == node->extent.len && extent.offset == node->extent.offset)
+	if (part.len > 0 && part.len == node->part.len && part.offset == node->part.offset)
 		return LSM_OK;
-	LSM_TRY(lsm_input_read(index->input, extent, &node->bytes));
-	node->extent = extent;
+	LSM_TRY(lsm_input_read(index->input, part, &node->bytes));
+	node->part = part;
 	if (node->bytes.len < TRAILER_SIZE)
 		return damaged(index, node);
 
@@ -204,7 +204,7 @@ take_entry(LsmIndex *index, LsmIndexNode *node, int i)
 	index->last_key = lsm_get_slice(&in);
 	index->block.offset = lsm_get_varint(&in);
 	index->block.len = lsm_get_varint(&in);
-	if (in.failed || index->block.offset >= node->extent.offset)
+	if (in.failed || index->block.offset >= node->part.offset)
 		return damaged(index, node);
 	return LSM_OK;
 }

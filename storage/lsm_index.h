@@ -18,7 +18,7 @@
 typedef struct LsmIndexWriter LsmIndexWriter;
 
 extern LsmIndexWriter *lsm_index_writer(LsmArena *arena, LsmOutput *output);
-extern LsmStatus lsm_index_add(LsmIndexWriter *writer, LsmSlice last_key, LsmExtent block);
+extern LsmStatus lsm_index_add(LsmIndexWriter *writer, LsmSlice last_key, LsmPart block);
 extern LsmStatus lsm_index_finish(LsmIndexWriter *writer, LsmSlice last_key, LsmRunRoot *root);
 
 /* ---- Reading ---- */
@@ -30,12 +30,12 @@ typedef struct LsmIndex
 {
 	const LsmInput *input;
 	LsmArena *arena;
-	LsmExtent root;
+	LsmPart root;
 	uint64_t depth;
 	LsmIndexNode *path; /* leaf first */
 
 	/* The block that the latest move found. */
-	LsmExtent block;
+	LsmPart block;
 	LsmSlice last_key;
 } LsmIndex;
 

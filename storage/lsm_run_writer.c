@@ -43,7 +43,7 @@ kinship_of(const LsmRunWriter *writer, const LsmRecord *record)
 static LsmStatus
 write_block(LsmRunWriter *writer, bool continued)
 {
-	LsmExtent head;
+	LsmPart head;
 
 	LSM_TRY(lsm_block_write(writer->block, continued, &writer->output, &head));
 	return lsm_index_add(writer->index, lsm_buffer_slice(&writer->last_key), head);

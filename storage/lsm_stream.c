@@ -17,7 +17,7 @@ lsm_output_write(LsmOutput *output, LsmSlice bytes)
 }
 
 LsmStatus
-lsm_input_read(const LsmInput *input, LsmExtent part, LsmBuffer *to)
+lsm_input_read(const LsmInput *input, LsmPart part, LsmBuffer *to)
 {
 	if (part.len <= LSM_CRC_SIZE || part.len > MAX_PART_SIZE || part.offset > input->size ||
 		part.len > input->size - part.offset)

@@ -13,11 +13,11 @@
 #define LSM_SLACK 8
 
 /* Where a part lies.  The length includes the CRC. */
-typedef struct LsmExtent
+typedef struct LsmPart
 {
 	uint64_t offset;
 	uint64_t len;
-} LsmExtent;
+} LsmPart;
 
 typedef struct LsmOutput
 {
@@ -50,7 +50,7 @@ extern LsmStatus lsm_output_write(LsmOutput *output, LsmSlice bytes);
  * Reads and checks a part.  Its contents, without the CRC, replace those of the
  * buffer and are followed by LSM_SLACK readable bytes.
  */
-extern LsmStatus lsm_input_read(const LsmInput *input, LsmExtent part, LsmBuffer *to);
+extern LsmStatus lsm_input_read(const LsmInput *input, LsmPart part, LsmBuffer *to);
 
 static inline LsmStatus
 lsm_input_damaged(const LsmInput *input, uint64_t offset, const char *what)
