@@ -22,6 +22,11 @@ die() {
 	exit 1
 }
 
+# The files of the checkout that match the patterns, committed or not.
+sources() {
+	git ls-files --cached --others --exclude-standard --deduplicate "$@"
+}
+
 # Makes the targets, keeping the variables of the calling make but not its job server.
 build() {
 	local variables=
@@ -58,21 +63,24 @@ remove_sandbox() {
 	rm -rf "$SANDBOX"
 }
 
-# Relocates the installation into the sandbox, and puts it first in PATH. A
-# program finds its libraries and shared files relative to its own real path, so
-# the programs are copies and everything else is a symbolic link.
+link_into_stage() {
+	mkdir -p "$STAGE$1"
+	cp -Rsn "$1/." "$STAGE$1"
+}
+
+# Relocates the installation to $STAGE, in the sandbox, and puts it first in PATH.
+# A program finds its libraries and shared files relative to its own real path,
+# so the programs are copies and everything else is a symbolic link.
 stage_server() {
-	local bindir directory
+	local bindir
 	PG_CONFIG=$(command -v "$PG_CONFIG") || die "PG_CONFIG names no program"
 	bindir=$("$PG_CONFIG" --bindir)
 	STAGE=$SANDBOX/install
 	umask 022
 	mkdir -p "$STAGE$bindir"
 	cp -RL "$bindir/." "$STAGE$bindir"
-	for directory in $("$PG_CONFIG" --pkglibdir --sharedir); do
-		mkdir -p "$STAGE$directory"
-		cp -Rsn "$directory/." "$STAGE$directory"
-	done
+	link_into_stage "$("$PG_CONFIG" --pkglibdir)"
+	link_into_stage "$("$PG_CONFIG" --sharedir)"
 	find "$STAGE" -name 'wide_fdw*' -type l -delete
 	[[ $("$STAGE$bindir/pg_config" --sharedir) == "$STAGE"/* ]] || relocate_conda "$STAGE$bindir"
 	export PATH=$STAGE$bindir:$PATH
@@ -90,36 +98,41 @@ relocate_conda() {
 stage_extension() {
 	stage_server
 	build install DESTDIR="$STAGE"
+	[[ -z ${ASAN:-} ]] || preload_sanitizer "$(command -v postgres)"
 }
 
-# Leaves a new cluster in $SANDBOX/template. initdb is slow, so build/ keeps its work.
-prepare_template() {
-	local cache
-	cache=build/initdb-$("$PG_CONFIG" | cksum | cut -d' ' -f1).tar
-	mkdir -p build "$SANDBOX/template"
-	if [[ ! -f $cache ]]; then
-		give_to_server_user "$SANDBOX/template"
-		(cd / && as_server_user initdb --no-sync --auth=trust --username=postgres --encoding=UTF8 \
-			--no-locale --wal-segsize=1 "$SANDBOX/template" >/dev/null)
-		tar -C "$SANDBOX/template" -cf "$cache.$$" .
-		mv "$cache.$$" "$cache"
-	else
-		tar -C "$SANDBOX/template" -xf "$cache"
-	fi
+# The runtime must be the first library of the process, and start before any
+# other's constructor: started from inside newlocale(), it deadlocks glibc.
+# PostgreSQL frees little at exit, and measures its stack by the addresses of locals.
+preload_sanitizer() {
+	gcc -fsanitize=address -shared -fPIC -Wl,-z,initfirst -o "$SANDBOX/first.so" -x c - <<<'int unused;'
+	mv "$1" "$1.real"
+	cat >"$1" <<-END
+		#!/bin/sh
+		export ASAN_OPTIONS=detect_leaks=0:abort_on_error=1:detect_stack_use_after_return=0
+		export UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
+		LD_PRELOAD=$(gcc -print-file-name=libasan.so):$SANDBOX/first.so exec "$1.real" "\$@"
+	END
+	chmod +x "$1"
+}
+
+# init_cluster DIRECTORY [OPTION]...
+init_cluster() {
+	mkdir "$1"
+	give_to_server_user "$1"
+	(cd / && as_server_user initdb --no-sync --auth=trust --username=postgres --encoding=UTF8 \
+		--no-locale --pgdata "$@" >/dev/null)
 }
 
 # start_cluster DIRECTORY [NAME=VALUE]...
-# Starts a copy of the template, and points the clients at it. The socket is in
+# Starts the cluster, and points the clients at it. The socket is in
 # the data directory, which only its owner can enter, and there is no TCP.
 start_cluster() {
 	local data=$1
 	shift
-	[[ -d $data ]] || cp -R "$SANDBOX/template" "$data"
-	chmod 700 "$data"
 	printf '%s\n' "listen_addresses = ''" "unix_socket_directories = '$data'" "port = 5432" \
 		"fsync = off" "max_prepared_transactions = 10" "log_line_prefix = '%m [%p] %b: '" \
 		"$@" >>"$data/postgresql.conf"
-	give_to_server_user "$data"
 	if ! (cd / && as_server_user pg_ctl start --silent --pgdata="$data" --log="$data/server.log"); then
 		cat "$data/server.log" >&2
 		die "could not start the server"
@@ -127,8 +140,9 @@ start_cluster() {
 	export PGHOST=$data PGPORT=5432 PGUSER=postgres PGDATABASE=postgres
 }
 
+# stop_cluster DIRECTORY [MODE]
 stop_cluster() {
-	(cd / && as_server_user pg_ctl stop --silent --pgdata="$1" --mode=immediate) || true
+	(cd / && as_server_user pg_ctl stop --silent --pgdata="$1" --mode="${2:-immediate}" --timeout=600) || true
 }
 
 # start_wide_cluster [NAME=VALUE]...
@@ -138,7 +152,7 @@ start_wide_cluster() {
 	create_sandbox
 	echo "Building wide_fdw and starting a throwaway $("$PG_CONFIG" --version)" >&2
 	stage_extension
-	prepare_template
+	init_cluster "$SANDBOX/data"
 	start_cluster "$SANDBOX/data" "$@"
 	psql -X -q -c 'CREATE EXTENSION wide_fdw'
 }

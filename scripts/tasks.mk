@@ -1,9 +1,11 @@
 # What a developer or a newcomer runs. None of it installs the extension or
 # touches an existing cluster, and all of it starts without PostgreSQL present.
 
-SUITES = unit tap regress isolation
+# The slowest come first, so that the cores finish together.
+SUITES = tap unit examples regress isolation docs
 
-.PHONY: demo psql start stop test $(SUITES:%=test-%) accept fuzz format
+.PHONY: demo psql start stop test $(SUITES:%=test-%) test-versions test-package accept fuzz \
+	lint lint-tidy format bench dist check-meta
 
 demo:
 	@scripts/with-cluster psql -X -q -v ON_ERROR_STOP=1 -P pager=off -f examples/demo.sql
@@ -20,11 +22,28 @@ test:
 $(SUITES:%=test-%): test-%:
 	@scripts/test $*
 
+test-versions test-package lint:
+	@scripts/$@
+
 accept:
 	@scripts/accept $(TESTS)
 
 format:
 	@scripts/format
+
+bench:
+	@scripts/require bench
+	@scripts/with-cluster python3 -m bench $(if $(SCALE),--scale $(SCALE)) $(BENCH_OPTS) $(WORKLOADS)
+
+dist:
+	git archive --format=zip --prefix=$(EXTENSION)-$(EXTVERSION)/ -o $(EXTENSION)-$(EXTVERSION).zip HEAD
+
+# PGXN's own validator, which takes minutes to build.
+check-meta: build/tools/bin/pgxn_meta
+	$< META.json
+
+build/tools/bin/pgxn_meta:
+	cargo install --debug --root build/tools pgxn_meta
 
 # The unit tests and fuzzers link the engine and their helpers with no server.
 STANDALONE_CFLAGS = -std=gnu11 -D_GNU_SOURCE -g -O1 -fno-omit-frame-pointer $(WARNINGS) $(SANITIZERS) \
@@ -49,5 +68,20 @@ build/fuzz/%_fuzz: build/fuzz/test/fuzz/%_fuzz.o $(FUZZ_LIBRARY:%.c=build/fuzz/%
 
 fuzz:
 	@scripts/fuzz $(TESTS)
+
+# clang-tidy. The path-sensitive analyzer is slow and misreads the server's macros: it reads the engine only.
+STANDALONE_SOURCES = $(ENGINE_SOURCES) $(wildcard test/unit/*.c test/fuzz/*.c)
+TIDY = clang-tidy --quiet
+
+lint-tidy: $(addprefix tidy/,$(STANDALONE_SOURCES) $(GLUE_SOURCES))
+
+tidy/src/%: | $(GENERATED_HEADERS) build/fallback/xlocale.h
+	@$(TIDY) src/$* -- -std=gnu11 -fno-caret-diagnostics $(CPPFLAGS)
+
+tidy/storage/%:
+	@$(TIDY) --checks='clang-analyzer-core.*,clang-analyzer-unix.*' storage/$* -- -fno-caret-diagnostics $(STANDALONE_CFLAGS)
+
+tidy/test/%: | $(GENERATED_HEADERS)
+	@$(TIDY) test/$* -- -fno-caret-diagnostics $(STANDALONE_CFLAGS)
 
 -include $(wildcard $(foreach kind,unit fuzz,build/$(kind)/storage/*.d build/$(kind)/test/*/*.d))

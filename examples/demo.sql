@@ -1,0 +1,74 @@
+-- A first tour of wide tables. "make demo" runs it on a throwaway cluster.
+\set ECHO none
+SET timezone = 'UTC';
+
+\echo
+\echo '1. A wide table keeps the rows of a partition together, in the order of its clustering key.'
+\echo
+\set ECHO queries
+CREATE FOREIGN TABLE messages (
+    channel bigint, sent timestamptz, id bigint, author text, body text
+) SERVER wide OPTIONS (partition_key 'channel', clustering_key 'sent DESC, id DESC');
+\set ECHO none
+
+\echo
+\echo '2. Load a million messages, which arrive in time order across 1,000 channels.'
+\echo
+\set ECHO queries
+\timing on
+INSERT INTO messages
+SELECT n % 1000, timestamptz '2025-01-01' + n * interval '1 second', n,
+       'user ' || n % 97, 'message ' || n || ' of the day'
+FROM generate_series(1, 1000000) AS n;
+\timing off
+SELECT count(*) AS rows, pg_size_pretty(wide.size('messages')) AS on_disk FROM messages;
+\set ECHO none
+
+\echo '3. Read by key. The newest messages of a channel come first, so nothing is sorted.'
+\echo
+\set ECHO queries
+\timing on
+SELECT sent, author, body FROM messages WHERE channel = 42 ORDER BY sent DESC LIMIT 3;
+\timing off
+\set ECHO none
+\echo
+\set ECHO queries
+EXPLAIN (COSTS OFF)
+SELECT sent, author, body FROM messages WHERE channel = 42 ORDER BY sent DESC LIMIT 3;
+\set ECHO none
+
+\echo '4. INSERT is an upsert, and columns that it does not list keep their values. It rolls back like any write.'
+\echo
+\set ECHO queries
+BEGIN;
+INSERT INTO messages (channel, sent, id, body)
+VALUES (42, '2025-01-01 00:00:42', 42, 'edited')
+RETURNING author, body;
+ROLLBACK;
+SELECT author, body FROM messages WHERE channel = 42 AND sent = '2025-01-01 00:00:42';
+\set ECHO none
+
+\echo '5. A join runs if it reaches the wide table by its partition key.'
+\echo
+\set ECHO queries
+CREATE TABLE subscriptions (reader text, channel bigint);
+INSERT INTO subscriptions VALUES ('user 7', 42), ('user 7', 43);
+SELECT s.channel, count(*) AS messages
+FROM subscriptions s JOIN messages m ON m.channel = s.channel
+GROUP BY s.channel ORDER BY s.channel;
+\set ECHO none
+
+\echo '6. A join that would have to read every partition is refused, before any row is read.'
+\echo
+\set ON_ERROR_STOP off
+\set ECHO queries
+SELECT count(*) FROM subscriptions s JOIN messages m ON m.author = s.reader;
+\set ECHO none
+\set ON_ERROR_STOP on
+
+\if :ERROR
+    \echo
+    \echo 'That error was the point, and the end of the tour. "make psql" gives you a prompt of your own.'
+\else
+    DO $$ BEGIN RAISE 'the join should have been refused'; END $$;
+\endif

@@ -1,0 +1,14 @@
+-- Before the upgrade: rows in runs and in the log, with tombstones, expiries and a view.
+CREATE EXTENSION wide_fdw;
+
+CREATE FOREIGN TABLE events (device int, seq int, kind text COLLATE "C", note text)
+    SERVER wide OPTIONS (partition_key 'device', clustering_key 'seq DESC', default_ttl '30 days');
+
+INSERT INTO events SELECT n % 50, n, 'kind ' || n % 7, md5(n::text) FROM generate_series(1, 20000) n;
+SELECT wide.create_view('events_by_kind', 'events', 'kind');
+SELECT wide.flush('events');
+
+DELETE FROM events WHERE device = 3;
+UPDATE events SET kind = 'changed' WHERE device = 4;
+SELECT wide.put('events', '{"device": 100, "seq": 1, "kind": "lasting"}', ttl => '0');
+SELECT wide.put('events', '{"device": 100, "seq": 2, "kind": "brief"}', ttl => '1 day');
