@@ -18,4 +18,32 @@
 extern PGDLLEXPORT void _PG_init(void);
 #endif
 
+/* The headers come first, so that the macros leave their declarations alone. */
+#if PG_VERSION_NUM < 160000
+#include "optimizer/optimizer.h"
+#include "optimizer/prep.h"
+#include "utils/tuplesort.h"
+
+#define flatten_join_alias_vars(root, query, node) flatten_join_alias_vars(query, node)
+#define get_relids_in_jointree(node, outer_joins, inner_joins) \
+	get_relids_in_jointree(node, inner_joins)
+#define tuplesort_getdatum(sort, forward, copy, value, isnull, abbreviated) \
+	tuplesort_getdatum(sort, forward, value, isnull, abbreviated)
+#endif
+
+/* Puts back the expressions that a grouped query reads through its RTE_GROUP. */
+#if PG_VERSION_NUM >= 180000
+#define ungroup_query(query) \
+	((query)->targetList = \
+		 (List *) flatten_group_exprs(NULL, query, (Node *) (query)->targetList), \
+	 (query)->havingQual = flatten_group_exprs(NULL, query, (query)->havingQual), \
+	 (query)->hasGroupRTE = false)
+#else
+#define ungroup_query(query) ((void) 0)
+#endif
+
+#if PG_VERSION_NUM < 180000
+#define ATTRIBUTE_GENERATED_VIRTUAL 'v'
+#endif
+
 #endif /* WIDE_COMPAT_H */
