@@ -46,7 +46,8 @@ typedef enum LsmKinship
 
 typedef struct LsmBlockWriter LsmBlockWriter;
 
-extern LsmBlockWriter *lsm_block_writer(LsmArena *arena, const LsmShape *shape);
+extern LsmBlockWriter *lsm_block_writer(LsmArena *arena, const LsmShape *shape,
+										LsmLexiconWriter *lexicons);
 
 /* An empty block takes any record. */
 extern bool lsm_block_has_room(const LsmBlockWriter *writer, const LsmRecord *record);
@@ -65,6 +66,8 @@ typedef struct LsmBlock
 {
 	const LsmInput *input;
 	LsmProjection projection;
+	LsmLexiconReader lexicons;
+
 	LsmArena *arena; /* for what lasts as long as one block is open */
 
 	LsmPart head;
@@ -97,7 +100,7 @@ typedef struct LsmBlock
 } LsmBlock;
 
 extern void lsm_block_init(LsmBlock *block, LsmArena *arena, const LsmInput *input,
-						   LsmProjection projection);
+						   const LsmRunRoot *root, LsmProjection projection);
 
 /* Reads a block's head, and checks its last key against the index's. */
 extern LsmStatus lsm_block_open(LsmBlock *block, LsmPart head, LsmSlice last_key);

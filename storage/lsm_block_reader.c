@@ -20,10 +20,12 @@ damaged(const LsmBlock *block, const char *what)
 }
 
 void
-lsm_block_init(LsmBlock *block, LsmArena *arena, const LsmInput *input, LsmProjection projection)
+lsm_block_init(LsmBlock *block, LsmArena *arena, const LsmInput *input, const LsmRunRoot *root,
+			   LsmProjection projection)
 {
 	block->input = input;
 	block->projection = projection;
+	lsm_lexicon_reader_init(&block->lexicons, arena, input, root);
 	block->arena = NULL;
 	block->head = (LsmPart){0, 0};
 	block->key = (LsmBuffer){.arena = arena};
@@ -234,7 +236,7 @@ lsm_block_open(LsmBlock *block, LsmPart head, LsmSlice last_key)
 	lsm_bits_open(&block->older, &in, block->nrows);
 	for (int i = 0; i < LSM_ROW_FIELDS; i++)
 		lsm_ints_open(&block->fields[i], &in, block->nrows);
-	if (in.failed)
+	if (in.failed || block->partition_keys.code_width > 0 || block->tails.code_width > 0)
 		return damaged(block, "invalid block head");
 	block->directory = in;
 
@@ -322,6 +324,12 @@ open_column(LsmBlock *block, const Directory *directory, LsmColumn *column)
 	}
 	if (!lsm_column_open(column, (uint16_t) directory->column, bytes, block->nrows, block->arena))
 		return damaged(block, "invalid column");
+	if (column->kind == LSM_CELL_BYTES && column->strings.code_width > 0)
+	{
+		LSM_TRY(lsm_lexicon_load(&block->lexicons, column->column, &column->strings.symbols));
+		if (column->strings.symbols->width != column->strings.code_width)
+			return damaged(block, "column does not match its symbol table");
+	}
 	return LSM_OK;
 }
 

@@ -18,6 +18,7 @@
 struct LsmBlockWriter
 {
 	LsmArena *arena;
+	LsmLexiconWriter *lexicons;
 	LsmShape shape;
 	size_t lanes_len;
 
@@ -74,11 +75,12 @@ start_block(LsmBlockWriter *writer)
 }
 
 LsmBlockWriter *
-lsm_block_writer(LsmArena *arena, const LsmShape *shape)
+lsm_block_writer(LsmArena *arena, const LsmShape *shape, LsmLexiconWriter *lexicons)
 {
 	LsmBlockWriter *writer = lsm_env_alloc(arena, sizeof(*writer));
 
 	writer->arena = arena;
+	writer->lexicons = lexicons;
 	writer->shape = *shape;
 	writer->lanes_len = 0;
 	for (int i = 0; i < shape->nlanes; i++)
@@ -228,14 +230,14 @@ put_keys(LsmBlockWriter *writer)
 	LsmBuffer *head = &writer->head;
 
 	lsm_ints_put(head, lsm_words(&writer->tokens), writer->npartitions, NULL);
-	lsm_strings_put(head, &writer->partition_keys);
+	lsm_strings_put(head, &writer->partition_keys, NULL, 0);
 	lsm_ints_put(head, lsm_words(&writer->first_rows), writer->npartitions, NULL);
 	lsm_put_byte(head, (uint8_t) writer->shape.nlanes);
 	lsm_put_bytes(head, writer->shape.widths, (size_t) writer->shape.nlanes);
 	lsm_bits_put(head, &writer->laned, writer->nrows);
 	for (int i = 0; i < writer->shape.nlanes; i++)
 		lsm_ints_put(head, writer->lanes[i], writer->laned.count, &writer->lane_jumps);
-	lsm_strings_put(head, &writer->tails);
+	lsm_strings_put(head, &writer->tails, NULL, 0);
 }
 
 static void
@@ -265,7 +267,7 @@ put_columns(LsmBlockWriter *writer)
 		LsmColumnWriter *column = column_array(writer)[i];
 		size_t start = body->len;
 
-		lsm_column_put(body, column, writer->nrows);
+		lsm_column_put(body, column, writer->nrows, writer->lexicons);
 
 		size_t len = body->len - start;
 

@@ -106,7 +106,7 @@ lsm_column_add(LsmColumnWriter *writer, const LsmRecord *record, const LsmCell *
 }
 
 void
-lsm_column_put(LsmBuffer *out, LsmColumnWriter *writer, int nrows)
+lsm_column_put(LsmBuffer *out, LsmColumnWriter *writer, int nrows, LsmLexiconWriter *lexicons)
 {
 	const uint64_t *numbers = lsm_words(&writer->values.ends);
 
@@ -122,7 +122,7 @@ lsm_column_put(LsmBuffer *out, LsmColumnWriter *writer, int nrows)
 	else if (writer->kind == LSM_CELL_FLOAT)
 		lsm_floats_put(out, numbers, writer->valued.count, &writer->jumps);
 	else if (writer->kind == LSM_CELL_BYTES)
-		lsm_strings_put(out, &writer->values);
+		lsm_strings_put(out, &writer->values, lexicons, writer->column);
 	clear(writer);
 }
 

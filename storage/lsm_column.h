@@ -41,7 +41,8 @@ extern size_t lsm_column_add(LsmColumnWriter *writer, const LsmRecord *record, c
 							 int row, int partition);
 
 /* Appends the column and makes the writer ready for the next block. */
-extern void lsm_column_put(LsmBuffer *out, LsmColumnWriter *writer, int nrows);
+extern void lsm_column_put(LsmBuffer *out, LsmColumnWriter *writer, int nrows,
+						   LsmLexiconWriter *lexicons);
 
 /* ---- Reading ---- */
 

@@ -28,13 +28,6 @@ struct LsmIndexWriter
 	Level levels[LSM_MAX_INDEX_DEPTH];
 };
 
-static void
-put16(LsmBuffer *buffer, size_t value)
-{
-	lsm_put_byte(buffer, (uint8_t) value);
-	lsm_put_byte(buffer, (uint8_t) (value >> 8));
-}
-
 LsmIndexWriter *
 lsm_index_writer(LsmArena *arena, LsmOutput *output)
 {
@@ -58,7 +51,7 @@ add_entry(LsmIndexWriter *writer, int height, LsmSlice key, LsmPart child)
 {
 	Level *level = &writer->levels[height];
 
-	put16(&level->starts, level->entries.len);
+	lsm_put16(&level->starts, (uint16_t) level->entries.len);
 	lsm_put_slice(&level->entries, key);
 	lsm_put_varint(&level->entries, child.offset);
 	lsm_put_varint(&level->entries, child.len);
@@ -72,7 +65,7 @@ write_node(LsmIndexWriter *writer, int height, LsmPart *part)
 	LsmBuffer *node = &level->entries;
 
 	lsm_put_bytes(node, level->starts.data, level->starts.len);
-	put16(node, entry_count(level));
+	lsm_put16(node, (uint16_t) entry_count(level));
 	lsm_put_byte(node, (uint8_t) height);
 	lsm_seal(node, 0);
 	*part = (LsmPart){writer->output->size, node->len};
@@ -127,12 +120,6 @@ struct LsmIndexNode
 	int at;
 };
 
-static size_t
-load16(const uint8_t *p)
-{
-	return p[0] | (size_t) p[1] << 8;
-}
-
 static LsmStatus
 damaged(const LsmIndex *index, const LsmIndexNode *node)
 {
@@ -162,7 +149,7 @@ read_node(LsmIndex *index, int height, LsmPart part)
 
 	size_t room = node->bytes.len - TRAILER_SIZE;
 	const uint8_t *trailer = node->bytes.data + room;
-	size_t count = load16(trailer);
+	size_t count = lsm_load16(trailer);
 
 	if (count == 0 || count * 2 > room || trailer[2] != height)
 		return damaged(index, node);
@@ -190,7 +177,7 @@ entry_reader(const LsmIndexNode *node, int i)
 {
 	LsmReader in = {node->bytes.data, node->starts, false};
 
-	lsm_get_bytes(&in, load16(node->starts + (size_t) i * 2));
+	lsm_get_bytes(&in, lsm_load16(node->starts + (size_t) i * 2));
 	return in;
 }
 

@@ -251,7 +251,7 @@ lsm_run_cursor(LsmArena *arena, LsmSource *source, const LsmRunRoot *root,
 	cursor->input = (LsmInput){source, root->size};
 	cursor->target = (LsmBuffer){.arena = arena};
 	lsm_index_init(&cursor->index, arena, &cursor->input, root);
-	lsm_block_init(&cursor->block, arena, &cursor->input, options->projection);
+	lsm_block_init(&cursor->block, arena, &cursor->input, root, options->projection);
 	return &cursor->base;
 }
 

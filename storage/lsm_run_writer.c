@@ -1,6 +1,7 @@
 /*
  * lsm_run_writer.c
- *	  Writes a run: blocks with the index's nodes among them, then the filter.
+ *	  Writes a run: blocks with the index's nodes among them, then the symbol
+ *	  tables and the filter.
  */
 #include "lsm_block.h"
 #include "lsm_filter.h"
@@ -12,6 +13,7 @@ struct LsmRunWriter
 	LsmBlockWriter *block;
 	LsmIndexWriter *index;
 	LsmFilterWriter filter;
+	LsmLexiconWriter lexicons;
 	LsmBuffer last_key;
 	uint32_t last_partition_len; /* 0 before the first record */
 };
@@ -21,8 +23,11 @@ lsm_run_writer(LsmArena *arena, LsmSink *sink, const LsmShape *shape)
 {
 	LsmRunWriter *writer = lsm_env_alloc(arena, sizeof(*writer));
 
-	*writer = (LsmRunWriter){.output.sink = sink, .filter.arena = arena, .last_key.arena = arena};
-	writer->block = lsm_block_writer(arena, shape);
+	*writer = (LsmRunWriter){.output.sink = sink,
+							 .filter.arena = arena,
+							 .lexicons.arena = arena,
+							 .last_key.arena = arena};
+	writer->block = lsm_block_writer(arena, shape, &writer->lexicons);
 	writer->index = lsm_index_writer(arena, &writer->output);
 	return writer;
 }
@@ -69,7 +74,9 @@ lsm_run_finish(LsmRunWriter *writer, LsmRunRoot *root)
 {
 	LSM_TRY(write_block(writer, false));
 	LSM_TRY(lsm_index_finish(writer->index, lsm_buffer_slice(&writer->last_key), root));
+	LSM_TRY(lsm_lexicon_write_tables(&writer->lexicons, &writer->output));
 	LSM_TRY(lsm_filter_finish(&writer->filter, &writer->output, root));
+	LSM_TRY(lsm_lexicon_write_list(&writer->lexicons, &writer->output));
 	root->size = writer->output.size;
 	return LSM_OK;
 }

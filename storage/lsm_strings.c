@@ -7,6 +7,7 @@
  *	  entries := byte width (0 to 8), ints values
  *			   | PLAIN, ints offsets, slice heap
  *			   | COMPRESSED, ints offsets, varint size, u32 length, LZ4 block
+ *			   | CODED, ints offsets, varint longest, varint ncodes, byte width, codes
  *
  * Strings that repeat are stored once, as entries that codes refer to.  Short
  * entries of one length are stored as big-endian integers.
@@ -17,6 +18,7 @@
 
 #define PLAIN 9
 #define COMPRESSED 10
+#define CODED 11
 
 #define MAX_HEAP_SIZE (LSM_MAX_RECORD_SIZE + 1024 * 1024)
 #define MAX_LZ4_RATIO 255
@@ -92,26 +94,56 @@ put_compressed(LsmBuffer *out, LsmSlice heap)
 }
 
 static void
-put_entries(LsmBuffer *out, const Entries *entries)
+put_coded(LsmBuffer *out, const Entries *entries, const uint64_t *starts, LsmCoded coded)
 {
-	int width = common_width(entries);
+	size_t longest = 0;
 
-	if (width >= 0)
-	{
-		put_words(out, entries, width);
-		return;
-	}
+	for (int i = 0; i < entries->count; i++)
+		longest = LSM_MAX(longest, entry(entries, i).len);
+	lsm_put_byte(out, CODED);
+	lsm_ints_put(out, starts, entries->count + 1, NULL);
+	lsm_put_varint(out, longest);
+	lsm_put_varint(out, starts[entries->count]);
+	lsm_put_byte(out, (uint8_t) coded.width);
+	lsm_codes_put(out, coded.codes, starts[entries->count], coded.width);
+}
 
+/* Returns what the bytes came to. */
+static size_t
+put_heap(LsmBuffer *out, const Entries *entries)
+{
 	LsmSlice heap = lsm_slice(entries->bytes, entries->offsets[entries->count]);
 	size_t coding = out->len;
 
 	lsm_put_byte(out, COMPRESSED);
 	lsm_ints_put(out, entries->offsets, entries->count + 1, NULL);
+
+	size_t start = out->len;
+
 	if (!put_compressed(out, heap))
 	{
 		out->data[coding] = PLAIN;
 		lsm_put_slice(out, heap);
 	}
+	return out->len - start;
+}
+
+static void
+put_entries(LsmBuffer *out, const Entries *entries, LsmLexiconWriter *lexicons, uint16_t column)
+{
+	LsmTexts texts = {entries->bytes, entries->offsets, entries->count};
+	int width = common_width(entries);
+	uint64_t starts[LSM_MAX_INTS];
+	LsmCoded coded;
+
+	if (width >= 0)
+		put_words(out, entries, width);
+	else if (lexicons == NULL)
+		put_heap(out, entries);
+	else if (lsm_lexicon_encode(lexicons, column, texts, starts, &coded))
+		put_coded(out, entries, starts, coded);
+	else
+		lsm_lexicon_observe(lexicons, column, texts, put_heap(out, entries));
 }
 
 /*
@@ -170,16 +202,17 @@ put_dictionary(LsmBuffer *out, const Entries *all)
 
 	lsm_put_varint(out, (uint64_t) distinct.count);
 	lsm_ints_put(out, codes, all->count, NULL);
-	put_entries(out, &distinct);
+	put_entries(out, &distinct, NULL, 0);
 	lsm_env_free(bytes.data);
 	return true;
 }
 
 void
-lsm_strings_put(LsmBuffer *out, const LsmStringList *list)
+lsm_strings_put(LsmBuffer *out, LsmStringList *list, LsmLexiconWriter *lexicons, uint16_t column)
 {
 	Entries all;
 
+	memset(lsm_buffer_reserve(&list->bytes, LSM_MAX_SYMBOL_LEN), 0, LSM_MAX_SYMBOL_LEN);
 	all.bytes = list->bytes.data;
 	all.count = lsm_words_count(&list->ends);
 	all.offsets[0] = 0;
@@ -188,7 +221,7 @@ lsm_strings_put(LsmBuffer *out, const LsmStringList *list)
 	if (list->bytes.len == 0 || !put_dictionary(out, &all))
 	{
 		lsm_put_varint(out, 0);
-		put_entries(out, &all);
+		put_entries(out, &all, lexicons, column);
 	}
 }
 
@@ -212,12 +245,32 @@ get_compressed(LsmReader *in, LsmArena *arena)
 	return lsm_slice(heap, size);
 }
 
+static void
+open_coded(LsmStrings *strings, LsmReader *in, LsmArena *arena)
+{
+	strings->longest = lsm_get_varint(in);
+
+	uint64_t ncodes = lsm_get_varint(in);
+
+	strings->code_width = lsm_get_byte(in);
+	if (ncodes > lsm_remaining(in) || strings->longest > ncodes * LSM_MAX_SYMBOL_LEN ||
+		strings->longest > MAX_HEAP_SIZE || strings->code_width == 0)
+	{
+		in->failed = true;
+		return;
+	}
+	strings->heap =
+		lsm_slice(lsm_get_bytes(in, (ncodes * strings->code_width + 7) / 8).data, ncodes);
+	strings->text = lsm_env_alloc(arena, strings->longest + LSM_MAX_SYMBOL_LEN);
+}
+
 void
 lsm_strings_open(LsmStrings *strings, LsmReader *in, int count, LsmArena *arena)
 {
 	strings->nentries = lsm_get_varint(in);
 	strings->has_codes = strings->nentries > 0;
 	strings->width = -1;
+	strings->code_width = 0;
 	if (strings->nentries > (uint64_t) count)
 	{
 		in->failed = true;
@@ -242,6 +295,8 @@ lsm_strings_open(LsmStrings *strings, LsmReader *in, int count, LsmArena *arena)
 		strings->heap = lsm_get_slice(in);
 	else if (coding == COMPRESSED)
 		strings->heap = get_compressed(in, arena);
+	else if (coding == CODED)
+		open_coded(strings, in, arena);
 	else
 		in->failed = true;
 }

@@ -6,6 +6,7 @@
 #define LSM_STRINGS_H
 
 #include "lsm_ints.h"
+#include "lsm_lexicon.h"
 
 /* ---- Writing ---- */
 
@@ -28,8 +29,12 @@ lsm_string_list_add(LsmStringList *list, LsmSlice string)
 	lsm_words_push(&list->ends, list->bytes.len);
 }
 
-/* Appends a vector of at least one string, whose reader must know the count. */
-extern void lsm_strings_put(LsmBuffer *out, const LsmStringList *list);
+/*
+ * Appends a vector of at least one string, whose reader must know the count.
+ * With lexicons, it may use the symbol table of a column.
+ */
+extern void lsm_strings_put(LsmBuffer *out, LsmStringList *list, LsmLexiconWriter *lexicons,
+							uint16_t column);
 
 /* ---- Reading ---- */
 
@@ -42,6 +47,12 @@ typedef struct LsmStrings
 	LsmInts entries; /* those integers, or offsets into the heap */
 	uint64_t nentries;
 	LsmInts codes; /* the entry of each string */
+
+	/* With a symbol table, the heap is of codes and its len counts those. */
+	size_t code_width;		   /* 0 without */
+	const LsmSymbols *symbols; /* the caller must find and set it */
+	uint8_t *text;			   /* the latest string */
+	size_t longest;
 } LsmStrings;
 
 extern void lsm_strings_open(LsmStrings *strings, LsmReader *in, int count, LsmArena *arena);
@@ -77,7 +88,13 @@ lsm_strings_get(LsmStrings *strings, int i)
 
 	if (start > end || end > strings->heap.len)
 		return lsm_slice(NULL, 0);
-	return lsm_slice(strings->heap.data + start, end - start);
+	if (strings->code_width == 0)
+		return lsm_slice(strings->heap.data + start, end - start);
+
+	size_t len = lsm_decode(strings->symbols, strings->heap.data, start, end, strings->text,
+							strings->longest);
+
+	return lsm_slice(len <= strings->longest ? strings->text : NULL, len);
 }
 
 #endif /* LSM_STRINGS_H */
