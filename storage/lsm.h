@@ -35,7 +35,7 @@ typedef enum LsmStatus
 typedef struct LsmSlice
 {
 	const uint8_t *data;
-	size_t		   len;
+	size_t len;
 } LsmSlice;
 
 /* ---- Records ---- */
@@ -52,12 +52,12 @@ typedef enum LsmCellKind
 typedef struct LsmCell
 {
 	uint16_t column;
-	uint8_t	 kind;	/* an LsmCellKind */
-	bool	 dated; /* the writer chose the time, rather than the clock */
+	uint8_t kind; /* an LsmCellKind */
+	bool dated;	  /* the writer chose the time, rather than the clock */
 	uint32_t len;
 	union
 	{
-		int64_t		   word;
+		int64_t word;
 		const uint8_t *bytes;
 	};
 	int64_t time;
@@ -67,9 +67,9 @@ typedef struct LsmCell
 typedef enum LsmKind
 {
 	LSM_PUT,
-	LSM_DELETE,	 /* a tombstone; it may have cells */
-	LSM_LOCK,	 /* an exclusive row lock, which readers pass over */
-	LSM_SHARE	 /* the same, shared */
+	LSM_DELETE, /* a tombstone; it may have cells */
+	LSM_LOCK,	/* an exclusive row lock, which readers pass over */
+	LSM_SHARE	/* the same, shared */
 } LsmKind;
 
 /*
@@ -81,12 +81,12 @@ typedef struct LsmRecord
 {
 	LsmSlice key;
 	uint32_t partition_len; /* of the token and the partition key */
-	LsmKind	 kind;
-	LsmXid	 xid;
+	LsmKind kind;
+	LsmXid xid;
 	uint32_t cid;
-	int64_t	 time;	 /* what most cells have as theirs, so it is stored once */
-	int64_t	 expiry; /* from then on the record reads as a tombstone */
-	int		 ncells;
+	int64_t time;	/* what most cells have as theirs, so it is stored once */
+	int64_t expiry; /* from then on the record reads as a tombstone */
+	int ncells;
 	LsmCell *cells; /* in ascending order of column */
 } LsmRecord;
 
@@ -101,7 +101,7 @@ extern LsmRecord *lsm_record_copy(LsmArena *arena, const LsmRecord *record);
  */
 typedef struct LsmShape
 {
-	int		nlanes;
+	int nlanes;
 	uint8_t widths[LSM_MAX_LANES];
 } LsmShape;
 
@@ -109,8 +109,8 @@ typedef struct LsmOptions
 {
 	uint64_t identity[2]; /* tells this file from copies of it in the pool */
 	LsmShape shape;
-	size_t	 log_size;	 /* a log is sealed once it is this long */
-	size_t	 piece_size; /* compaction cuts runs no smaller than this */
+	size_t log_size;   /* a log is sealed once it is this long */
+	size_t piece_size; /* compaction cuts runs no smaller than this */
 } LsmOptions;
 
 /* One process's handle on a store.  An empty file is an empty store. */
@@ -122,8 +122,9 @@ extern Lsm *lsm_open(LsmEnv *env, LsmArena *arena, const LsmOptions *options);
 /* What the last status other than LSM_OK was about. */
 extern const char *lsm_last_error(const Lsm *db);
 
-/* Memory in memtables that found no room in the pool; it goes with the arena. */
+/* Memory in memtables that found no room in the pool.  They are rebuilt on demand. */
 extern size_t lsm_private_memory(const Lsm *db);
+extern void lsm_free_private_memory(Lsm *db);
 
 /* Bytes that the host keeps with the store, outside of any transaction. */
 extern LsmStatus lsm_get_label(Lsm *db, LsmArena *arena, LsmSlice *label);
@@ -136,7 +137,7 @@ typedef struct LsmView LsmView;
 struct LsmView
 {
 	bool (*sees)(const LsmView *view, LsmXid xid, uint32_t cid);
-	LsmXid	xmin; /* every transaction before this one has ended */
+	LsmXid xmin; /* every transaction before this one has ended */
 	int64_t now;
 };
 
@@ -159,15 +160,15 @@ typedef struct LsmRange
 typedef struct LsmProjection
 {
 	const uint16_t *columns; /* ascending */
-	int				ncolumns;
+	int ncolumns;
 } LsmProjection;
 
 typedef struct LsmScanOptions
 {
 	const LsmView *view;
-	LsmProjection  projection;
-	bool		   reverse;
-	bool		   with_dead; /* also return tombstones and expired rows */
+	LsmProjection projection;
+	bool reverse;
+	bool with_dead; /* also return tombstones and expired rows */
 } LsmScanOptions;
 
 typedef struct LsmScanStats
@@ -181,7 +182,7 @@ typedef struct LsmScanStats
 /* A scan holds no pin or lock between calls, and ends with its arena. */
 typedef struct LsmScan LsmScan;
 
-extern LsmScan	*lsm_scan_create(Lsm *db, LsmArena *arena, const LsmScanOptions *options);
+extern LsmScan *lsm_scan_create(Lsm *db, LsmArena *arena, const LsmScanOptions *options);
 extern LsmStatus lsm_scan_seek(LsmScan *scan, const LsmRange *range);
 
 /*
@@ -194,6 +195,12 @@ extern LsmStatus lsm_scan_next(LsmScan *scan, const LsmRecord **record);
 extern LsmStatus lsm_scan_get(LsmScan *scan, LsmSlice key, size_t partition_len,
 							  const LsmRecord **record);
 
+/*
+ * After lsm_scan_get() with with_dead: the next older version that the view
+ * sees, or NULL.  The caller holds the key, so that it gains no version meanwhile.
+ */
+extern LsmStatus lsm_scan_get_older(LsmScan *scan, const LsmRecord **record);
+
 extern const LsmScanStats *lsm_scan_stats(const LsmScan *scan);
 
 /* ---- Writing ---- */
@@ -205,10 +212,10 @@ extern const LsmScanStats *lsm_scan_stats(const LsmScan *scan);
 typedef struct LsmGuard
 {
 	const LsmView *view;
-	bool		   unchanged; /* the view sees the key's newest version */
-	bool		   undated;	  /* that version has no cell dated after the write */
-	bool		   unused;	  /* the key has no version at all */
-	bool		   nowait;	  /* give up rather than wait */
+	bool unchanged; /* the view sees the key's newest version */
+	bool undated;	/* that version has no cell dated after the write */
+	bool unused;	/* the key has no version at all */
+	bool nowait;	/* give up rather than wait */
 } LsmGuard;
 
 typedef enum LsmVerdict
@@ -234,17 +241,17 @@ extern LsmStatus lsm_write(Lsm *db, const LsmRecord *records, int count, const L
 typedef struct LsmBatch LsmBatch;
 
 extern LsmBatch *lsm_batch_create(LsmArena *arena);
-extern void		 lsm_batch_add(LsmBatch *batch, const LsmRecord *record);
-extern size_t	 lsm_batch_size(const LsmBatch *batch);	  /* bytes added */
-extern size_t	 lsm_batch_memory(const LsmBatch *batch); /* bytes that a spill frees */
-extern void		 lsm_batch_spill(LsmBatch *batch);
-extern void		 lsm_batch_rewind(LsmBatch *batch);
-extern void		 lsm_batch_destroy(LsmBatch *batch);
+extern void lsm_batch_add(LsmBatch *batch, const LsmRecord *record);
+extern size_t lsm_batch_size(const LsmBatch *batch);   /* bytes added */
+extern size_t lsm_batch_memory(const LsmBatch *batch); /* bytes that a spill frees */
+extern void lsm_batch_spill(LsmBatch *batch);
+extern void lsm_batch_rewind(LsmBatch *batch);
+extern void lsm_batch_destroy(LsmBatch *batch);
 
 /* The record is good until the next call on the batch; NULL at the end. */
 extern const LsmRecord *lsm_batch_next(LsmBatch *batch);
 
-/* Writes a batch of LSM_PUT records straight into runs: all of it, or none. */
+/* Writes a batch, which holds no locks, straight into runs: all of it, or none. */
 extern LsmStatus lsm_load(Lsm *db, LsmBatch *batch, const LsmGuard *guard, LsmVerdict *verdict);
 
 /* ---- Maintenance ---- */
@@ -252,17 +259,18 @@ extern LsmStatus lsm_load(Lsm *db, LsmBatch *batch, const LsmGuard *guard, LsmVe
 /* What no reader can need any more. */
 typedef struct LsmHorizon
 {
-	LsmXid			xmin; /* every reader sees what committed before this */
-	int64_t			time; /* every reader's clock has passed this */
+	LsmXid xmin;  /* every reader sees what committed before this */
+	int64_t time; /* every reader's clock has passed this */
 	const uint16_t *dropped;
-	int				ndropped; /* columns that nobody will read again */
+	int ndropped; /* columns that nobody will read again */
 } LsmHorizon;
 
 typedef enum LsmUrgency
 {
 	LSM_IDLE,
-	LSM_DUE,	/* somebody should call lsm_maintain() */
-	LSM_OVERDUE /* the writer should call lsm_flush() itself */
+	LSM_DUE,	   /* somebody should call lsm_maintain() */
+	LSM_FLUSH_DUE, /* the same, even if somebody is compacting */
+	LSM_OVERDUE	   /* the writer should call lsm_flush() itself */
 } LsmUrgency;
 
 /* Judges from the manifest as this handle last saw it, and reads nothing. */
@@ -292,27 +300,28 @@ typedef struct LsmLayerInfo
 {
 	uint64_t id;
 	uint64_t tier; /* the runs of a tier share no token */
-	bool	 is_log;
+	bool is_log;
 	uint64_t bytes;
 	uint32_t pages;
 	uint64_t records;
 	uint64_t tombstones;
+	uint64_t superseded; /* locks, and versions under another of their key */
 	uint64_t partitions;
 	uint64_t min_token; /* as in a key, read big-endian */
 	uint64_t max_token;
-	LsmXid	 min_xid;	 /* LSM_FROZEN if it names no transaction */
-	int64_t	 min_expiry; /* of any record or cell */
-	int64_t	 max_expiry; /* of any record */
+	LsmXid min_xid;		/* LSM_FROZEN if it names no transaction */
+	int64_t min_expiry; /* of any record or cell */
+	int64_t max_expiry; /* of any record */
 } LsmLayerInfo;
 
 typedef struct LsmInfo
 {
-	int			  nlayers;
+	int nlayers;
 	LsmLayerInfo *layers; /* newest first */
-	uint32_t	  used_pages;
-	uint64_t	  flushes;
-	uint64_t	  compactions;
-	uint64_t	  written_bytes; /* to runs, over the store's life */
+	uint32_t used_pages;
+	uint64_t flushes;
+	uint64_t compactions;
+	uint64_t written_bytes; /* to runs, over the store's life */
 } LsmInfo;
 
 extern LsmStatus lsm_info(Lsm *db, LsmArena *arena, LsmInfo *info);
@@ -325,13 +334,13 @@ extern void lsm_verify(Lsm *db, LsmReport report, void *arg);
 
 typedef struct LsmPoolInfo
 {
-	size_t	 size;
-	size_t	 used;
-	int		 memtables;
+	size_t size;
+	size_t used;
+	int memtables;
 	uint64_t evictions;
 } LsmPoolInfo;
 
 extern LsmPool *lsm_pool_init(void *memory, size_t size);
-extern void		lsm_pool_info(LsmPool *pool, LsmPoolInfo *info);
+extern void lsm_pool_info(LsmPool *pool, LsmPoolInfo *info);
 
 #endif /* LSM_H */

@@ -1,0 +1,13 @@
+/*
+ * lsm_shrink.h
+ *	  Giving free pages back to the file system.
+ */
+#ifndef LSM_SHRINK_H
+#define LSM_SHRINK_H
+
+#include "lsm_handle.h"
+
+/* Under LSM_LOCK_COMPACT.  Does nothing unless more than slack pages are free. */
+extern LsmStatus lsm_shrink(Lsm *db, uint32_t slack);
+
+#endif /* LSM_SHRINK_H */

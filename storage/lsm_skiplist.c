@@ -1,0 +1,165 @@
+/*
+ * lsm_skiplist.c
+ *	  Searching and adding to a memtable.
+ */
+#include "lsm_skiplist.h"
+
+#include "lsm_record.h"
+
+/* Where a key belongs: after previous, and at each level behind links[level]. */
+typedef struct Splice
+{
+	LsmPtr previous;
+	LsmPtr *links[LSM_MAX_HEIGHT];
+} Splice;
+
+static void
+find_splice(LsmPool *pool, LsmMemtable *memtable, LsmSlice key, Splice *splice)
+{
+	LsmPtr *next = memtable->head;
+	LsmPtr beyond = 0; /* known not to be before the key */
+
+	splice->previous = 0;
+	for (int level = LSM_MAX_HEIGHT - 1; level >= 0; level--)
+	{
+		while (next[level] != beyond)
+		{
+			LsmNode *node = lsm_pool_at(pool, next[level]);
+
+			if (key.data != NULL && lsm_compare(lsm_node_key(node), key) >= 0)
+			{
+				beyond = next[level];
+				break;
+			}
+			splice->previous = next[level];
+			next = node->next;
+		}
+		splice->links[level] = &next[level];
+	}
+}
+
+LsmPtr
+lsm_skiplist_from(LsmPool *pool, LsmMemtable *memtable, LsmSlice key)
+{
+	Splice splice;
+
+	if (key.len == 0)
+		return memtable->head[0];
+	find_splice(pool, memtable, key, &splice);
+	return *splice.links[0];
+}
+
+LsmPtr
+lsm_skiplist_before(LsmPool *pool, LsmMemtable *memtable, LsmSlice key)
+{
+	Splice splice;
+
+	find_splice(pool, memtable, key, &splice);
+	return splice.previous;
+}
+
+/* One node in four reaches the next level, by a hash of its place in the log. */
+static int
+choose_height(uint64_t position)
+{
+	uint64_t bits = (position + 1) * UINT64_C(0x9e3779b97f4a7c15);
+
+	bits = (bits ^ bits >> 32) * UINT64_C(0xd6e8feb86659fd93);
+	return LSM_MIN(1 + __builtin_clzll(bits | 1) / 2, LSM_MAX_HEIGHT);
+}
+
+static bool
+starts_with(LsmPool *pool, LsmPtr ptr, LsmSlice partition)
+{
+	const LsmNode *node = lsm_pool_at(pool, ptr);
+
+	return ptr != 0 &&
+		   lsm_equal(lsm_slice(lsm_node_key(node).data, node->partition_len), partition);
+}
+
+static LsmNode *
+add_node(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, const Splice *splice)
+{
+	int height = choose_height(memtable->position);
+	LsmPtr following = *splice->links[0];
+	LsmPtr ptr = lsm_pool_alloc(pool, memtable,
+								sizeof(LsmNode) + (size_t) height * sizeof(LsmPtr) + head->key.len);
+
+	if (ptr == 0)
+		return NULL;
+
+	LsmNode *node = lsm_pool_at(pool, ptr);
+
+	*node = (LsmNode){.previous = splice->previous,
+					  .key_len = (uint16_t) head->key.len,
+					  .partition_len = (uint16_t) head->partition_len,
+					  .height = (uint8_t) height};
+	memcpy(node->next + height, head->key.data, head->key.len);
+	for (int level = 0; level < height; level++)
+	{
+		node->next[level] = *splice->links[level];
+		*splice->links[level] = ptr;
+	}
+	if (following != 0)
+		((LsmNode *) lsm_pool_at(pool, following))->previous = ptr;
+
+	if (!starts_with(pool, splice->previous, lsm_partition(head)) &&
+		!starts_with(pool, following, lsm_partition(head)))
+		memtable->partitions++;
+	return node;
+}
+
+static void
+count_record(LsmMemtable *memtable, LsmNode *node, const LsmRecord *head)
+{
+	memtable->records++;
+	memtable->tombstones += head->kind == LSM_DELETE;
+	if (memtable->min_xid == LSM_FROZEN || head->xid < memtable->min_xid)
+		memtable->min_xid = head->xid;
+	if (head->kind == LSM_PUT)
+	{
+		memtable->rows += !node->was_put;
+		node->was_put = true;
+		memtable->first_expiry = LSM_MIN(memtable->first_expiry, head->expiry);
+		memtable->end_of_life = LSM_MAX(memtable->end_of_life, head->expiry);
+	}
+}
+
+bool
+lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, LsmSlice body,
+				 size_t len)
+{
+	size_t body_len = body.len <= LSM_INLINE_BODY ? body.len : 0;
+	LsmPtr ptr = lsm_pool_alloc(pool, memtable, offsetof(LsmVersion, body) + body_len);
+	Splice splice;
+
+	if (ptr == 0)
+		return false;
+	find_splice(pool, memtable, head->key, &splice);
+
+	LsmNode *node = lsm_pool_at(pool, *splice.links[0]);
+
+	if (*splice.links[0] == 0 || !lsm_equal(lsm_node_key(node), head->key))
+		node = add_node(pool, memtable, head, &splice);
+	if (node == NULL)
+		return false;
+
+	LsmVersion *version = lsm_pool_at(pool, ptr);
+	const LsmVersion *newest = lsm_pool_at(pool, node->newest);
+
+	/* A key is only locked once the last lock on it has ended, which can go. */
+	bool replaces = node->newest != 0 && head->kind == LSM_LOCK && newest->kind == LSM_LOCK;
+
+	version->position = memtable->position;
+	version->xid = head->xid;
+	version->expiry = head->expiry;
+	version->older = replaces ? newest->older : node->newest;
+	version->cid = head->cid;
+	version->len = (uint32_t) len;
+	version->body_len = (uint16_t) body_len;
+	version->kind = (uint8_t) head->kind;
+	memcpy(version->body, body.data, body_len);
+	node->newest = ptr;
+	count_record(memtable, node, head);
+	return true;
+}
