@@ -1,0 +1,1 @@
+"""Wide tables against ordinary ones. docs/benchmarks.md gives the method."""

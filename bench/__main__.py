@@ -1,0 +1,103 @@
+"""The command line, which "make bench" runs under scripts/with-cluster."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from bench import chart, endurance, expiry, headline, server, variants, views
+from bench.report import progress
+from bench.session import Session
+
+Workload = Callable[[Session], None]
+
+# Workloads run in this order, which lets those that only read share their tables.
+GROUPS: dict[str, list[Workload]] = {
+    "headline": [
+        *(headline.copy, headline.size, headline.latest50, headline.aggregate, headline.latest1),
+        *(headline.scan, headline.upsert1, headline.upsert100),
+    ],
+    "variants": [
+        *(variants.point, variants.cached, variants.clustered, variants.update, variants.trickled),
+        variants.shape,
+    ],
+    "views": [views.view_build, views.view_writes],
+    "ttl": [expiry.ttl_cost, expiry.ttl_removal, expiry.ttl_stream],
+    "endurance": [endurance.mixed, endurance.growth],
+}
+
+
+def parse_arguments() -> tuple[argparse.Namespace, list[Workload]]:
+    listing = "\n".join(
+        f"{group}:\n" + "".join(f"  {each.__name__:13}{each.__doc__}\n" for each in workloads)
+        for group, workloads in GROUPS.items()
+    )
+    parser = argparse.ArgumentParser("bench", epilog=listing, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("names", nargs="*", default=["headline"], help="workloads, groups, or all (headline)")
+    parser.add_argument("--scale", type=float, default=1, help="times 5 million messages (1)")
+    parser.add_argument("--rounds", type=int, default=3, help="turns that each side takes (3)")
+    parser.add_argument("--seconds", type=int, default=5, help="length of a turn under pgbench (5)")
+    parser.add_argument("--output", type=Path, default="build/bench", help="directory for the results")
+    arguments = parser.parse_args()
+
+    known = {"all", *GROUPS, *(each.__name__ for workloads in GROUPS.values() for each in workloads)}
+    if unknown := set(arguments.names) - known:
+        parser.error(f"there is no workload {', '.join(sorted(unknown))}\n\n{listing}")
+    if min(arguments.scale, arguments.rounds, arguments.seconds) <= 0:
+        parser.error("the scale, rounds and seconds must be above zero")
+    if "SANDBOX" not in os.environ:
+        parser.error('run this through "make bench", which gives it a cluster of its own')
+    return arguments, [
+        each
+        for group, workloads in GROUPS.items()
+        for each in workloads
+        if {"all", group, each.__name__} & set(arguments.names)
+    ]
+
+
+def describe(session: Session) -> str:
+    model = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()) or [os.uname().machine]
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    return (
+        f"PostgreSQL {server.sql('SHOW server_version')} on {os.cpu_count()} cores ({model[0]}) with "
+        f"{memory:.0f} GiB. {session.messages.rows:,} messages; medians of {session.rounds} turns, "
+        f"of {session.seconds} s under pgbench."
+    )
+
+
+def save(session: Session, heading: str, directory: Path) -> str:
+    measured = [section for section in session.sections.values() if section.results or section.notes]
+    report = "\n\n".join([heading, *(section.markdown() for section in measured)]) + "\n"
+    directory.mkdir(parents=True, exist_ok=True)
+    (directory / "results.md").write_text(report)
+    if results := session.section(headline.TITLE).results:
+        (directory / "chart.svg").write_text(chart.draw(results))
+    return report
+
+
+def main() -> int:
+    arguments, workloads = parse_arguments()
+    session = Session(arguments.scale, arguments.rounds, arguments.seconds)
+    server.restart()
+    heading = describe(session)
+
+    failed = []
+    for place, workload in enumerate(workloads, 1):
+        progress(f"== {place}/{len(workloads)} {workload.__name__}: {workload.__doc__}")
+        try:
+            workload(session)
+        except server.BenchError as error:
+            progress(f"FAILED: {error}")
+            failed.append(workload.__name__)
+            server.restart()
+        report = save(session, heading, arguments.output)
+
+    print(f"\n{report}")
+    progress(f"The results are in {arguments.output}." + (f" FAILED: {', '.join(failed)}" if failed else ""))
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
