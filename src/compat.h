@@ -46,4 +46,23 @@ extern PGDLLEXPORT void _PG_init(void);
 #define ATTRIBUTE_GENERATED_VIRTUAL 'v'
 #endif
 
+#if PG_VERSION_NUM < 160000
+#define guc_malloc(level, size) malloc(size)
+#define WIDE_SET_REUSE_CONFLICT(record, rel, xid) \
+	((record).node = (rel)->rd_node, (record).latestRemovedFullXid = (xid))
+#else
+#define WIDE_SET_REUSE_CONFLICT(record, rel, xid) \
+	((record).locator = (rel)->rd_locator, (record).snapshotConflictHorizon = (xid))
+#endif
+
+#if PG_VERSION_NUM < 180000
+#include "commands/vacuum.h"
+#include "pgstat.h"
+
+#define vac_update_relstats(rel, pages, tuples, visible, frozen, ...) \
+	vac_update_relstats(rel, pages, tuples, visible, __VA_ARGS__)
+#define pgstat_report_vacuum(relid, shared, live, dead, started) \
+	((void) (started), pgstat_report_vacuum(relid, shared, live, dead))
+#endif
+
 #endif /* WIDE_COMPAT_H */

@@ -11,6 +11,7 @@
 
 #include "src/compat.h"
 #include "src/settings.h"
+#include "src/store/xact.h"
 
 PG_MODULE_MAGIC;
 
@@ -18,4 +19,5 @@ void
 _PG_init(void)
 {
 	wide_define_settings();
+	wide_register_xact_callbacks();
 }

@@ -16,6 +16,14 @@ extern bool wide_allow_filtering;
 extern int wide_joins; /* a WideJoins */
 extern int wide_tombstone_warn_threshold;
 
+extern int wide_shared_memory; /* these three in kB */
+extern int wide_log_size;
+extern int wide_batch_memory;
+extern int wide_max_workers;
+extern int64 wide_clock_offset; /* microseconds */
+
+#define WIDE_MAX_WORKERS 16
+
 extern void wide_define_settings(void);
 
 #endif /* WIDE_SETTINGS_H */

@@ -32,6 +32,7 @@ typedef struct WideTable
 	bool		   has_statics;
 	int64		   default_ttl; /* microseconds; 0 for none */
 	AttrNumber	   ttl_column;	/* or InvalidAttrNumber */
+	Oid ttl_type; /* of that column, seen through domains */
 	AttrNumber	   attributes_column;
 	bool		   allow_filtering;
 } WideTable;

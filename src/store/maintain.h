@@ -12,11 +12,17 @@
 extern void wide_flush(Relation table);
 extern void wide_compact(Relation table);
 
-/* Does what is due, step by step, until nothing is. */
-extern void wide_maintain(Relation table);
+/* Flushes the sealed logs. */
+extern void wide_flush_sealed(Relation table);
+
+/* Does one step of what is due.  False if nothing was, or somebody else is at it. */
+extern bool wide_maintain(Relation table);
 
 /* After a write: hands what is due to a worker, or else does it here. */
 extern void wide_request_maintenance(Relation table, WideStore *store);
+
+/* Makes autovacuum come by, so that rows are purged even if nobody writes again. */
+extern void wide_announce_expiry(WideStore *store);
 
 /* VACUUM of a store, which the caller has locked: maintains it and freezes it. */
 extern void wide_vacuum(Relation store, const VacuumParams *params);

@@ -13,9 +13,9 @@
 typedef struct WideReadOptions
 {
 	const Bitmapset *columns; /* attnums to read; the others come back NULL */
-	bool			 all_columns;
-	bool			 complete; /* all columns, and their times for wide_reader_record() */
-	bool			 reverse;
+	bool all_columns;
+	bool complete; /* all columns, and their times for wide_reader_record() */
+	bool reverse;
 
 	/*
 	 * Show a partition that has statics but no rows as one row, NULL in its
@@ -29,7 +29,7 @@ typedef struct WideReader WideReader;
 /* The reader lives in the current memory context. */
 extern WideReader *wide_reader_begin(Relation rel, Snapshot snapshot,
 									 const WideReadOptions *options);
-extern void		   wide_reader_end(WideReader *reader);
+extern void wide_reader_end(WideReader *reader);
 
 /* Starts on a range, which is copied.  Takes the predicate locks for it. */
 extern void wide_reader_seek(WideReader *reader, const LsmRange *range);

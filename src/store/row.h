@@ -21,7 +21,7 @@
 #define WIDE_CELL_MARKER 0
 /* A null cell whose time is that of the row's last DELETE. */
 #define WIDE_CELL_DELETED 2000
-/* In a tombstone, the key to which an UPDATE moved the row. */
+/* In a tombstone, the key to which an UPDATE moved the row, after its partition_len (2). */
 #define WIDE_CELL_MOVED 2001
 /* A null cell whose expiry ends the row; a view's rows get it from their base. */
 #define WIDE_CELL_DEADLINE 2002
@@ -31,7 +31,7 @@
 typedef struct WideKey
 {
 	LsmSlice bytes;
-	uint32	 partition_len;
+	uint32 partition_len;
 } WideKey;
 
 static inline WideKey
@@ -46,9 +46,26 @@ wide_bare_key(WideKey key)
 	return (WideKey){{key.bytes.data, key.partition_len}, key.partition_len};
 }
 
-/* The key of a row, built in buffer.  NULL in it is 23502; too long, 54000. */
-extern WideKey wide_row_key(Relation rel, const WideTable *table, const Datum *values,
-							const bool *nulls, StringInfo buffer);
+static inline bool
+wide_is_statics(const WideTable *table, WideKey key)
+{
+	return key.bytes.len == key.partition_len && table->nkeys > table->npartition;
+}
+
+/* The first columns of a row's key, built in buffer.  NULL in them is 23502; too long, 54000. */
+extern WideKey wide_row_key_prefix(Relation rel, const WideTable *table, int ncolumns,
+								   const Datum *values, const bool *nulls, StringInfo buffer);
+
+static inline WideKey
+wide_row_key(Relation rel, const WideTable *table, const Datum *values, const bool *nulls,
+			 StringInfo buffer)
+{
+	return wide_row_key_prefix(rel, table, table->nkeys, values, nulls, buffer);
+}
+
+/* Makes a WIDE_CELL_MOVED in the current memory context, and reads one. */
+extern LsmCell wide_moved_cell(WideKey key);
+extern bool wide_moved_key(const LsmCell *cell, WideKey *key);
 
 /* A record's cell for a column, or NULL. */
 extern const LsmCell *wide_record_cell(const LsmRecord *record, int column);
@@ -60,7 +77,22 @@ wide_record_is_live(const LsmRecord *record, int64 now)
 	return record != NULL && record->kind == LSM_PUT && record->expiry > now;
 }
 
-/* When a record with these cells stops being a row. */
+/* What keeps a row alive: its marker, and every value that is not part of the key. */
+static inline bool
+wide_cell_gives_life(const WideTable *table, const LsmCell *cell)
+{
+	return cell->column == WIDE_CELL_MARKER ||
+		   (cell->kind != LSM_CELL_NULL && cell->column <= table->natts &&
+			table->columns[cell->column - 1].key_index < 0);
+}
+
+/* The last expiry of those; INT64_MIN if the record has none. */
+extern int64 wide_record_lifetime(const WideTable *table, const LsmRecord *record);
+
+/* When its ttl_column or its deadline cell ends it. */
+extern int64 wide_record_deadline(const WideTable *table, const LsmRecord *record);
+
+/* When it stops being a row: the earlier of the two. */
 extern int64 wide_record_expiry(const WideTable *table, const LsmRecord *record);
 
 /*

@@ -21,7 +21,10 @@ typedef struct WideLocker WideLocker;
 
 /* The locker lives in the current memory context.  cid is the locking command. */
 extern WideLocker *wide_locker_begin(Relation rel, Snapshot snapshot, CommandId cid);
-extern void		   wide_locker_end(WideLocker *locker);
+extern void wide_locker_end(WideLocker *locker);
+
+/* Makes it lock and refetch the statics of each row's partition too. */
+extern void wide_locker_include_statics(WideLocker *locker);
 
 /*
  * Locks a row until the (sub)transaction ends, following it if it has moved.

@@ -13,7 +13,9 @@
 typedef struct WideStore
 {
 	Relation rel; /* the store itself */
-	Lsm		*db;
+	Lsm *db;
+	uint64 judged_epoch;	/* of the manifest, when maintenance was last considered */
+	uint64 announced_epoch; /* the same, when autovacuum was last told of expiring rows */
 } WideStore;
 
 /*
@@ -22,7 +24,15 @@ typedef struct WideStore
  * Checks no privilege.
  */
 extern WideStore *wide_store_open(Relation table, LOCKMODE mode);
-extern void		  wide_store_close(WideStore *store);
+extern void wide_store_close(WideStore *store);
+
+/* The same without reading the store, for what must work on a damaged one. */
+extern WideStore *wide_store_open_unchecked(Relation table, LOCKMODE mode);
+
+/* The same by the store's own OID, for when its table cannot be had. */
+extern WideStore *wide_store_open_alone(Oid store_relid, LOCKMODE mode);
+
+extern void wide_store_at_end_of_transaction(void);
 
 extern void wide_store_fail(const WideStore *store, LsmStatus status);
 
@@ -50,7 +60,7 @@ typedef struct WideEstimate
 	double records; /* versions that are not tombstones: at least the rows */
 	double partitions;
 	double pages;
-	int	   tiers; /* sources that a read of one partition may merge */
+	int tiers; /* sources that a read of one partition may merge */
 } WideEstimate;
 
 extern void wide_store_estimate(Relation table, WideEstimate *estimate);

@@ -13,23 +13,26 @@
 /* What a function or a CQL statement asks of the writes that it runs. */
 typedef struct WideWriteOptions
 {
-	bool		has_ttl; /* beats wide.using_ttl and default_ttl */
-	int64		ttl;	 /* microseconds; 0 for no expiry */
-	bool		has_time;
+	bool has_ttl; /* beats wide.using_ttl and default_ttl */
+	int64 ttl;	  /* microseconds; 0 for no expiry */
+	bool has_time;
 	TimestampTz time;
-	bool		replace;	  /* an INSERT clears the columns that it does not list */
-	bool		no_marker;	  /* an INSERT acts as CQL's UPDATE: the row lives by its cells */
-	bool		statics_only; /* an INSERT has no clustering key, and writes only statics */
+	bool no_marker;	   /* an INSERT acts as CQL's UPDATE: the row lives by its cells */
+	bool statics_only; /* an INSERT has no clustering key, and writes only statics */
+	int trigger_level; /* leave it 0 for wide_set_write_options() */
 } WideWriteOptions;
 
 /*
  * The options that the next statements take, or NULL.  Whoever sets it restores
  * it, in PG_FINALLY.  Statements run by triggers do not take them.
  */
-extern const WideWriteOptions *wide_set_write_options(const WideWriteOptions *options);
+extern WideWriteOptions *wide_set_write_options(WideWriteOptions *options);
 
 /* The TTL for the rest of the transaction; undone with its subtransaction. */
 extern void wide_set_transaction_ttl(int64 ttl);
+
+/* Undoes or keeps that TTL as a (sub)transaction ends. */
+extern void wide_transaction_ttl_at_end_of(int nest_level, bool commit);
 
 /* The options for a statement that starts now. */
 extern WideWriteOptions wide_write_options(void);
@@ -65,7 +68,10 @@ typedef enum WideInsertMode
 	WIDE_INSERT_IF_NEW	  /* the same, unless the row exists */
 } WideInsertMode;
 
-/* Upserts the columns whose attnums are listed.  False if it did nothing. */
+/*
+ * Upserts the columns whose attnums are listed, which are the same for all of
+ * a writer's deferred rows.  False if it did nothing.
+ */
 extern bool wide_writer_insert(WideWriter *writer, TupleTableSlot *slot, const Bitmapset *listed,
 							   WideInsertMode mode);
 
@@ -93,5 +99,17 @@ extern const LsmRecord *wide_writer_lock(WideWriter *writer, WideKey key);
  * xid and cid.  It may wait in a batch.  For views, restores and rewrites.
  */
 extern void wide_writer_put(WideWriter *writer, const LsmRecord *record);
+
+/* The 23505 of a row that moves onto another. */
+extern void wide_report_duplicate_key(Relation rel);
+
+/* Writes the pending rows of every writer, and those that this gives rise to. */
+extern void wide_drain(void);
+
+/* The same, but only for writers of commands before cid. */
+extern void wide_drain_before(CommandId cid);
+
+/* Discards the pending rows of a (sub)transaction that has failed. */
+extern void wide_pending_at_abort(SubTransactionId id);
 
 #endif /* WIDE_STORE_WRITER_H */
