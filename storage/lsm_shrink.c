@@ -26,7 +26,7 @@ static LsmStatus
 plan_move(Lsm *db, LsmManifest *draft, void *arg)
 {
 	Move *move = arg;
-	uint32_t end = lsm_space_end(draft);
+	uint32_t end = lsm_space_layers_end(draft);
 
 	for (int i = 0; i < draft->nlayers; i++)
 	{

@@ -54,9 +54,9 @@ lsm_space_used(const LsmManifest *manifest)
 }
 
 uint32_t
-lsm_space_end(const LsmManifest *manifest)
+lsm_space_layers_end(const LsmManifest *manifest)
 {
-	uint32_t end = LSM_MAX(1, manifest->overflow.start + manifest->overflow.count);
+	uint32_t end = 1;
 
 	for (int i = 0; i < manifest->nlayers; i++)
 		for (int j = 0; j < manifest->layers[i].nextents; j++)
@@ -66,6 +66,13 @@ lsm_space_end(const LsmManifest *manifest)
 			end = LSM_MAX(end, extent.start + extent.count);
 		}
 	return end;
+}
+
+uint32_t
+lsm_space_end(const LsmManifest *manifest)
+{
+	return LSM_MAX(lsm_space_layers_end(manifest),
+				   manifest->overflow.start + manifest->overflow.count);
 }
 
 LsmExtent

@@ -15,6 +15,9 @@ extern int lsm_space_sort(LsmBuffer *extents);
 extern uint32_t lsm_space_used(const LsmManifest *manifest);
 extern uint32_t lsm_space_end(const LsmManifest *manifest);
 
+/* The same but for the manifest's own pages, which every edit moves. */
+extern uint32_t lsm_space_layers_end(const LsmManifest *manifest);
+
 /*
  * During an edit: the lowest stretch of least to most pages that is free both
  * before and after it, so that a crash may leave either manifest.
