@@ -11,7 +11,8 @@
 
 #include "fake_env.h"
 
-#define MAX_PAGES (1 << 18)
+/* Beyond this the disk is full. */
+#define MAX_PAGES (1 << 16)
 
 struct FakeUndo
 {
@@ -44,7 +45,6 @@ copy_image(const uint8_t *image)
 static void
 grow(LsmEnv *env, uint32_t npages)
 {
-	CHECK(npages <= MAX_PAGES);
 	if (npages > env->capacity)
 	{
 		env->capacity = npages * 2;
@@ -211,6 +211,8 @@ lsm_env_write(LsmEnv *env, uint32_t page, const void *data, size_t len)
 {
 	fake_call();
 	CHECK(len <= LSM_PAGE_SIZE);
+	if (page >= MAX_PAGES)
+		fake_fail();
 	install(env, page, memcpy(copy_image(NULL), data, len));
 }
 

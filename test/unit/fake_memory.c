@@ -10,8 +10,8 @@
 
 #include "fake_env.h"
 
-/* As in PostgreSQL. */
-#define MAX_ALLOCATION ((size_t) 1 << 30)
+/* A larger request fails, which outside of fake_try() ends the test. */
+#define MAX_ALLOCATION ((size_t) 256 * 1024 * 1024)
 
 /* New memory starts with this much rubbish. */
 #define RUBBISH_SIZE 16384
@@ -133,7 +133,8 @@ void *
 lsm_env_alloc(LsmArena *arena, size_t size)
 {
 	fake_call();
-	CHECK(size < MAX_ALLOCATION);
+	if (size > MAX_ALLOCATION)
+		fake_fail();
 
 	Allocation *allocation = malloc(sizeof(*allocation) + size);
 

@@ -7,23 +7,6 @@
 
 static World world;
 
-/* A small store with runs, a load, a sealed log and an open one, and room to shrink. */
-static void
-build_store(int most_keys, int most_padding)
-{
-	static const Action script[] = {act_load,  act_write, act_flush, act_write, act_write,
-									act_flush, act_load,  act_write, act_load,	act_write};
-
-	world_init(&world, most_keys, most_padding);
-	for (int i = 0; i < LENGTH(script); i++)
-	{
-		CHECK(client_try(&world.clients[0], script[i]));
-		client_end(&world.clients[0], !one_in(6));
-		world.model.clock += random_below(10);
-	}
-	fake_file_sync(world.env);
-}
-
 /* ---- Failures ---- */
 
 static void
@@ -38,7 +21,7 @@ replace_file(const LsmEnv *original)
 static void
 fail_everywhere(Action action)
 {
-	build_store(10, 300);
+	world_init_small(&world, 10, 300);
 
 	LsmEnv *original = fake_file_copy(world.env);
 	Client *client = &world.clients[0];
@@ -166,7 +149,7 @@ length_to_last_nonzero(uint32_t page)
 static void
 test_flipped_bytes(void)
 {
-	build_store(6, 20);
+	world_init_small(&world, 6, 20);
 
 	LsmArena *arena = fake_arena();
 	Lsm *db = lsm_open(world.env, arena, &world.options);

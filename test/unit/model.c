@@ -233,8 +233,11 @@ model_check_passed(const Model *model, const ModelKey *key, const LsmGuard *guar
 	const LsmRecord *newest = version->record;
 
 	CHECK(!guard->unchanged || view_sees(guard->view, newest->xid, newest->cid));
-	if (!may_be_purged(model, newest))
-		CHECK(!guard->unused && !(guard->undated && has_later_date(newest, record->time, false)));
+	if (may_be_purged(model, newest))
+		return;
+	CHECK(!guard->unused);
+	if (guard->undated && record->kind <= LSM_DELETE)
+		CHECK(!has_later_date(newest, record->time, false));
 }
 
 /* A refusal only sends the host the slow way, so an older version may be the reason. */

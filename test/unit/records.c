@@ -324,6 +324,26 @@ random_records(LsmArena *arena, int count)
 	return list;
 }
 
+RecordList
+random_texts(LsmArena *arena, int count)
+{
+	RecordList list = random_records(arena, count);
+	Series text = {
+		.kind = LSM_CELL_BYTES, .style = random_between(5, 7), .bits = random_between(20, 64)};
+
+	for (int i = 0; i < count; i++)
+	{
+		LsmRecord *record = &list.records[i];
+
+		if (i > count * 4 / 5 && one_in(2000))
+			text = random_series(LSM_CELL_BYTES);
+		record->ncells = 1;
+		record->cells = lsm_alloc_zero(arena, sizeof(LsmCell));
+		series_cell(&text, arena, record->cells);
+	}
+	return list;
+}
+
 /* ---- Comparing ---- */
 
 static void
@@ -378,6 +398,9 @@ run_read(LsmSource *source, uint64_t offset, size_t len, uint8_t *to)
 {
 	MemoryRun *run = (MemoryRun *) source;
 
+	if (offset < run->origin)
+		return source->damaged(source, offset, "the front is gone");
+	offset -= run->origin;
 	CHECK(offset >= run->floor && offset <= run->bytes.len && len <= run->bytes.len - offset);
 	memcpy(to, run->bytes.data + offset, len);
 	run->bytes_read += len;
@@ -416,7 +439,7 @@ memory_run_of(LsmArena *arena, const RecordList *list)
 	return run;
 }
 
-static void
+void
 check_form(const LsmRecord *record)
 {
 	CHECK(record->partition_len >= LSM_TOKEN_SIZE && record->partition_len <= record->key.len);

@@ -35,6 +35,12 @@ typedef struct RecordList
 /* Of a shape and with habits that are drawn at random too. */
 extern RecordList random_records(LsmArena *arena, int count);
 
+/* With one column of text, which earns a symbol table and may then change its habits. */
+extern RecordList random_texts(LsmArena *arena, int count);
+
+/* Checks that a record is well formed, and touches all that it points to. */
+extern void check_form(const LsmRecord *record);
+
 /* Checks what a cursor or scan gave for a record under a projection. */
 extern void check_cells(const LsmRecord *found, const LsmRecord *expected,
 						LsmProjection projection);
@@ -45,7 +51,8 @@ typedef struct MemoryRun
 	LsmSink sink;
 	LsmBuffer bytes;
 	LsmRunRoot root;
-	uint64_t floor; /* a read below it fails the test */
+	uint64_t origin; /* of the bytes within the run */
+	uint64_t floor;	 /* a read below it fails the test */
 	uint64_t bytes_read;
 	int complaints;
 } MemoryRun;
@@ -53,10 +60,7 @@ typedef struct MemoryRun
 extern MemoryRun *memory_run(LsmArena *arena);
 extern MemoryRun *memory_run_of(LsmArena *arena, const RecordList *list);
 
-/*
- * Reads all of a run in one direction, touching every byte of every version and
- * checking that each record is well formed.
- */
+/* Reads every version in a range, and checks its form. */
 extern LsmStatus walk_run(MemoryRun *run, LsmCursorOptions options);
 
 #endif /* RECORDS_H */

@@ -17,11 +17,11 @@ typedef struct Trial
 } Trial;
 
 static Trial
-start_trial(int count)
+start_trial(RecordList (*draw)(LsmArena *arena, int count), int count)
 {
 	Trial trial = {.arena = fake_arena()};
 
-	trial.list = random_records(trial.arena, count);
+	trial.list = draw(trial.arena, count);
 	trial.run = memory_run_of(trial.arena, &trial.list);
 	return trial;
 }
@@ -187,40 +187,17 @@ check_reads(Trial *trial, int count)
 static void
 test_round_trip(void)
 {
-	Trial trial = start_trial(random_between(1, one_in(3) ? 40 : 5000));
+	Trial trial = start_trial(random_records, random_between(1, one_in(3) ? 40 : 5000));
 
 	check_reads(&trial, 3);
 	lsm_env_arena_destroy(trial.arena);
-}
-
-/* Long enough for its column to get a symbol table, which must then cope with a change of habit. */
-static Trial
-start_text_trial(int count)
-{
-	Trial trial = {.arena = fake_arena()};
-	Series text = {
-		.kind = LSM_CELL_BYTES, .style = random_between(5, 7), .bits = random_between(20, 64)};
-
-	trial.list = random_records(trial.arena, count);
-	for (int i = 0; i < count; i++)
-	{
-		LsmRecord *record = &trial.list.records[i];
-
-		if (i > count * 4 / 5 && one_in(500))
-			text = random_series(LSM_CELL_BYTES);
-		record->ncells = 1;
-		record->cells = lsm_alloc_zero(trial.arena, sizeof(LsmCell));
-		series_cell(&text, trial.arena, record->cells);
-	}
-	trial.run = memory_run_of(trial.arena, &trial.list);
-	return trial;
 }
 
 static void
 test_symbols(void)
 {
 	static int rounds, with_table;
-	Trial trial = start_text_trial(12000);
+	Trial trial = start_trial(random_texts, 12000);
 	LsmRunRoot root = trial.run->root;
 
 	check_reads(&trial, 2);
@@ -307,7 +284,7 @@ test_filter(void)
 static void
 test_flipped_bytes(void)
 {
-	Trial trial = start_trial(random_between(1, 150));
+	Trial trial = start_trial(random_records, random_between(1, 150));
 	MemoryRun *run = trial.run;
 	size_t stride = run->bytes.len / 400 + 1;
 
@@ -330,7 +307,7 @@ test_unchecked_damage(void)
 {
 	fake_ignore_checksums = true;
 
-	Trial trial = start_trial(random_between(1, 300));
+	Trial trial = start_trial(random_records, random_between(1, 300));
 	MemoryRun *run = trial.run;
 
 	for (int i = 0; i < 100; i++)

@@ -168,6 +168,22 @@ world_init(World *world, int most_keys, int most_padding)
 }
 
 void
+world_init_small(World *world, int most_keys, int most_padding)
+{
+	static const Action script[] = {act_load,  act_write, act_flush, act_write, act_write,
+									act_flush, act_load,  act_write, act_load,	act_write};
+
+	world_init(world, most_keys, most_padding);
+	for (int i = 0; i < LENGTH(script); i++)
+	{
+		CHECK(client_try(&world->clients[0], script[i]));
+		client_end(&world->clients[0], !one_in(6));
+		world->model.clock += random_below(10);
+	}
+	fake_file_sync(world->env);
+}
+
+void
 world_destroy(World *world)
 {
 	stop_clients(world);

@@ -59,6 +59,9 @@ typedef void (*Action)(Client *client);
 extern void world_init(World *world, int most_keys, int most_padding);
 extern void world_destroy(World *world);
 
+/* A world whose store already has a few runs, loads and logs. */
+extern void world_init_small(World *world, int most_keys, int most_padding);
+
 /* Forgets all that is in memory and aborts every transaction, as a restart does. */
 extern void world_restart(World *world);
 
