@@ -69,19 +69,17 @@ build/fuzz/%_fuzz: build/fuzz/test/fuzz/%_fuzz.o $(FUZZ_LIBRARY:%.c=build/fuzz/%
 fuzz:
 	@scripts/fuzz $(TESTS)
 
-# clang-tidy. The path-sensitive analyzer is slow and misreads the server's macros: it reads the engine only.
-STANDALONE_SOURCES = $(ENGINE_SOURCES) $(wildcard test/unit/*.c test/fuzz/*.c)
-TIDY = clang-tidy --quiet
+# clang-tidy, a target a file: tidy/storage/lsm_log.c.
+TIDY = clang-tidy --quiet $(@:tidy/%=%) -- -fno-caret-diagnostics
+TIDY_GLUE = $(addprefix tidy/,$(GLUE_SOURCES))
+TIDY_STANDALONE = $(addprefix tidy/,$(ENGINE_SOURCES) $(wildcard test/unit/*.c test/fuzz/*.c))
 
-lint-tidy: $(addprefix tidy/,$(STANDALONE_SOURCES) $(GLUE_SOURCES))
+lint-tidy: $(TIDY_GLUE) $(TIDY_STANDALONE)
 
-tidy/src/%: | $(GENERATED_HEADERS) build/fallback/xlocale.h
-	@$(TIDY) src/$* -- -std=gnu11 -fno-caret-diagnostics $(CPPFLAGS)
+$(TIDY_GLUE): | $(GENERATED_HEADERS) build/fallback/xlocale.h
+	@$(TIDY) -std=gnu11 $(CPPFLAGS)
 
-tidy/storage/%:
-	@$(TIDY) --checks='clang-analyzer-core.*,clang-analyzer-unix.*' storage/$* -- -fno-caret-diagnostics $(STANDALONE_CFLAGS)
-
-tidy/test/%: | $(GENERATED_HEADERS)
-	@$(TIDY) test/$* -- -fno-caret-diagnostics $(STANDALONE_CFLAGS)
+$(TIDY_STANDALONE): | $(GENERATED_HEADERS)
+	@$(TIDY) $(STANDALONE_CFLAGS)
 
 -include $(wildcard $(foreach kind,unit fuzz,build/$(kind)/storage/*.d build/$(kind)/test/*/*.d))
