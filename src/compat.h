@@ -65,4 +65,16 @@ extern PGDLLEXPORT void _PG_init(void);
 	((void) (started), pgstat_report_vacuum(relid, shared, live, dead))
 #endif
 
+#if PG_VERSION_NUM < 160000
+#define object_ownercheck(catalog, relid, role) pg_class_ownercheck(relid, role)
+#endif
+
+/* From 18 on, a NOT NULL constraint may be NOT VALID. */
+#if PG_VERSION_NUM >= 180000
+#define wide_attribute_is_never_null(desc, index) \
+	(TupleDescCompactAttr(desc, index)->attnullability == ATTNULLABLE_VALID)
+#else
+#define wide_attribute_is_never_null(desc, index) (TupleDescAttr(desc, index)->attnotnull)
+#endif
+
 #endif /* WIDE_COMPAT_H */

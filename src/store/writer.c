@@ -515,7 +515,35 @@ wide_writer_put(WideWriter *writer, const LsmRecord *record)
 		wide_pending_join_transaction(writer);
 	stamped.xid = writer->stamp.xid;
 	stamped.cid = writer->stamp.cid;
+
+	/* Two parts of one statement may put the same key, and the later must stay so. */
+	if (writer->pending.batch == NULL)
+		wide_pending_make_way(writer);
 	wide_pending_add(writer, WIDE_PENDING_RAW, &stamped);
+}
+
+LsmVerdict
+wide_writer_try_put(WideWriter *writer, const LsmRecord *record)
+{
+	wide_pending_make_way(writer);
+
+	MemoryContext caller = enter_row(writer);
+	LsmGuard guard = {.view = &writer->access.snapshot.view, .unchanged = true, .nowait = true};
+	LsmRecord stamped = *record;
+
+	stamped.xid = writer->stamp.xid;
+	stamped.cid = writer->stamp.cid;
+
+	LsmVerdict verdict = append(writer, &stamped, &guard);
+
+	if (verdict == LSM_WRITTEN)
+	{
+		writer->wrote_expiring |= record->expiry != LSM_NEVER;
+		wide_writer_wrote(writer, NULL, &stamped);
+		wide_request_maintenance(writer->rel, writer->access.store);
+	}
+	MemoryContextSwitchTo(caller);
+	return verdict;
 }
 
 void

@@ -100,6 +100,12 @@ extern const LsmRecord *wide_writer_lock(WideWriter *writer, WideKey key);
  */
 extern void wide_writer_put(WideWriter *writer, const LsmRecord *record);
 
+/*
+ * The same at once, unless another transaction holds the key or has written it
+ * since the snapshot.  For a writer with no hooks.
+ */
+extern LsmVerdict wide_writer_try_put(WideWriter *writer, const LsmRecord *record);
+
 /* The 23505 of a row that moves onto another. */
 extern void wide_report_duplicate_key(Relation rel);
 

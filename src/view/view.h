@@ -13,6 +13,7 @@
 #ifndef WIDE_VIEW_VIEW_H
 #define WIDE_VIEW_VIEW_H
 
+#include "datatype/timestamp.h"
 #include "nodes/pg_list.h"
 #include "nodes/primnodes.h"
 #include "utils/rel.h"
@@ -29,11 +30,12 @@ typedef enum WideViewState
 /* What a wide table's options say of it as a view. */
 typedef struct WideViewOptions
 {
-	const char	 *source; /* NULL if the table is not a view */
-	bool		  manual;
-	bool		  denormalized; /* the source is any query, and triggers follow it */
-	bool		  all_columns;	/* it gains the columns that its base gains */
+	const char *source; /* NULL if the table is not a view */
+	bool manual;
+	bool denormalized; /* the source is any query, and triggers follow it */
+	bool all_columns;  /* it gains the columns that its base gains */
 	WideViewState state;
+	TimestampTz refreshed; /* when it was last built or refreshed, or DT_NOBEGIN */
 } WideViewOptions;
 
 /*
@@ -42,18 +44,19 @@ typedef struct WideViewOptions
  */
 typedef struct WideView
 {
-	Oid			  relid;
-	Oid			  base_relid;
-	Oid			  owner;
-	bool		  manual;
+	Oid relid;
+	Oid base_relid;
+	Oid owner;
+	bool manual;
 	WideViewState state;
+	TimestampTz refreshed;
 
-	int			natts;
-	Expr	  **exprs; /* by the view's attnum - 1; a plain Var outside the key */
-	int			base_natts;
+	int natts;
+	Expr **exprs; /* by the view's attnum - 1; a plain Var outside the key */
+	int base_natts;
 	AttrNumber *column_of; /* by the base's attnum - 1: its copy in the view, or 0 */
 
-	int	  npartition;
+	int npartition;
 	List *keys;	  /* expressions: the partition key, then the clustering key */
 	List *filter; /* implicitly ANDed */
 
@@ -77,6 +80,9 @@ extern List *wide_views(Relation base);
  * a view in place of its base must depend on both.
  */
 extern bool wide_view_is_routable(const WideView *view, Snapshot snapshot);
+
+/* Whether an open wide table is a view.  As quick as wide_views(). */
+extern bool wide_is_view(Relation rel);
 
 /* Any relation may be asked about. */
 extern WideViewOptions wide_view_options(Oid relid);

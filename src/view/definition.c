@@ -1,0 +1,339 @@
+/*
+ * definition.c
+ *	  Reading a view's definition from its source, and judging it.
+ */
+#include "postgres.h"
+
+#include "access/sysattr.h"
+#include "catalog/pg_rewrite.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/clauses.h"
+#include "optimizer/optimizer.h"
+#include "parser/parsetree.h"
+#include "rewrite/rewriteManip.h"
+#include "rewrite/rewriteSupport.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/ruleutils.h"
+#include "utils/syscache.h"
+
+#include "src/catalog/table.h"
+#include "src/compat.h"
+#include "src/view/definition.h"
+#include "src/view/owner.h"
+
+Query *
+wide_source_query(Oid source_relid)
+{
+	HeapTuple rule = SearchSysCache2(RULERELNAME, ObjectIdGetDatum(source_relid),
+									 CStringGetDatum(ViewSelectRuleName));
+
+	if (!HeapTupleIsValid(rule))
+		return NULL;
+
+	bool isnull;
+	Datum action = SysCacheGetAttr(RULERELNAME, rule, Anum_pg_rewrite_ev_action, &isnull);
+	List *queries = stringToNode(TextDatumGetCString(action));
+
+	ReleaseSysCache(rule);
+	return linitial_node(Query, queries);
+}
+
+/* The range table index of the one item in a query's FROM, or 0. */
+static int
+sole_from_item(const Query *query)
+{
+	List *from = query->jointree->fromlist;
+
+	if (list_length(from) != 1 || !IsA(linitial(from), RangeTblRef))
+		return 0;
+	return linitial_node(RangeTblRef, from)->rtindex;
+}
+
+Oid
+wide_query_base(const Query *query)
+{
+	int index = sole_from_item(query);
+
+	if (index == 0)
+		return InvalidOid;
+
+	const RangeTblEntry *entry = rt_fetch(index, query->rtable);
+
+	return entry->rtekind == RTE_RELATION && wide_is_wide(entry->relid) ? entry->relid : InvalidOid;
+}
+
+Oid
+wide_view_base(Oid relid)
+{
+	if (wide_view_options(relid).denormalized)
+		return InvalidOid;
+
+	Query *query = wide_source_query(wide_view_source(relid));
+	Oid base = query ? wide_query_base(query) : InvalidOid;
+
+	return wide_relation_owner(base) == wide_relation_owner(relid) ? base : InvalidOid;
+}
+
+static void
+require_fit(Relation rel, bool fits, const char *detail)
+{
+	if (!fits)
+		ereport(ERROR, errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
+				errmsg("wide view \"%s\" does not fit its source", RelationGetRelationName(rel)),
+				errdetail_internal("%s", detail));
+}
+
+/* Whether each row of the query comes from one row of its table, and from nothing else. */
+static bool
+is_row_by_row(const Query *query)
+{
+	return !query->hasAggs && !query->hasWindowFuncs && !query->hasTargetSRFs &&
+		   !query->hasSubLinks && !query->cteList && !query->groupClause && !query->groupingSets &&
+		   !query->havingQual && !query->distinctClause && !query->sortClause &&
+		   !query->limitCount && !query->limitOffset && !query->rowMarks;
+}
+
+/* The source's query, with its table as varno 1. */
+static Query *
+load_query(Relation rel, Relation base)
+{
+	Query *query = wide_source_query(wide_view_source(RelationGetRelid(rel)));
+
+	require_fit(rel,
+				query && wide_query_base(query) == RelationGetRelid(base) && is_row_by_row(query),
+				"The source must select columns and expressions from one wide table.");
+
+	int index = sole_from_item(query);
+
+	ChangeVarNodes((Node *) query->targetList, index, 1, 0);
+	ChangeVarNodes(query->jointree->quals, index, 1, 0);
+
+	Bitmapset *read = NULL;
+
+	pull_varattnos((Node *) query->targetList, 1, &read);
+	pull_varattnos(query->jointree->quals, 1, &read);
+	if (read && bms_next_member(read, -1) + FirstLowInvalidHeapAttributeNumber <= 0)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("a wide view cannot read a system column or a whole row"));
+	return query;
+}
+
+/* Fills in exprs and column_of. */
+static void
+map_columns(WideView *view, Relation rel, Relation base, List *targets)
+{
+	const WideTable *table = wide_table(rel);
+	const WideTable *base_table = wide_table(base);
+
+	require_fit(rel, list_length(targets) == table->natts && !table->has_statics,
+				"The view must have the columns of its source, none of them static.");
+	view->natts = table->natts;
+	view->exprs = palloc(sizeof(Expr *) * view->natts);
+	view->base_natts = base_table->natts;
+	view->column_of = palloc0(sizeof(AttrNumber) * view->base_natts);
+
+	for (int i = 0; i < view->natts; i++)
+	{
+		Form_pg_attribute attribute = TupleDescAttr(RelationGetDescr(rel), i);
+		Node *expr = (Node *) list_nth_node(TargetEntry, targets, i)->expr;
+		AttrNumber copied = IsA(expr, Var) ? ((Var *) expr)->varattno : InvalidAttrNumber;
+
+		require_fit(rel,
+					attribute->atttypid == exprType(expr) &&
+						attribute->attcollation == exprCollation(expr),
+					"Each column must have the type and collation that it has in the source.");
+		require_fit(rel,
+					table->columns[i].key_index >= 0 ||
+						(copied && base_table->columns[copied - 1].key_index < 0),
+					"Expressions and the key columns of the base must be in the view's key.");
+		if (copied && !view->column_of[copied - 1])
+			view->column_of[copied - 1] = i + 1;
+		view->exprs[i] = (Expr *) eval_const_expressions(NULL, expr);
+		fix_opfuncids((Node *) view->exprs[i]);
+	}
+
+	/* So no two rows of the base have one key in the view. */
+	for (int i = 0; i < base_table->nkeys; i++)
+		require_fit(rel, view->column_of[base_table->keys[i].attnum - 1] != InvalidAttrNumber,
+					"The view's key must include the key of the base.");
+}
+
+static bool
+can_be_null(Relation base, const Expr *expr)
+{
+	if (!IsA(expr, Var))
+		return true;
+
+	int index = ((const Var *) expr)->varattno - 1;
+
+	return wide_table(base)->columns[index].key_index < 0 &&
+		   !wide_attribute_is_never_null(RelationGetDescr(base), index);
+}
+
+static Expr *
+make_not_null_test(Expr *expr)
+{
+	NullTest *test = makeNode(NullTest);
+
+	test->arg = expr;
+	test->nulltesttype = IS_NOT_NULL;
+	test->location = -1;
+	return (Expr *) test;
+}
+
+WideView *
+wide_view_define(Relation rel, Relation base)
+{
+	const WideTable *table = wide_table(rel);
+	WideViewOptions options = wide_view_options(RelationGetRelid(rel));
+	Query *query = load_query(rel, base);
+	WideView *view = palloc0(sizeof(WideView));
+
+	view->relid = RelationGetRelid(rel);
+	view->base_relid = RelationGetRelid(base);
+	view->owner = rel->rd_rel->relowner;
+	view->manual = options.manual;
+	view->state = options.state;
+	view->refreshed = options.refreshed;
+
+	/* Simplifying calls the functions whose arguments are constants. */
+	WideSavedRole caller = wide_become_owner(view->owner);
+
+	map_columns(view, rel, base, query->targetList);
+	if (query->jointree->quals)
+	{
+		Expr *filter = (Expr *) eval_const_expressions(NULL, query->jointree->quals);
+
+		view->filter = make_ands_implicit(canonicalize_qual(filter, false));
+		fix_opfuncids((Node *) view->filter);
+	}
+	wide_leave_owner(caller);
+
+	view->npartition = table->npartition;
+	view->predicate = list_copy(view->filter);
+	for (int i = 0; i < table->nkeys; i++)
+	{
+		Expr *key = view->exprs[table->keys[i].attnum - 1];
+
+		view->keys = lappend(view->keys, key);
+		if (can_be_null(base, key))
+			view->predicate = lappend(view->predicate, make_not_null_test(key));
+	}
+	return view;
+}
+
+/*
+ * Expiry writes nothing, so all that it can do to a view's row is to end it at
+ * a time known beforehand.  A cell that may expire before its row, a "fickle"
+ * one, must therefore never change a key to another, nor make a filter true.
+ */
+
+/* The first fickle column that an expression reads, or InvalidAttrNumber. */
+static AttrNumber
+fickle_column(Node *expr, const WideTable *base)
+{
+	ListCell *cell;
+
+	foreach(cell, pull_var_clause(expr, 0))
+	{
+		AttrNumber attnum = lfirst_node(Var, cell)->varattno;
+		const WideColumn *column = &base->columns[attnum - 1];
+
+		if (column->key_index < 0 && (!column->constrained || column->is_static))
+			return attnum;
+	}
+	return InvalidAttrNumber;
+}
+
+/* Replaces what no expiry changes by a constant. */
+static Node *
+blank_steady_parts(Node *node, void *base)
+{
+	if (node == NULL)
+		return NULL;
+	if (!IsA(node, List) && !IsA(node, CaseWhen) && !fickle_column(node, base))
+		return (Node *) makeNullConst(exprType(node), -1, InvalidOid);
+	return expression_tree_mutator(node, blank_steady_parts, base);
+}
+
+/* Whether an expiry leaves the value as it is, or makes it null. */
+static bool
+only_turns_null(Node *expr, const WideTable *base)
+{
+	return !contain_nonstrict_functions(blank_steady_parts(expr, (void *) base));
+}
+
+/* Whether no expiry makes the condition true. */
+static bool
+never_turns_true(Node *condition, const WideTable *base)
+{
+	if (is_andclause(condition) || is_orclause(condition))
+	{
+		ListCell *cell;
+
+		foreach(cell, ((BoolExpr *) condition)->args)
+			if (!never_turns_true(lfirst(cell), base))
+				return false;
+		return true;
+	}
+	if (IsA(condition, NullTest) && ((NullTest *) condition)->nulltesttype == IS_NOT_NULL)
+		return only_turns_null((Node *) ((NullTest *) condition)->arg, base);
+	if (IsA(condition, BooleanTest))
+	{
+		const BooleanTest *test = (BooleanTest *) condition;
+
+		if (test->booltesttype == IS_TRUE || test->booltesttype == IS_FALSE ||
+			test->booltesttype == IS_NOT_UNKNOWN)
+			return only_turns_null((Node *) test->arg, base);
+	}
+	return only_turns_null(condition, base);
+}
+
+static void
+refuse_fickle(Relation rel, Relation base, Node *expr)
+{
+	Oid relid = RelationGetRelid(base);
+	List *names = deparse_context_for(RelationGetRelationName(base), relid);
+
+	ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg("wide view \"%s\" cannot follow the expiry of column \"%s\"",
+				   RelationGetRelationName(rel),
+				   get_attname(relid, fickle_column(expr, wide_table(base)), false)),
+			errdetail("When the column expires before its row, %s could bring the row into the "
+					  "view or move it there, and expiry writes nothing.",
+					  deparse_expression(expr, names, false, false)),
+			errhint("A column expires only with its row if it is NOT NULL, or if a CHECK "
+					"constraint or a generated column reads it. A manual view has no such limit."));
+}
+
+void
+wide_view_check(Relation rel, Relation base)
+{
+	if (wide_view_options(RelationGetRelid(base)).source)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("cannot make a view of wide view \"%s\"", RelationGetRelationName(base)),
+				errhint("Make it of that view's base table."));
+	if (RelationUsesLocalBuffers(rel) != RelationUsesLocalBuffers(base))
+		ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
+				errmsg("a wide view must be temporary if, and only if, its base is"));
+
+	const WideView *view = wide_view_define(rel, base);
+	ListCell *cell;
+
+	if (contain_mutable_functions((Node *) view->keys) ||
+		contain_mutable_functions((Node *) view->filter))
+		ereport(ERROR, errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
+				errmsg("functions in the key and filter of a wide view must be marked IMMUTABLE"),
+				errhint("To read a time from text or jsonb, use wide.instant()."));
+	if (view->manual)
+		return;
+
+	foreach(cell, view->keys)
+		if (!only_turns_null(lfirst(cell), wide_table(base)))
+			refuse_fickle(rel, base, lfirst(cell));
+	foreach(cell, view->filter)
+		if (!never_turns_true(lfirst(cell), wide_table(base)))
+			refuse_fickle(rel, base, lfirst(cell));
+}

@@ -1,0 +1,278 @@
+/*
+ * follow.c
+ *	  Keeping a table's immediate views in step with its writes.
+ *
+ * A view's key includes its base's, so each record of a view stems from one row
+ * of the base, and is written only under that row's lock.  The view is never
+ * read: what it holds for a row follows from the row's previous version.
+ *
+ * Where a view reads static columns, its records are written under the lock of
+ * the partition's statics as well, and a change of those rewrites them all.
+ */
+#include "postgres.h"
+
+#include "access/table.h"
+#include "access/xact.h"
+#include "miscadmin.h"
+#include "utils/memutils.h"
+
+#include "src/store/clock.h"
+#include "src/store/keylock.h"
+#include "src/store/writer.h"
+#include "src/view/follow.h"
+#include "src/view/project.h"
+
+typedef struct FollowedView
+{
+	Relation rel;
+	WideProjector *projector;
+	WideWriter *writer; /* NULL until there is something to write */
+} FollowedView;
+
+struct WideFollower
+{
+	MemoryContext context;
+	const WideTable *table;
+	Snapshot snapshot;
+	CommandId cid;
+	List *plain_views;	   /* of FollowedView */
+	List *static_views;	   /* those that read static columns */
+	WideKeyAccess *access; /* to the base, if there are such views */
+};
+
+static bool
+follows(const WideView *view)
+{
+	return !view->manual && view->state != WIDE_VIEW_FILLING;
+}
+
+List *
+wide_following_views(Relation base)
+{
+	List *relids = NIL;
+	ListCell *cell;
+
+	foreach(cell, wide_views(base))
+		if (follows(lfirst(cell)))
+			relids = lappend_oid(relids, ((const WideView *) lfirst(cell))->relid);
+	return relids;
+}
+
+WideFollower *
+wide_follower_begin(Relation base, Snapshot snapshot, CommandId cid)
+{
+	WideFollower *follower = NULL;
+	ListCell *cell;
+
+	foreach(cell, wide_views(base))
+	{
+		const WideView *view = lfirst(cell);
+		Relation rel = follows(view) ? try_table_open(view->relid, RowExclusiveLock) : NULL;
+
+		if (rel == NULL)
+			continue;
+		if (follower == NULL)
+		{
+			follower = palloc(sizeof(WideFollower));
+			*follower = (WideFollower){.context = CurrentMemoryContext,
+									   .table = wide_table(base),
+									   .snapshot = snapshot,
+									   .cid = cid};
+		}
+
+		FollowedView *followed = palloc0(sizeof(FollowedView));
+
+		followed->rel = rel;
+		followed->projector = wide_projector_begin(view, rel, base);
+		if (wide_projector_reads_statics(followed->projector))
+			follower->static_views = lappend(follower->static_views, followed);
+		else
+			follower->plain_views = lappend(follower->plain_views, followed);
+	}
+	if (follower && follower->static_views)
+	{
+		follower->access = palloc(sizeof(WideKeyAccess));
+		wide_access_begin(follower->access, base, snapshot);
+	}
+	return follower;
+}
+
+static void
+put(WideFollower *follower, FollowedView *view, const LsmRecord *record)
+{
+	if (view->writer == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(follower->context);
+
+		view->writer = wide_writer_begin(view->rel, follower->snapshot, follower->cid, NULL, NULL);
+		MemoryContextSwitchTo(caller);
+	}
+	wide_writer_put(view->writer, record);
+}
+
+static bool
+same_key(const LsmRecord *a, const LsmRecord *b)
+{
+	return a != NULL && b != NULL && wide_compare_keys(a->key, b->key) == 0;
+}
+
+/* Takes the view from one record of a row to another.  Either may be NULL. */
+static void
+replace(WideFollower *follower, FollowedView *view, const LsmRecord *old, const LsmRecord *new)
+{
+	bool in_place = same_key(old, new);
+
+	if (old != NULL && !in_place)
+	{
+		LsmRecord tombstone = wide_view_tombstone(old, old->time);
+
+		put(follower, view, &tombstone);
+	}
+	if (new != NULL && !(in_place && wide_same_row(old, new, PG_INT64_MIN,
+												   wide_projector_timed_columns(view->projector))))
+		put(follower, view, new);
+	wide_projector_reset(view->projector);
+}
+
+static void
+row_changed(WideFollower *follower, List *views, const LsmRecord *before, const LsmRecord *after,
+			const LsmRecord *statics)
+{
+	ListCell *cell;
+
+	foreach(cell, views)
+	{
+		FollowedView *view = lfirst(cell);
+
+		replace(follower, view, wide_project(view->projector, before, statics),
+				wide_project(view->projector, after, statics));
+	}
+}
+
+/* Locks the statics of a row that was just written, and returns them or NULL. */
+static const LsmRecord *
+lock_statics(WideFollower *follower, const LsmRecord *row)
+{
+	WideKey key = wide_bare_key(wide_record_key(row));
+	LsmRecord lock = {.key = key.bytes,
+					  .partition_len = key.partition_len,
+					  .kind = LSM_LOCK,
+					  .xid = row->xid,
+					  .cid = row->cid,
+					  .expiry = LSM_NEVER};
+
+	wide_hold_key(follower->access, &lock, false);
+	return wide_newest_version(follower->access, key);
+}
+
+/* A scan of the rows under some statics, in the current memory context. */
+static LsmScan *
+scan_rows(const WideFollower *follower, const WideVisibility *visibility, const LsmRecord *statics)
+{
+	static const uint8 after_bare_key = 0;
+	WideStore *store = follower->access->store;
+	LsmScan *scan = lsm_scan_create(store->db, wide_arena(CurrentMemoryContext),
+									&(LsmScanOptions){.view = &visibility->view});
+	LsmRange rows = {.partition = statics->key, .lower = {&after_bare_key, 1}};
+
+	wide_store_check(store, lsm_scan_seek(scan, &rows));
+	return scan;
+}
+
+static const LsmRecord *
+next_row(const WideFollower *follower, LsmScan *scan)
+{
+	const LsmRecord *row;
+
+	CHECK_FOR_INTERRUPTS();
+	wide_store_check(follower->access->store, lsm_scan_next(scan, &row));
+	return row;
+}
+
+/*
+ * The view is rewritten for the newest rows.  A transaction that goes on to see
+ * older ones in the base would find the two at odds.
+ */
+static void
+check_rows_unchanged(const WideFollower *follower, const LsmRecord *statics)
+{
+	LsmScan *seen = scan_rows(follower, &follower->access->snapshot, statics);
+	LsmScan *newest = scan_rows(follower, &follower->access->latest, statics);
+
+	for (;;)
+	{
+		const LsmRecord *a = next_row(follower, seen);
+		const LsmRecord *b = next_row(follower, newest);
+
+		if (a == NULL && b == NULL)
+			return;
+		if (!same_key(a, b) || !wide_same_row(a, b, wide_now(), NULL))
+			wide_report_concurrent_update();
+	}
+}
+
+/*
+ * The partition may hold rows of a batch that we have yet to hear of.  Those
+ * replaced nothing, so writing them early does no harm.
+ */
+static void
+statics_changed(WideFollower *follower, const LsmRecord *before, const LsmRecord *after)
+{
+	if (before != NULL && before->kind == after->kind &&
+		wide_same_row(before, after, PG_INT64_MIN, NULL))
+		return;
+
+	MemoryContext scratch =
+		AllocSetContextCreate(follower->context, "wide view statics", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(scratch);
+
+	if (IsolationUsesXactSnapshot())
+		check_rows_unchanged(follower, after);
+
+	LsmScan *scan = scan_rows(follower, &follower->access->latest, after);
+	const LsmRecord *row;
+	ListCell *cell;
+
+	while ((row = next_row(follower, scan)) != NULL)
+		foreach(cell, follower->static_views)
+		{
+			FollowedView *view = lfirst(cell);
+
+			replace(follower, view, wide_project(view->projector, row, before),
+					wide_project(view->projector, row, after));
+		}
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
+}
+
+void
+wide_follower_changed(WideFollower *follower, const LsmRecord *before, const LsmRecord *after)
+{
+	if (wide_is_statics(follower->table, wide_record_key(after)))
+	{
+		if (follower->static_views)
+			statics_changed(follower, before, after);
+		return;
+	}
+	row_changed(follower, follower->plain_views, before, after, NULL);
+	if (follower->static_views)
+		row_changed(follower, follower->static_views, before, after, lock_statics(follower, after));
+}
+
+void
+wide_follower_end(WideFollower *follower)
+{
+	ListCell *cell;
+
+	if (follower->access)
+		wide_access_end(follower->access);
+	foreach(cell, list_concat(follower->plain_views, follower->static_views))
+	{
+		FollowedView *view = lfirst(cell);
+
+		if (view->writer)
+			wide_writer_end(view->writer);
+		wide_projector_end(view->projector);
+		table_close(view->rel, NoLock);
+	}
+}
