@@ -47,6 +47,10 @@ extern PGDLLEXPORT void _PG_init(void);
 #endif
 
 #if PG_VERSION_NUM < 160000
+#define RelFileLocator RelFileNode
+#define relation_set_new_filelocator relation_set_new_filenode
+#define RelationSetNewRelfilenumber RelationSetNewRelfilenode
+#define object_ownercheck(catalog, relid, role) pg_class_ownercheck(relid, role)
 #define guc_malloc(level, size) malloc(size)
 #define WIDE_SET_REUSE_CONFLICT(record, rel, xid) \
 	((record).node = (rel)->rd_node, (record).latestRemovedFullXid = (xid))
@@ -65,16 +69,18 @@ extern PGDLLEXPORT void _PG_init(void);
 	((void) (started), pgstat_report_vacuum(relid, shared, live, dead))
 #endif
 
-#if PG_VERSION_NUM < 160000
-#define object_ownercheck(catalog, relid, role) pg_class_ownercheck(relid, role)
-#endif
-
 /* From 18 on, a NOT NULL constraint may be NOT VALID. */
 #if PG_VERSION_NUM >= 180000
 #define wide_attribute_is_never_null(desc, index) \
 	(TupleDescCompactAttr(desc, index)->attnullability == ATTNULLABLE_VALID)
 #else
 #define wide_attribute_is_never_null(desc, index) (TupleDescAttr(desc, index)->attnotnull)
+#endif
+
+#if PG_VERSION_NUM >= 180000
+#define wide_collation_is_bytewise(collation) (pg_newlocale_from_collation(collation)->collate_is_c)
+#else
+#define wide_collation_is_bytewise(collation) lc_collate_is_c(collation)
 #endif
 
 #endif /* WIDE_COMPAT_H */

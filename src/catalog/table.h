@@ -12,29 +12,29 @@
 
 typedef struct WideColumn
 {
-	bool		 dropped;
-	int			 key_index; /* into WideTable.keys, or -1 */
-	bool		 is_static;
-	bool		 constrained; /* generated, or read by NOT NULL, CHECK or a generated column */
+	bool dropped;
+	int key_index; /* into WideTable.keys, or -1 */
+	bool is_static;
+	bool constrained; /* generated, or read by NOT NULL, CHECK or a generated column */
 	WideCellType type;
 } WideColumn;
 
 typedef struct WideTable
 {
-	Oid			   relid;
-	Oid			   store_relid; /* InvalidOid while a restore has not brought it yet */
-	int			   natts;
-	WideColumn	  *columns; /* by attnum - 1 */
-	int			   npartition;
-	int			   nkeys;
+	Oid relid;
+	Oid store_relid; /* InvalidOid while a restore has not brought it yet */
+	int natts;
+	WideColumn *columns; /* by attnum - 1 */
+	int npartition;
+	int nkeys;
 	WideKeyColumn *keys; /* the partition key, then the clustering key */
-	LsmShape	   shape;
-	bool		   has_statics;
-	int64		   default_ttl; /* microseconds; 0 for none */
-	AttrNumber	   ttl_column;	/* or InvalidAttrNumber */
-	Oid ttl_type; /* of that column, seen through domains */
-	AttrNumber	   attributes_column;
-	bool		   allow_filtering;
+	LsmShape shape;
+	bool has_statics;
+	int64 default_ttl;	   /* microseconds; 0 for none */
+	AttrNumber ttl_column; /* or InvalidAttrNumber */
+	Oid ttl_type;		   /* of that column, seen through domains */
+	AttrNumber attributes_column;
+	bool allow_filtering;
 } WideTable;
 
 extern bool wide_is_wide(Oid relid);
@@ -53,6 +53,6 @@ extern Oid wide_store_table(Oid store_relid);
  * a check that rows written under a label can be read as the table is now.
  */
 extern LsmSlice wide_table_fingerprint(Relation rel);
-extern void		wide_table_check_fingerprint(Relation rel, LsmSlice label);
+extern void wide_table_check_fingerprint(Relation rel, LsmSlice label);
 
 #endif /* WIDE_CATALOG_TABLE_H */

@@ -1,0 +1,226 @@
+/*
+ * describe.c
+ *	  Building and checking a WideTable.
+ */
+#include "postgres.h"
+
+#include "access/htup_details.h"
+#include "access/sysattr.h"
+#include "catalog/pg_type.h"
+#include "commands/defrem.h"
+#include "foreign/foreign.h"
+#include "optimizer/optimizer.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/pg_locale.h"
+#include "utils/syscache.h"
+
+#include "src/catalog/describe.h"
+#include "src/catalog/options.h"
+#include "src/compat.h"
+
+#define BAD_DEFINITION errcode(ERRCODE_INVALID_TABLE_DEFINITION)
+
+static Form_pg_attribute
+find_column(Relation rel, const char *option, const char *name)
+{
+	AttrNumber attnum = get_attnum(RelationGetRelid(rel), name);
+
+	if (attnum <= 0)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+				errmsg("column \"%s\" named in option \"%s\" does not exist", name, option));
+	return TupleDescAttr(RelationGetDescr(rel), attnum - 1);
+}
+
+static void
+add_key_column(WideTable *table, Relation rel, const char *option, const WideKeyName *name)
+{
+	Form_pg_attribute attribute = find_column(rel, option, name->name);
+	WideColumn *column = &table->columns[attribute->attnum - 1];
+	Oid collation = attribute->attcollation;
+	const WideKeyType *type = wide_key_type(attribute->atttypid);
+
+	if (column->key_index >= 0)
+		ereport(ERROR, errcode(ERRCODE_DUPLICATE_COLUMN),
+				errmsg("column \"%s\" named in option \"%s\" is already in the key", name->name,
+					   option));
+	if (type == NULL)
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg("column \"%s\" named in option \"%s\" has type %s, which cannot be in a key",
+				   name->name, option, format_type_be(attribute->atttypid)),
+			errhint("Keys may be boolean, integers, floats, numeric, text, varchar, bytea, uuid, "
+					"date, time, timestamps, inet or wide.timeuuid."));
+	if (OidIsValid(collation) && !get_collation_isdeterministic(collation))
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("column \"%s\" named in option \"%s\" has a nondeterministic collation",
+					   name->name, option),
+				errdetail("Keys are equal only if their bytes are."));
+	if (attribute->attgenerated)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("column \"%s\" named in option \"%s\" is generated", name->name, option),
+				errhint("Key a view by the expression instead."));
+
+	column->key_index = table->nkeys;
+	table->keys[table->nkeys++] =
+		(WideKeyColumn){.attnum = attribute->attnum,
+						.base_type = getBaseType(attribute->atttypid),
+						.collation = collation,
+						.type = type,
+						.descending = name->descending,
+						.ordered = !OidIsValid(collation) || wide_collation_is_bytewise(collation)};
+}
+
+static void
+add_key(WideTable *table, Relation rel, List *options, const char *option, bool directions)
+{
+	const char *value = wide_option(options, option);
+	ListCell *cell;
+
+	foreach(cell, value != NULL ? wide_parse_columns(option, value, directions) : NIL)
+		add_key_column(table, rel, option, lfirst(cell));
+}
+
+static void
+read_column_options(WideTable *table, Form_pg_attribute attribute)
+{
+	List *options = GetForeignColumnOptions(table->relid, attribute->attnum);
+	WideColumn *column = &table->columns[attribute->attnum - 1];
+	const char *name = NameStr(attribute->attname);
+
+	column->is_static = wide_bool_option(options, "static");
+	table->has_statics |= column->is_static;
+	if (column->is_static && (column->key_index >= 0 || attribute->attgenerated))
+		ereport(ERROR, BAD_DEFINITION,
+				errmsg("option \"static\" cannot be set on %s column \"%s\"",
+					   column->key_index >= 0 ? "key" : "generated", name));
+	if (column->is_static && table->nkeys == table->npartition)
+		ereport(ERROR, BAD_DEFINITION,
+				errmsg("option \"static\" of column \"%s\" needs a clustering key", name),
+				errdetail("Without one, a partition has only one row."));
+
+	if (!wide_bool_option(options, "attributes"))
+		return;
+	if (getBaseType(attribute->atttypid) != JSONBOID)
+		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+				errmsg("column \"%s\" with option \"attributes\" must have type jsonb", name));
+	if (table->attributes_column != InvalidAttrNumber)
+		ereport(ERROR, BAD_DEFINITION,
+				errmsg("option \"attributes\" may be set on only one column"));
+	table->attributes_column = attribute->attnum;
+}
+
+static void
+read_ttl_column(WideTable *table, Relation rel, const char *value)
+{
+	Form_pg_attribute attribute =
+		find_column(rel, "ttl_column", wide_parse_name("ttl_column", value));
+	Oid type = getBaseType(attribute->atttypid);
+
+	if (type != TIMESTAMPTZOID && type != INT4OID && type != INT8OID && type != FLOAT8OID &&
+		type != NUMERICOID)
+		ereport(
+			ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+			errmsg("column \"%s\" named in option \"ttl_column\" has type %s",
+				   NameStr(attribute->attname), format_type_be(attribute->atttypid)),
+			errhint(
+				"Use timestamptz, or integer, bigint, double precision or numeric for epoch seconds."));
+	if (table->columns[attribute->attnum - 1].is_static ||
+		attribute->attgenerated == ATTRIBUTE_GENERATED_VIRTUAL)
+		ereport(ERROR, BAD_DEFINITION,
+				errmsg("column \"%s\" named in option \"ttl_column\" is not stored with each row",
+					   NameStr(attribute->attname)));
+	table->ttl_column = attribute->attnum;
+	table->ttl_type = type;
+}
+
+static void
+mark_read_by(WideTable *table, const char *expression)
+{
+	Bitmapset *read = NULL;
+
+	pull_varattnos(stringToNode(expression), 1, &read);
+	for (int i = 0; i < table->natts; i++)
+		table->columns[i].constrained |=
+			bms_is_member(i + 1 - FirstLowInvalidHeapAttributeNumber, read) ||
+			bms_is_member(-FirstLowInvalidHeapAttributeNumber, read);
+}
+
+static void
+mark_constrained(WideTable *table, TupleDesc descriptor)
+{
+	const TupleConstr *constraints = descriptor->constr;
+
+	for (int i = 0; constraints != NULL && i < constraints->num_check; i++)
+		mark_read_by(table, constraints->check[i].ccbin);
+	for (int i = 0; constraints != NULL && i < constraints->num_defval; i++)
+		if (TupleDescAttr(descriptor, constraints->defval[i].adnum - 1)->attgenerated)
+			mark_read_by(table, constraints->defval[i].adbin);
+}
+
+Oid
+wide_find_store(Oid relid)
+{
+	const char *name = wide_option(GetForeignTable(relid)->options, "store");
+	HeapTuple table = SearchSysCacheCopy1(RELOID, ObjectIdGetDatum(relid));
+	Form_pg_class ours = (Form_pg_class) GETSTRUCT(table);
+	HeapTuple store = name == NULL ? NULL
+								   : SearchSysCacheCopy2(RELNAMENSP, CStringGetDatum(name),
+														 ObjectIdGetDatum(ours->relnamespace));
+
+	if (!HeapTupleIsValid(store))
+		return InvalidOid;
+
+	Form_pg_class theirs = (Form_pg_class) GETSTRUCT(store);
+
+	return theirs->relam == get_am_oid("wide_store", false) && theirs->relowner == ours->relowner
+			   ? theirs->oid
+			   : InvalidOid;
+}
+
+WideTable *
+wide_describe_table(Relation rel)
+{
+	TupleDesc descriptor = RelationGetDescr(rel);
+	List *options = GetForeignTable(RelationGetRelid(rel))->options;
+	WideTable *table = palloc0(sizeof(WideTable));
+
+	table->relid = RelationGetRelid(rel);
+	table->natts = descriptor->natts;
+	table->columns = palloc(table->natts * sizeof(WideColumn));
+	table->keys = palloc(table->natts * sizeof(WideKeyColumn));
+	for (int i = 0; i < table->natts; i++)
+	{
+		Form_pg_attribute attribute = TupleDescAttr(descriptor, i);
+
+		table->columns[i] =
+			(WideColumn){.dropped = attribute->attisdropped,
+						 .key_index = -1,
+						 .constrained = attribute->attnotnull || attribute->attgenerated};
+		if (!attribute->attisdropped)
+			table->columns[i].type = wide_cell_type(attribute);
+	}
+
+	add_key(table, rel, options, "partition_key", false);
+	table->npartition = table->nkeys;
+	if (table->npartition == 0)
+		ereport(ERROR, errcode(ERRCODE_FDW_OPTION_NAME_NOT_FOUND),
+				errmsg("wide table \"%s\" needs the option \"partition_key\"",
+					   RelationGetRelationName(rel)));
+	add_key(table, rel, options, "clustering_key", true);
+	wide_key_shape(table->keys + table->npartition, table->nkeys - table->npartition,
+				   &table->shape);
+
+	for (int i = 0; i < table->natts; i++)
+		if (!table->columns[i].dropped)
+			read_column_options(table, TupleDescAttr(descriptor, i));
+	mark_constrained(table, descriptor);
+
+	if (wide_option(options, "default_ttl") != NULL)
+		table->default_ttl = wide_parse_ttl("default_ttl", wide_option(options, "default_ttl"));
+	if (wide_option(options, "ttl_column") != NULL)
+		read_ttl_column(table, rel, wide_option(options, "ttl_column"));
+	table->allow_filtering = wide_bool_option(options, "allow_filtering");
+	table->store_relid = wide_find_store(table->relid);
+	return table;
+}
