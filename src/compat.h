@@ -46,6 +46,10 @@ extern PGDLLEXPORT void _PG_init(void);
 #define ATTRIBUTE_GENERATED_VIRTUAL 'v'
 #endif
 
+#if PG_VERSION_NUM < 170000
+#define AT_SetExpression ((AlterTableType) -1)
+#endif
+
 #if PG_VERSION_NUM < 160000
 #define RelFileLocator RelFileNode
 #define relation_set_new_filelocator relation_set_new_filenode

@@ -11,8 +11,6 @@
 #include "commands/defrem.h"
 #include "funcapi.h"
 #include "miscadmin.h"
-#include "parser/parsetree.h"
-#include "rewrite/rewriteManip.h"
 #include "utils/acl.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
@@ -177,8 +175,7 @@ filter_text(Oid relid, Oid base)
 
 	if (query == NULL || query->jointree->quals == NULL)
 		return NULL;
-	ChangeVarNodes(query->jointree->quals,
-				   linitial_node(RangeTblRef, query->jointree->fromlist)->rtindex, 1, 0);
+	wide_renumber_base(query);
 	return deparse_expression(query->jointree->quals, deparse_context_for("base", base), false,
 							  false);
 }

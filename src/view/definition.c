@@ -64,6 +64,13 @@ wide_query_base(const Query *query)
 	return entry->rtekind == RTE_RELATION && wide_is_wide(entry->relid) ? entry->relid : InvalidOid;
 }
 
+void
+wide_renumber_base(Query *query)
+{
+	ChangeVarNodes((Node *) query->targetList, sole_from_item(query), 1, 0);
+	ChangeVarNodes(query->jointree->quals, sole_from_item(query), 1, 0);
+}
+
 Oid
 wide_view_base(Oid relid)
 {
@@ -105,10 +112,7 @@ load_query(Relation rel, Relation base)
 				query && wide_query_base(query) == RelationGetRelid(base) && is_row_by_row(query),
 				"The source must select columns and expressions from one wide table.");
 
-	int index = sole_from_item(query);
-
-	ChangeVarNodes((Node *) query->targetList, index, 1, 0);
-	ChangeVarNodes(query->jointree->quals, index, 1, 0);
+	wide_renumber_base(query);
 
 	Bitmapset *read = NULL;
 

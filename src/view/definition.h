@@ -15,6 +15,9 @@ extern Query *wide_source_query(Oid source_relid);
 /* The table that a source's query reads, if its FROM is just one wide table. */
 extern Oid wide_query_base(const Query *query);
 
+/* Makes that table varno 1 in the query's columns and its filter. */
+extern void wide_renumber_base(Query *query);
+
 /*
  * The table to which a view belongs, or InvalidOid: for one that is
  * denormalized, has no source yet, or has another owner than the table.

@@ -15,6 +15,7 @@
 #include "utils/varlena.h"
 
 #include "src/catalog/table.h"
+#include "src/view/definition.h"
 #include "src/view/spec.h"
 #include "src/view/syntax.h"
 
@@ -199,4 +200,24 @@ wide_view_spec(Relation base, const WideViewRequest *request)
 	return (WideViewSpec){.query = format_query(base, columns, filter),
 						  .partition_key = format_key(partition),
 						  .clustering_key = format_key(clustering)};
+}
+
+char *
+wide_source_with_column(Oid source, Relation base, AttrNumber attnum)
+{
+	Query *query = wide_source_query(source);
+	List *columns = NIL;
+	ListCell *cell;
+
+	wide_renumber_base(query);
+	foreach(cell, query->targetList)
+	{
+		const TargetEntry *entry = lfirst(cell);
+		WideKeyItem *item = palloc0(sizeof(WideKeyItem));
+
+		item->expr = (Node *) entry->expr;
+		item->name = get_attname(source, entry->resno, false);
+		columns = lappend(columns, item);
+	}
+	return format_query(base, lappend(columns, column_item(base, attnum)), query->jointree->quals);
 }

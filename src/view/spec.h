@@ -26,4 +26,7 @@ typedef struct WideViewSpec
 
 extern WideViewSpec wide_view_spec(Relation base, const WideViewRequest *request);
 
+/* The query of a source with one more column of its base. */
+extern char *wide_source_with_column(Oid source, Relation base, AttrNumber attnum);
+
 #endif /* WIDE_VIEW_SPEC_H */

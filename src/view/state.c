@@ -122,30 +122,39 @@ wide_view_source(Oid relid)
 	return source;
 }
 
-Oid
-wide_source_view(Oid source_relid)
+List *
+wide_views_naming(Oid schema, const char *source)
 {
-	const char *name = get_rel_name(source_relid);
-
-	if (name == NULL)
-		return InvalidOid;
-
 	Relation catalog = table_open(ForeignTableRelationId, AccessShareLock);
 	SysScanDesc scan = systable_beginscan(catalog, ForeignTableRelidIndexId, true, NULL, 0, NULL);
-	Oid view = InvalidOid;
+	List *views = NIL;
 	HeapTuple tuple;
 
-	while (!OidIsValid(view) && HeapTupleIsValid(tuple = systable_getnext(scan)))
+	while (HeapTupleIsValid(tuple = systable_getnext(scan)))
 	{
 		Oid relid = ((Form_pg_foreign_table) GETSTRUCT(tuple))->ftrelid;
 		const char *named = find_option(row_options(tuple), "source");
 
-		if (named && strcmp(named, name) == 0 && wide_view_source(relid) == source_relid)
-			view = relid;
+		if (named && strcmp(named, source) == 0 && get_rel_namespace(relid) == schema &&
+			wide_is_wide(relid))
+			views = lappend_oid(views, relid);
 	}
 	systable_endscan(scan);
 	table_close(catalog, AccessShareLock);
-	return view;
+	return views;
+}
+
+Oid
+wide_source_view(Oid source_relid)
+{
+	const char *name = get_rel_name(source_relid);
+	ListCell *cell;
+
+	if (name != NULL && get_rel_relkind(source_relid) == RELKIND_VIEW)
+		foreach(cell, wide_views_naming(get_rel_namespace(source_relid), name))
+			if (wide_view_source(lfirst_oid(cell)) == source_relid)
+				return lfirst_oid(cell);
+	return InvalidOid;
 }
 
 void

@@ -7,6 +7,9 @@
 
 #include "src/view/view.h"
 
+/* The OIDs of a schema's wide tables whose option "source" has this value. */
+extern List *wide_views_naming(Oid schema, const char *source);
+
 /* Sets an option, or with NULL removes it, without the lock that ALTER would take. */
 extern void wide_view_set_option(Oid relid, const char *name, const char *value);
 

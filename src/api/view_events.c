@@ -1,0 +1,71 @@
+/*
+ * view_events.c
+ *	  The event triggers that keep views whole through DDL.
+ */
+#include "postgres.h"
+
+#include "catalog/namespace.h"
+#include "commands/event_trigger.h"
+#include "executor/spi.h"
+#include "utils/lsyscache.h"
+
+#include "src/view/alter.h"
+
+PG_FUNCTION_INFO_V1(wide_sql_view_event);
+
+/* Views, which may have been sources, and what may have tied a column's expiry to its row's. */
+static const char *const dropped_objects =
+	"SELECT object_type, address_names[1], address_names[2], original "
+	"FROM pg_catalog.pg_event_trigger_dropped_objects() "
+	"WHERE object_type OPERATOR(pg_catalog.=) "
+	"ANY ('{view, table constraint, foreign table column}')";
+
+static void
+after_drop_of(HeapTuple object, TupleDesc desc)
+{
+	const char *schema_name = SPI_getvalue(object, desc, 2);
+	const char *name = SPI_getvalue(object, desc, 3);
+	Oid schema = get_namespace_oid(schema_name, true);
+	Oid temp_toast_schema;
+	bool isnull;
+
+	if (strcmp(schema_name, "pg_temp") == 0)
+		GetTempNamespaceState(&schema, &temp_toast_schema);
+	if (strcmp(SPI_getvalue(object, desc, 1), "view") == 0)
+		wide_views_source_dropped(schema, name,
+								  !DatumGetBool(SPI_getbinval(object, desc, 4, &isnull)));
+	else
+		wide_views_recheck(get_relname_relid(name, schema));
+}
+
+static void
+after_drop(void)
+{
+	SPI_connect();
+	if (SPI_execute(dropped_objects, false, 0) != SPI_OK_SELECT)
+		elog(ERROR, "could not list the dropped objects");
+
+	const SPITupleTable *objects = SPI_tuptable;
+
+	for (uint64 i = 0; i < objects->numvals; i++)
+		after_drop_of(objects->vals[i], objects->tupdesc);
+	SPI_finish();
+}
+
+Datum
+wide_sql_view_event(PG_FUNCTION_ARGS)
+{
+	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
+		ereport(ERROR, errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
+				errmsg("function was not called by an event trigger"));
+
+	const EventTriggerData *data = (EventTriggerData *) fcinfo->context;
+
+	if (strcmp(data->event, "ddl_command_start") == 0)
+		wide_views_before(data->parsetree);
+	else if (strcmp(data->event, "ddl_command_end") == 0)
+		wide_views_after(data->parsetree);
+	else
+		after_drop();
+	PG_RETURN_VOID();
+}
