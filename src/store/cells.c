@@ -4,6 +4,10 @@
  */
 #include "postgres.h"
 
+#include "utils/fmgrprotos.h"
+#include "utils/jsonb.h"
+
+#include "src/compat.h"
 #include "src/store/cells.h"
 
 static const WideColumn *
@@ -198,6 +202,41 @@ wide_merge_records(const WideTable *table, const LsmRecord *old, const LsmRecord
 		}
 		merged->ncells++;
 	}
+	return merged;
+}
+
+/* NULL unless the record's attributes are a JSON object. */
+static Jsonb *
+attributes_of(const WideTable *table, const LsmRecord *record)
+{
+	const LsmCell *cell = wide_record_cell(record, table->attributes_column);
+	WideRowSpace space = {.context = CurrentMemoryContext};
+
+	if (cell == NULL || cell->kind == LSM_CELL_NULL)
+		return NULL;
+
+	Jsonb *value = DatumGetJsonbP(wide_cell_get(cell, &column_of(table, cell)->type, &space));
+
+	return JB_ROOT_IS_OBJECT(value) ? value : NULL;
+}
+
+const LsmRecord *
+wide_merge_attributes(const WideTable *table, const LsmRecord *old, const LsmRecord *fresh)
+{
+	Jsonb *stored = attributes_of(table, old);
+	Jsonb *added = attributes_of(table, fresh);
+
+	if (stored == NULL || added == NULL)
+		return fresh;
+
+	LsmRecord *merged = blank_record(fresh, table);
+	LsmCell cell = *wide_record_cell(fresh, table->attributes_column);
+
+	merged->ncells = fresh->ncells;
+	memcpy(merged->cells, fresh->cells, fresh->ncells * sizeof(LsmCell));
+	wide_cell_set(&cell, &column_of(table, &cell)->type,
+				  DirectFunctionCall2(jsonb_concat, JsonbPGetDatum(stored), JsonbPGetDatum(added)));
+	wide_set_cell(merged, cell);
 	return merged;
 }
 

@@ -48,6 +48,10 @@ extern void wide_finish_record(Relation rel, const WideTable *table, LsmRecord *
 extern LsmRecord *wide_merge_records(const WideTable *table, const LsmRecord *old,
 									 const LsmRecord *fresh, int64 now);
 
+/* A fresh record whose attributes include those of a live one that it lacks. */
+extern const LsmRecord *wide_merge_attributes(const WideTable *table, const LsmRecord *old,
+											  const LsmRecord *fresh);
+
 /* What is left of a key, whose newest version is old or NULL, after a delete. */
 extern LsmRecord *wide_delete_cells(const WideTable *table, WideKey key, const LsmRecord *old,
 									const WideStamp *stamp);

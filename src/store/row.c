@@ -109,6 +109,17 @@ wide_record_lifetime(const WideTable *table, const LsmRecord *record)
 	return lifetime;
 }
 
+int64
+wide_record_writetime(const WideTable *table, const LsmRecord *record, int64 now)
+{
+	int64 latest = PG_INT64_MIN;
+
+	for (int i = 0; i < record->ncells; i++)
+		if (record->cells[i].expiry > now && wide_cell_gives_life(table, &record->cells[i]))
+			latest = Max(latest, record->cells[i].time);
+	return latest != PG_INT64_MIN ? latest : record->time;
+}
+
 static int64
 instant_from_epoch(float8 seconds)
 {

@@ -89,6 +89,9 @@ wide_cell_gives_life(const WideTable *table, const LsmCell *cell)
 /* The last expiry of those; INT64_MIN if the record has none. */
 extern int64 wide_record_lifetime(const WideTable *table, const LsmRecord *record);
 
+/* The latest write time of those that have not expired. */
+extern int64 wide_record_writetime(const WideTable *table, const LsmRecord *record, int64 now);
+
 /* When its ttl_column or its deadline cell ends it. */
 extern int64 wide_record_deadline(const WideTable *table, const LsmRecord *record);
 

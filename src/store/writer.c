@@ -79,6 +79,13 @@ enter_row(WideWriter *writer)
 	return MemoryContextSwitchTo(writer->row_context);
 }
 
+static bool
+merges_attributes(const WideWriter *writer)
+{
+	return writer->options.merge_attributes &&
+		   writer->table->attributes_column != InvalidAttrNumber;
+}
+
 static void
 use_columns(WideWriter *writer, const Bitmapset *attnums, bool marker)
 {
@@ -102,7 +109,7 @@ use_columns(WideWriter *writer, const Bitmapset *attnums, bool marker)
 	writer->has_lists = true;
 	MemoryContextSwitchTo(caller);
 
-	writer->whole = marker && !writer->stamp.dated;
+	writer->whole = marker && !writer->stamp.dated && !merges_attributes(writer);
 	for (int i = 0; i < table->natts; i++)
 	{
 		const WideColumn *column = &table->columns[i];
@@ -196,7 +203,12 @@ lock_and_merge(WideWriter *writer, const LsmRecord *fresh)
 {
 	if (fresh == NULL)
 		return (Change){NULL, NULL};
-	return merge(writer, lock_and_read(writer, wide_record_key(fresh)), fresh);
+
+	const LsmRecord *before = lock_and_read(writer, wide_record_key(fresh));
+
+	if (merges_attributes(writer) && wide_record_is_live(before, writer->stamp.now))
+		fresh = wide_merge_attributes(writer->table, before, fresh);
+	return merge(writer, before, fresh);
 }
 
 /* Takes the generated columns that the hook has computed into the row. */

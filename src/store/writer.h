@@ -17,9 +17,10 @@ typedef struct WideWriteOptions
 	int64 ttl;	  /* microseconds; 0 for no expiry */
 	bool has_time;
 	TimestampTz time;
-	bool no_marker;	   /* an INSERT acts as CQL's UPDATE: the row lives by its cells */
-	bool statics_only; /* an INSERT has no clustering key, and writes only statics */
-	int trigger_level; /* leave it 0 for wide_set_write_options() */
+	bool no_marker;		   /* an INSERT acts as CQL's UPDATE: the row lives by its cells */
+	bool statics_only;	   /* an INSERT has no clustering key, and writes only statics */
+	bool merge_attributes; /* an INSERT adds to the attributes that the row has */
+	int trigger_level;	   /* leave it 0 for wide_set_write_options() */
 } WideWriteOptions;
 
 /*
