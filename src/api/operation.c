@@ -16,6 +16,7 @@
 
 #include "src/compat.h"
 #include "src/store/maintain.h"
+#include "src/view/diff.h"
 
 /* Privileges are checked before the lock is asked for, so that nobody can queue for it. */
 static Relation
@@ -140,10 +141,15 @@ wide_verify(PG_FUNCTION_ARGS)
 {
 	Relation rel = open_to_read(PG_GETARG_OID(0));
 	WideStore *store = wide_store_open_unchecked(rel, AccessShareLock);
+	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
 
 	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
-	lsm_verify(store->db, put_fault, fcinfo->resultinfo);
+	lsm_verify(store->db, put_fault, result);
 	wide_store_close(store);
+
+	/* Reading the rows of a damaged store would be an error, and lose the list. */
+	if (tuplestore_tuple_count(result->setResult) == 0)
+		wide_view_verify(rel, put_fault, result);
 	relation_close(rel, NoLock);
 	return (Datum) 0;
 }

@@ -31,6 +31,7 @@
 #include "utils/snapmgr.h"
 
 #include "src/store/clock.h"
+#include "src/store/progress.h"
 #include "src/store/store.h"
 #include "src/store/writer.h"
 #include "src/view/build.h"
@@ -73,12 +74,15 @@ fill(Relation rel, Snapshot snapshot)
 {
 	WideViewOptions options = wide_view_options(RelationGetRelid(rel));
 	WideWriter *writer = begin_writer(rel, snapshot);
+	bool first = options.state == WIDE_VIEW_FILLING;
 
-	if (options.state == WIDE_VIEW_FILLING && !options.denormalized)
+	wide_progress_begin(RelationGetRelid(rel), first ? "build" : "refresh", "rows");
+	if (first && !options.denormalized)
 		wide_derive_from_base(rel, snapshot, put_record, writer);
 	else
 		wide_view_diff(rel, snapshot, put_correction, writer);
 	wide_writer_end(writer);
+	wide_progress_end();
 }
 
 static void
@@ -210,6 +214,7 @@ wait_for_writers(Oid base)
 static bool
 catch_up(Relation rel)
 {
+	wide_progress_begin(RelationGetRelid(rel), "catch up", "rows");
 	wait_for_writers(wide_require_base(RelationGetRelid(rel)));
 
 	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
@@ -232,6 +237,7 @@ catch_up(Relation rel)
 	wide_writer_end(writer);
 	lsm_batch_destroy(corrections);
 	UnregisterSnapshot(snapshot);
+	wide_progress_end();
 	return complete;
 }
 

@@ -14,11 +14,15 @@
 #include "utils/snapmgr.h"
 
 #include "src/store/clock.h"
+#include "src/store/progress.h"
 #include "src/store/reader.h"
+#include "src/store/store.h"
 #include "src/view/definition.h"
 #include "src/view/derive.h"
 #include "src/view/owner.h"
 #include "src/view/project.h"
+
+#define PROGRESS_INTERVAL 1024
 
 Oid
 wide_require_source(Oid relid)
@@ -55,10 +59,15 @@ wide_derive_from_base(Relation rel, Snapshot snapshot, WideRecordSink sink, void
 	WideProjector *projector = wide_projector_begin(wide_view_define(rel, base), rel, base);
 	WideReader *reader = wide_reader_begin(base, snapshot, &(WideReadOptions){.complete = true});
 	TupleTableSlot *slot = MakeSingleTupleTableSlot(RelationGetDescr(base), &TTSOpsVirtual);
+	WideEstimate size;
 
+	wide_store_estimate(base, &size);
 	wide_reader_seek(reader, &(LsmRange){0});
-	while (wide_reader_next(reader, slot))
+	for (uint64 done = 0; wide_reader_next(reader, slot); done++)
 	{
+		if (done % PROGRESS_INTERVAL == 0)
+			wide_progress_update(done, Max(done, (uint64) size.records));
+
 		const LsmRecord *record =
 			wide_project(projector, wide_reader_record(reader), wide_reader_statics(reader));
 

@@ -11,6 +11,7 @@
 #include "executor/tuptable.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
+#include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
@@ -45,6 +46,16 @@ wide_view_spool(LsmBatch *batch, const LsmRecord *record)
 	lsm_batch_add(batch, record);
 	if (lsm_batch_memory(batch) > (Size) maintenance_work_mem * 1024)
 		lsm_batch_spill(batch);
+}
+
+/* The right to read a view is not the right to read what it does not yet hold. */
+static bool
+may_see_source(Relation rel)
+{
+	Oid base = wide_view_base(RelationGetRelid(rel));
+
+	return has_privs_of_role(GetUserId(), rel->rd_rel->relowner) ||
+		   (OidIsValid(base) && pg_class_aclcheck(base, GetUserId(), ACL_SELECT) == ACLCHECK_OK);
 }
 
 /* A key as messages show one: "(a, b)=(1, 2)". */
@@ -121,7 +132,9 @@ next_wanted(SortedRecords *sorted)
 			ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
 			errmsg("the key of wide view \"%s\" does not tell its rows apart",
 				   RelationGetRelationName(sorted->rel)),
-			errdetail("Key %s is duplicated.", describe_key(sorted->rel, key)),
+			may_see_source(sorted->rel)
+				? errdetail("Key %s is duplicated.", describe_key(sorted->rel, key))
+				: 0,
 			errhint("Add a column that differs, such as a primary key, to the clustering key."));
 	resetStringInfo(&sorted->key);
 	appendBinaryStringInfo(&sorted->key, (const char *) key.data, (int) key.len);
@@ -185,6 +198,7 @@ typedef struct Verifier
 	Relation rel;
 	LsmReport report;
 	void *arg;
+	bool shows_keys;
 	MemoryContext fault_context;
 } Verifier;
 
@@ -196,10 +210,12 @@ report_difference(void *arg, const LsmRecord *stored, const LsmRecord *wanted)
 	const char *fault = !stored	  ? "is in the source, but not in the view"
 						: !wanted ? "is in the view, but not in the source"
 								  : "differs between the view and the source";
+	LsmSlice key = (stored ? stored : wanted)->key;
 
-	verifier->report(
-		verifier->arg,
-		psprintf("row %s %s", describe_key(verifier->rel, (stored ? stored : wanted)->key), fault));
+	verifier->report(verifier->arg,
+					 verifier->shows_keys
+						 ? psprintf("row %s %s", describe_key(verifier->rel, key), fault)
+						 : psprintf("a row %s", fault));
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(verifier->fault_context);
 }
@@ -228,7 +244,7 @@ wide_view_verify(Relation rel, LsmReport report, void *arg)
 	/* The transaction's own snapshot may be older than the view. */
 	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
 	Verifier verifier = {
-		rel, report, arg,
+		rel, report, arg, may_see_source(rel),
 		AllocSetContextCreate(CurrentMemoryContext, "wide view fault", ALLOCSET_DEFAULT_SIZES)};
 
 	wide_view_diff(rel, snapshot, report_difference, &verifier);
