@@ -117,7 +117,10 @@ log_fragments(Buffer buffer, Fragment *fragments, int count)
 		XLogRegisterBufData(0, (char *) &fragments[i], sizeof(Fragment));
 		XLogRegisterBufData(0, (char *) page + fragments[i].offset, fragments[i].length);
 	}
-	PageSetLSN(page, XLogInsert(RM_GENERIC_ID, 0));
+
+	XLogRecPtr lsn = XLogInsert(RM_GENERIC_ID, 0);
+
+	PageSetLSN(page, lsn);
 }
 
 void
