@@ -22,13 +22,69 @@ extern PGDLLEXPORT void _PG_init(void);
 #if PG_VERSION_NUM < 160000
 #include "optimizer/optimizer.h"
 #include "optimizer/prep.h"
+#include "optimizer/paths.h"
+#include "storage/buffile.h"
 #include "utils/tuplesort.h"
 
+#define generate_join_implied_equalities(root, join, outer, inner, special) \
+	generate_join_implied_equalities(root, join, outer, inner)
+#define BufFileReadExact(file, data, size) \
+	do \
+	{ \
+		if (BufFileRead(file, data, size) != (size)) \
+			ereport(ERROR, errcode_for_file_access(), errmsg("could not read temporary file")); \
+	} while (0)
 #define flatten_join_alias_vars(root, query, node) flatten_join_alias_vars(query, node)
 #define get_relids_in_jointree(node, outer_joins, inner_joins) \
 	get_relids_in_jointree(node, inner_joins)
 #define tuplesort_getdatum(sort, forward, copy, value, isnull, abbreviated) \
 	tuplesort_getdatum(sort, forward, value, isnull, abbreviated)
+#endif
+
+#if PG_VERSION_NUM < 170000
+#include "nodes/pg_list.h"
+#include "utils/selfuncs.h"
+
+#define estimate_array_length(root, array) estimate_array_length(array)
+
+/* The outer loop runs once, to declare the variable. */
+#define WIDE_FOREACH(type, var, list, value) \
+	for (type var = 0, **var##__once = (void *) 1; var##__once != NULL; var##__once = NULL) \
+		for (ForEachState var##__state = {(list), 0}; \
+			 var##__state.i < list_length(var##__state.l) && \
+			 (var = value(&var##__state.l->elements[var##__state.i]), true); \
+			 var##__state.i++)
+#define foreach_ptr(type, var, list) WIDE_FOREACH(type *, var, list, lfirst)
+#define foreach_node(type, var, list) WIDE_FOREACH(type *, var, list, lfirst)
+#define foreach_int(var, list) WIDE_FOREACH(int, var, list, lfirst_int)
+#define foreach_oid(var, list) WIDE_FOREACH(Oid, var, list, lfirst_oid)
+#endif
+
+#if PG_VERSION_NUM < 180000
+#include "optimizer/cost.h"
+#include "optimizer/pathnode.h"
+
+#if PG_VERSION_NUM >= 170000
+#define WIDE_PATH_TAIL(restrictions, private) restrictions, private
+#else
+#define WIDE_PATH_TAIL(restrictions, private) private
+#endif
+#define create_foreignscan_path(root, rel, target, rows, disabled, startup, total, keys, outer, \
+								outer_path, ...) \
+	create_foreignscan_path(root, rel, target, rows, startup, total, keys, outer, outer_path, \
+							WIDE_PATH_TAIL(__VA_ARGS__))
+#define create_foreign_upper_path(root, rel, target, rows, disabled, startup, total, keys, \
+								  outer_path, ...) \
+	create_foreign_upper_path(root, rel, target, rows, startup, total, keys, outer_path, \
+							  WIDE_PATH_TAIL(__VA_ARGS__))
+#define disable_path(path) ((void) (path))
+#define pathkey_is_descending(pathkey) ((pathkey)->pk_strategy == BTGreaterStrategyNumber)
+#else
+#include "commands/explain_format.h"
+#include "commands/explain_state.h"
+
+#define disable_path(path) ((path)->disabled_nodes++)
+#define pathkey_is_descending(pathkey) ((pathkey)->pk_cmptype == COMPARE_GT)
 #endif
 
 /* Puts back the expressions that a grouped query reads through its RTE_GROUP. */
@@ -67,6 +123,7 @@ extern PGDLLEXPORT void _PG_init(void);
 #include "commands/vacuum.h"
 #include "pgstat.h"
 
+#define vacuum_delay_point(analyzing) vacuum_delay_point()
 #define vac_update_relstats(rel, pages, tuples, visible, frozen, ...) \
 	vac_update_relstats(rel, pages, tuples, visible, __VA_ARGS__)
 #define pgstat_report_vacuum(relid, shared, live, dead, started) \
@@ -80,6 +137,8 @@ extern PGDLLEXPORT void _PG_init(void);
 #else
 #define wide_attribute_is_never_null(desc, index) (TupleDescAttr(desc, index)->attnotnull)
 #endif
+
+#include "utils/pg_locale.h"
 
 #if PG_VERSION_NUM >= 180000
 #define wide_collation_is_bytewise(collation) (pg_newlocale_from_collation(collation)->collate_is_c)

@@ -43,6 +43,8 @@ typedef struct Modify
 	/* For updates and deletes. */
 	TupleTableSlot *old_slot;
 	StringInfoData old_key;
+	bool statics_with_rows;
+	StringInfoData cleared; /* the last partition whose statics were deleted */
 } Modify;
 
 static void
@@ -252,7 +254,7 @@ insert_row(EState *estate, ResultRelInfo *target, TupleTableSlot *slot, TupleTab
 	return inserted ? slot : NULL;
 }
 
-/* Puts the row that the scan found in old_slot, and returns its key. */
+/* Puts the row that the scan found in old_slot.  Its key is bare if it stands for lone statics. */
 static WideKey
 read_old_row(Modify *modify, TupleTableSlot *plan_slot)
 {
@@ -272,8 +274,13 @@ read_old_row(Modify *modify, TupleTableSlot *plan_slot)
 		MemoryContextSwitchTo(caller);
 	}
 	ExecStoreHeapTupleDatum(PointerGetDatum(DatumGetHeapTupleHeader(row)), modify->old_slot);
-	return wide_row_key(rel, modify->table, modify->old_slot->tts_values,
-						modify->old_slot->tts_isnull, &modify->old_key);
+
+	const WideTable *table = modify->table;
+	const bool *nulls = modify->old_slot->tts_isnull;
+	bool lone = modify->statics_with_rows && nulls[table->keys[table->nkeys - 1].attnum - 1];
+
+	return wide_row_key_prefix(rel, table, lone ? table->npartition : table->nkeys,
+							   modify->old_slot->tts_values, nulls, &modify->old_key);
 }
 
 static bool
@@ -322,12 +329,56 @@ update_row(EState *estate, ResultRelInfo *target, TupleTableSlot *slot, TupleTab
 	return updated ? slot : NULL;
 }
 
+bool
+wide_updates_statics(ResultRelInfo *target, EState *estate)
+{
+	const WideTable *table = wide_table(target->ri_RelationDesc);
+
+	for (int i = 0; table->has_statics && i < table->natts; i++)
+		if (table->columns[i].is_static &&
+			names_column(ExecGetUpdatedCols(target, estate), (AttrNumber) (i + 1)))
+			return true;
+	return false;
+}
+
+void
+wide_delete_statics(ResultRelInfo *target, WideKey key)
+{
+	Modify *modify = target->ri_FdwState;
+	StringInfo cleared = &modify->cleared;
+
+	if (cleared->len == (int) key.partition_len &&
+		memcmp(cleared->data, key.bytes.data, key.partition_len) == 0)
+		return;
+	if (cleared->data == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(modify->estate->es_query_cxt);
+
+		initStringInfo(cleared);
+		MemoryContextSwitchTo(caller);
+	}
+	resetStringInfo(cleared);
+	appendBinaryStringInfo(cleared, (const char *) key.bytes.data, (int) key.partition_len);
+	wide_writer_delete(modify->writer, wide_bare_key(key));
+}
+
+void
+wide_delete_statics_with_rows(ResultRelInfo *target)
+{
+	((Modify *) target->ri_FdwState)->statics_with_rows = true;
+}
+
 static TupleTableSlot *
 delete_row(EState *estate, ResultRelInfo *target, TupleTableSlot *slot, TupleTableSlot *plan_slot)
 {
 	Modify *modify = target->ri_FdwState;
 	MemoryContext caller = MemoryContextSwitchTo(GetPerTupleMemoryContext(estate));
-	bool deleted = wide_writer_delete(modify->writer, read_old_row(modify, plan_slot));
+	WideKey key = read_old_row(modify, plan_slot);
+
+	if (modify->statics_with_rows)
+		wide_delete_statics(target, key);
+
+	bool deleted = !wide_is_statics(modify->table, key) && wide_writer_delete(modify->writer, key);
 
 	MemoryContextSwitchTo(caller);
 	if (deleted && target->ri_projectReturning != NULL)
