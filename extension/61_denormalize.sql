@@ -1,0 +1,133 @@
+-- Views of joins of ordinary tables. src/design/README.md says how they are kept right.
+
+CREATE FUNCTION wide._follow_source() RETURNS trigger
+    AS 'MODULE_PATHNAME', 'wide_follow_source' LANGUAGE c;
+COMMENT ON FUNCTION wide._follow_source IS 'internal: carries changes into a denormalized view';
+
+CREATE FUNCTION wide._followed_tables(source regclass) RETURNS TABLE (tbl regclass, root integer)
+    AS 'MODULE_PATHNAME', 'wide_followed_tables' LANGUAGE c STRICT;
+COMMENT ON FUNCTION wide._followed_tables IS 'internal: the tables of a denormalized view''s join';
+
+CREATE FUNCTION wide._follow_obstacle(tbl regclass) RETURNS text
+    AS 'MODULE_PATHNAME', 'wide_follow_obstacle' LANGUAGE c STRICT;
+COMMENT ON FUNCTION wide._follow_obstacle IS 'internal: why triggers cannot follow a table, or NULL';
+
+-- Nothing reads the transition tables. Having one makes PostgreSQL fire BEFORE and AFTER
+-- in pairs, even where several foreign keys cascade to the table in one statement.
+CREATE FUNCTION wide._follow_tables(copy regclass) RETURNS void
+LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    source regclass := wide._view_source(copy);
+    stem text := (SELECT relname FROM pg_class WHERE oid = copy);
+    t record;
+    trigger_name name;
+    attempt integer;
+BEGIN
+    WHILE octet_length(stem) > 40 LOOP
+        stem := left(stem, -1);
+    END LOOP;
+
+    FOR t IN
+        SELECT DISTINCT f.tbl, f.root, k.*
+        FROM wide._followed_tables(source) f,
+             (VALUES ('open', 'BEFORE INSERT OR UPDATE OR DELETE', 'FOR EACH STATEMENT'),
+                     ('row', 'AFTER INSERT OR UPDATE OR DELETE', 'FOR EACH ROW'),
+                     ('insert', 'AFTER INSERT OR TRUNCATE', 'FOR EACH STATEMENT'),
+                     ('update', 'AFTER UPDATE', 'REFERENCING OLD TABLE gone FOR EACH STATEMENT'),
+                     ('delete', 'AFTER DELETE', 'REFERENCING OLD TABLE gone FOR EACH STATEMENT')
+             ) k (suffix, events, level)
+        ORDER BY f.tbl, k.suffix
+    LOOP
+        trigger_name := format('_wide_%s_%s', stem, t.suffix);
+        attempt := 1;
+        WHILE EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t.tbl AND tgname = trigger_name) LOOP
+            attempt := attempt + 1;
+            trigger_name := format('_wide_%s%s_%s', stem, attempt, t.suffix);
+        END LOOP;
+
+        EXECUTE format('CREATE TRIGGER %I %s ON %s %s WHEN (%L::regclass IS NOT NULL)
+                        EXECUTE FUNCTION wide._follow_source(%s)',
+                       trigger_name, t.events, t.tbl, t.level, source, t.root);
+        EXECUTE format('ALTER TABLE %s ENABLE ALWAYS TRIGGER %I', t.tbl, trigger_name);
+        EXECUTE format('COMMENT ON TRIGGER %I ON %s IS %L', trigger_name, t.tbl,
+                       'keeps a view of wide.denormalize in step');
+    END LOOP;
+END
+$$;
+COMMENT ON FUNCTION wide._follow_tables IS 'internal: puts a denormalized view''s triggers on its tables';
+
+-- It has no search_path of its own, because the caller's resolves the name and the query.
+CREATE FUNCTION wide.denormalize(name text, query text, partition_key text,
+                                 clustering_key text = NULL, refresh text = 'immediate')
+RETURNS regclass LANGUAGE plpgsql AS $$
+DECLARE
+    copy pg_catalog.regclass :=
+        wide._create_query_view(name, query, partition_key, clustering_key, refresh);
+BEGIN
+    IF NOT (wide._view_info(copy)).manual THEN
+        PERFORM wide._follow_tables(copy);
+    END IF;
+    PERFORM wide.refresh_view(copy);
+    RETURN copy;
+END
+$$;
+COMMENT ON FUNCTION wide.denormalize IS 'store a query over ordinary tables as a wide table, and keep it in step';
+
+CREATE FUNCTION wide._guard_followed_tables() RETURNS event_trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    t record;
+BEGIN
+    FOR t IN
+        WITH altered AS (
+            SELECT objid FROM pg_event_trigger_ddl_commands() WHERE classid = 'pg_class'::regclass
+        )
+        SELECT g.tgrelid::regclass AS tbl, wide._follow_obstacle(g.tgrelid) AS obstacle,
+               bool_or(g.tgenabled IN ('D', 'R')) AS disabled
+        FROM (SELECT objid FROM altered
+              UNION SELECT inhparent FROM pg_inherits JOIN altered ON inhrelid = objid
+              UNION SELECT inhrelid FROM pg_inherits JOIN altered ON inhparent = objid) kin
+        JOIN pg_trigger g ON g.tgrelid = kin.objid AND g.tgfoid = 'wide._follow_source'::regproc
+        GROUP BY g.tgrelid
+    LOOP
+        IF t.obstacle IS NOT NULL THEN
+            RAISE feature_not_supported USING
+                MESSAGE = format('cannot make this change while a denormalized view follows table %s', t.tbl),
+                DETAIL = 'The view could not follow it afterwards. ' || t.obstacle,
+                HINT = 'Drop the view first; wide.views lists it.';
+        ELSIF t.disabled THEN
+            RAISE WARNING 'denormalized views do not follow table % while their triggers are disabled', t.tbl
+                USING HINT = 'Enable the triggers, then call wide.refresh_view.';
+        END IF;
+    END LOOP;
+END
+$$;
+COMMENT ON FUNCTION wide._guard_followed_tables IS 'internal: refuses DDL that would hide changes from a denormalized view';
+
+CREATE EVENT TRIGGER wide_guard_followed_tables ON ddl_command_end
+    WHEN TAG IN ('ALTER TABLE', 'CREATE TABLE', 'ALTER FOREIGN TABLE', 'CREATE FOREIGN TABLE', 'CREATE SCHEMA')
+    EXECUTE FUNCTION wide._guard_followed_tables();
+ALTER EVENT TRIGGER wide_guard_followed_tables ENABLE ALWAYS;
+COMMENT ON EVENT TRIGGER wide_guard_followed_tables IS 'refuses DDL that would hide changes from a denormalized view';
+
+-- Only a warning, because pg_dump --clean drops every trigger before it drops any table.
+CREATE FUNCTION wide._warn_of_dropped_triggers() RETURNS event_trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    dropped text;
+BEGIN
+    FOR dropped IN
+        SELECT object_identity FROM pg_event_trigger_dropped_objects()
+        WHERE original AND object_type = 'trigger' AND starts_with(address_names[3], '_wide_')
+    LOOP
+        RAISE WARNING 'a denormalized view cannot stay in step without trigger %', dropped
+            USING HINT = 'Drop the view and call wide.denormalize again.';
+    END LOOP;
+END
+$$;
+COMMENT ON FUNCTION wide._warn_of_dropped_triggers IS 'internal: warns when a denormalized view loses a trigger';
+
+CREATE EVENT TRIGGER wide_warn_of_dropped_triggers ON sql_drop WHEN TAG IN ('DROP TRIGGER')
+    EXECUTE FUNCTION wide._warn_of_dropped_triggers();
+ALTER EVENT TRIGGER wide_warn_of_dropped_triggers ENABLE ALWAYS;
+COMMENT ON EVENT TRIGGER wide_warn_of_dropped_triggers IS 'warns when a denormalized view loses a trigger';
