@@ -1,0 +1,67 @@
+-- The two designs side by side.
+
+CREATE FUNCTION wide._trial(normalized text, query_first text, iterations integer, timing boolean)
+    RETURNS TABLE (design text, rows bigint, same_rows boolean, tables regclass[],
+                   median_ms float8, buffers bigint, planning_ms float8)
+    AS 'MODULE_PATHNAME', 'wide_run_trial' LANGUAGE c STRICT ROWS 2;
+COMMENT ON FUNCTION wide._trial IS 'internal: runs two queries in turn and measures them';
+
+CREATE FUNCTION wide._stored_bytes(tables regclass[]) RETURNS bigint
+LANGUAGE sql STRICT SET search_path = pg_catalog, pg_temp AS $$
+    SELECT coalesce(sum(CASE w.fdwname WHEN 'wide_fdw' THEN wide.size(t) ELSE pg_total_relation_size(t) END), 0)
+    FROM unnest(tables) t
+    LEFT JOIN pg_foreign_table f ON f.ftrelid = t
+    LEFT JOIN pg_foreign_server s ON s.oid = f.ftserver
+    LEFT JOIN pg_foreign_data_wrapper w ON w.oid = s.srvfdw
+$$;
+COMMENT ON FUNCTION wide._stored_bytes IS 'internal: what tables take on disk, with their indexes';
+
+-- By statistics, or else by counting. NULL if the caller may not know.
+CREATE FUNCTION wide._row_count(tbl regclass) RETURNS numeric
+LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    total numeric := (SELECT reltuples::float8 FROM pg_class
+                      WHERE oid = tbl AND relkind = 'r' AND reltuples > 0);
+BEGIN
+    IF total IS NULL AND has_any_column_privilege(tbl, 'SELECT') THEN
+        EXECUTE format('SELECT count(*) FROM %s', tbl) INTO total;
+    END IF;
+    RETURN total;
+END
+$$;
+COMMENT ON FUNCTION wide._row_count IS 'internal: about how many rows a table has';
+
+-- A row of a view has one row of each table that it follows, so the average row of such a
+-- table is in (rows of the view) / (rows of the table) of them. Changing it writes those.
+CREATE FUNCTION wide._extra_writes(tables regclass[]) RETURNS jsonb
+LANGUAGE sql STRICT SET search_path = pg_catalog, pg_temp AS $$
+    WITH copies AS MATERIALIZED (
+        SELECT v.source, wide._row_count(v.name) AS total FROM wide.views v
+        WHERE v.name = ANY (tables) AND v.refresh = 'immediate'
+    ), followed AS (
+        SELECT DISTINCT c.*, d.refobjid AS tbl
+        FROM copies c
+        JOIN pg_rewrite r ON r.ev_class = c.source
+        JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
+        WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid <> c.source
+    )
+    SELECT coalesce(jsonb_object_agg(relname, trim_scale(round(writes, 1))), '{}')
+    FROM (SELECT tbl, sum(total) / nullif(wide._row_count(tbl), 0) AS writes
+          FROM followed GROUP BY tbl) w
+    JOIN pg_class ON oid = tbl
+$$;
+COMMENT ON FUNCTION wide._extra_writes IS 'internal: rows of views that one changed row of each table writes';
+
+-- It has no search_path of its own, because the caller's resolves the queries.
+CREATE FUNCTION wide.compare(normalized text, query_first text, iterations integer = 100,
+                             timing boolean = true)
+    RETURNS TABLE (design text, rows bigint, same_rows boolean, median_ms float8, buffers bigint,
+                   tables integer, bytes bigint, extra_writes jsonb, planning_ms float8)
+    LANGUAGE sql STRICT ROWS 2
+BEGIN ATOMIC
+    SELECT t.design, t.rows, t.same_rows, round(t.median_ms::numeric, 4), t.buffers,
+           cardinality(t.tables), wide._stored_bytes(t.tables), wide._extra_writes(t.tables),
+           round(t.planning_ms::numeric, 4)
+    FROM wide._trial(normalized, query_first, iterations, timing) t;
+END;
+COMMENT ON FUNCTION wide.compare IS 'measure two queries for the same rows, and what each design costs';
