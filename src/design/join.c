@@ -333,8 +333,8 @@ wide_unique_keys(const WideJoin *join, int table)
 bool
 wide_same_expression(Expr *a, Expr *b)
 {
-	a = wide_strip_relabel(a);
-	b = wide_strip_relabel(b);
+	a = wide_unlabelled(a);
+	b = wide_unlabelled(b);
 	if (IsA(a, Var) && IsA(b, Var))
 		return ((Var *) a)->varno == ((Var *) b)->varno &&
 			   ((Var *) a)->varattno == ((Var *) b)->varattno;

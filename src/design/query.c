@@ -146,7 +146,7 @@ wide_has_parameter(Node *node)
 }
 
 Expr *
-wide_strip_relabel(Expr *expr)
+wide_unlabelled(Expr *expr)
 {
 	while (IsA(expr, RelabelType))
 		expr = ((RelabelType *) expr)->arg;

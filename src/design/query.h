@@ -27,7 +27,7 @@ extern bool wide_is_immutable(Node *expr);
 extern bool wide_has_parameter(Node *node);
 
 /* The expression under any casts that change no bits, as varchar's to text. */
-extern Expr *wide_strip_relabel(Expr *expr);
+extern Expr *wide_unlabelled(Expr *expr);
 
 /* The range table indexes of the columns that an expression reads. */
 extern Bitmapset *wide_tables_read(Node *expr);

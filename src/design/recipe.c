@@ -156,7 +156,7 @@ ctid_of(const WideJoinTable *table)
 static Expr *
 witness_of(const WideJoin *join, int table)
 {
-	Expr *side = wide_strip_relabel(wide_equality_side(linitial(join->tables[table].edge), table));
+	Expr *side = wide_unlabelled(wide_equality_side(linitial(join->tables[table].edge), table));
 
 	return IsA(side, Var) && !type_is_rowtype(exprType((Node *) side))
 			   ? side
