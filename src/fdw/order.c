@@ -18,6 +18,7 @@ typedef struct Walk
 	const WideKeyExprs *key;
 	const Bitmapset *single;
 	int matched;
+	WideOrder *order;
 } Walk;
 
 typedef enum Direction
@@ -43,6 +44,15 @@ sorts_as(const PathKey *pathkey, const WideKeyColumn *column)
 		   wide_sorts_by_field(column, pathkey->pk_eclass->ec_collation);
 }
 
+static void
+match_column(Walk *walk, int index)
+{
+	if (walk->order->end == 0)
+		walk->order->first = index;
+	walk->order->end = index + 1;
+	walk->matched++;
+}
+
 /*
  * Follows the columns from first up to end, all in one direction, which it
  * settles if that is open.  Returns whether it got through them all.
@@ -60,7 +70,8 @@ follow_columns(Walk *walk, int first, int end, Direction *direction)
 
 		if (bms_is_member(i, walk->single))
 		{
-			walk->matched += matches;
+			if (matches)
+				match_column(walk, i);
 			continue;
 		}
 		if (!matches)
@@ -72,7 +83,7 @@ follow_columns(Walk *walk, int first, int end, Direction *direction)
 		if (*direction != EITHER && *direction != wanted)
 			return false;
 		*direction = wanted;
-		walk->matched++;
+		match_column(walk, i);
 	}
 	return true;
 }
@@ -100,7 +111,7 @@ List *
 wide_useful_order(const WideAccess *access, WideOrder *order)
 {
 	const WideKeyExprs *key = &access->source->key;
-	Walk walk = {key, access->keyed ? access->condition->single : NULL, 0};
+	Walk walk = {key, access->keyed ? access->condition->single : NULL, 0, order};
 	Direction across = EITHER;
 	Direction within = EITHER;
 

@@ -43,6 +43,8 @@ typedef struct WideOrder
 	bool promised; /* the plan relies on it */
 	bool reverse;  /* within a partition */
 	WidePartitionOrder partitions;
+	int first; /* for EXPLAIN: the plan sorts by the key columns from here up to end */
+	int end;
 } WideOrder;
 
 typedef struct WideScanSpec
