@@ -99,6 +99,7 @@ extern PGDLLEXPORT void _PG_init(void);
 #endif
 
 #if PG_VERSION_NUM < 180000
+#define expand_generated_columns_in_expr(node, rel, index) (node)
 #define ATTRIBUTE_GENERATED_VIRTUAL 'v'
 #endif
 
@@ -108,6 +109,8 @@ extern PGDLLEXPORT void _PG_init(void);
 
 #if PG_VERSION_NUM < 160000
 #define RelFileLocator RelFileNode
+#define RelFileLocatorEquals RelFileNodeEquals
+#define rd_locator rd_node
 #define relation_set_new_filelocator relation_set_new_filenode
 #define RelationSetNewRelfilenumber RelationSetNewRelfilenode
 #define object_ownercheck(catalog, relid, role) pg_class_ownercheck(relid, role)
@@ -130,11 +133,13 @@ extern PGDLLEXPORT void _PG_init(void);
 	((void) (started), pgstat_report_vacuum(relid, shared, live, dead))
 #endif
 
-/* From 18 on, a NOT NULL constraint may be NOT VALID. */
+/* From 18 on, a NOT NULL constraint may be NOT VALID, and a CHECK may be NOT ENFORCED. */
 #if PG_VERSION_NUM >= 180000
+#define wide_check_is_enforced(check) ((check)->ccenforced)
 #define wide_attribute_is_never_null(desc, index) \
 	(TupleDescCompactAttr(desc, index)->attnullability == ATTNULLABLE_VALID)
 #else
+#define wide_check_is_enforced(check) true
 #define wide_attribute_is_never_null(desc, index) (TupleDescAttr(desc, index)->attnotnull)
 #endif
 

@@ -10,6 +10,7 @@
 #include "storage/lmgr.h"
 #include "storage/predicate.h"
 
+#include "src/am/file.h"
 #include "src/compat.h"
 #include "src/ddl/truncate.h"
 #include "src/store/clock.h"
@@ -24,7 +25,7 @@ wide_empty_table(Oid relid)
 
 	CheckTableNotInUse(store->rel, "TRUNCATE");
 	CheckTableForSerializableConflictIn(store->rel);
-	RelationSetNewRelfilenumber(store->rel, store->rel->rd_rel->relpersistence);
+	wide_store_renew(store->rel);
 	pgstat_count_truncate(store->rel);
 	wide_store_close(store);
 	table_close(table, NoLock);

@@ -1,0 +1,50 @@
+/*
+ * record.h
+ *	  The text of a record, as a dump has it.  docs/format.md gives the grammar.
+ */
+#ifndef WIDE_AM_RECORD_H
+#define WIDE_AM_RECORD_H
+
+#include "fmgr.h"
+
+#include "src/store/row.h"
+
+#define WIDE_DUMP_VERSION "1"
+
+/* The words for cells that have no column. */
+#define WIDE_DUMP_MARKER "*marker"
+#define WIDE_DUMP_DELETED "*deleted"
+#define WIDE_DUMP_DEADLINE "*deadline"
+
+/* ---- record_writer.c ---- */
+
+typedef struct WideRecordWriter WideRecordWriter;
+
+/* Lives in the current memory context, and does not need the table to stay open. */
+extern WideRecordWriter *wide_record_writer(Relation rel);
+
+/* Makes types print alike in any session.  Undo it with AtEOXact_GUC(). */
+extern int wide_use_output_settings(void);
+
+/* Appends a complete, live record.  False, with nothing appended, if no column is left of it. */
+extern bool wide_record_write(WideRecordWriter *writer, const LsmRecord *record, StringInfo out);
+
+/* ---- record_reader.c ---- */
+
+typedef struct WideRecordReader WideRecordReader;
+
+/* Lives in the current memory context.  The table must stay open. */
+extern WideRecordReader *wide_record_reader(Relation rel);
+
+/* The few settings that change how such output is read. */
+extern int wide_use_input_settings(void);
+
+/*
+ * Parses any text at all into a record and, in a slot, its values; both are good
+ * until the next call, and while the current memory context is.  The caller
+ * checks the constraints and then calls wide_finish_record().
+ */
+extern LsmRecord *wide_record_read(WideRecordReader *reader, const char *line,
+								   TupleTableSlot *slot);
+
+#endif /* WIDE_AM_RECORD_H */

@@ -1,0 +1,195 @@
+/*
+ * restore.c
+ *	  Inserting into a store, which takes back the records that a scan gave.
+ *
+ * No view follows, since each has a store of its own in the dump.  A record may
+ * therefore not replace a row, which the views would go on showing.  A view's
+ * own rows may be replaced: in a restore of data only, triggers can fill it first.
+ */
+#include "postgres.h"
+
+#include "access/table.h"
+#include "access/xact.h"
+#include "utils/builtins.h"
+#include "utils/guc.h"
+#include "utils/snapmgr.h"
+
+#include "src/am/access.h"
+#include "src/am/record.h"
+#include "src/am/routines.h"
+#include "src/am/rules.h"
+#include "src/store/cells.h"
+#include "src/store/clock.h"
+#include "src/store/writer.h"
+#include "src/view/view.h"
+
+typedef struct Restore
+{
+	MemoryContext context;
+	MemoryContext row_context;
+	Relation rel; /* the wide table */
+	const WideTable *table;
+	WideRecordReader *reader;
+	WideRules *rules;
+	WideWriter *writer;
+	TupleTableSlot *slot;
+
+	/* Which COPY it serves, if it outlasts a call. */
+	ResourceOwner owner;
+	Oid store_relid;
+	bool busy;
+	MemoryContextCallback on_reset;
+} Restore;
+
+/*
+ * COPY says when it has ended, so its rows can wait to be loaded in bulk.  An
+ * INSERT does not, and writes each row at once; so does a COPY within a COPY.
+ */
+static Restore *copying = NULL;
+
+static void
+refuse_to_replace(void *arg, const LsmRecord *before, const LsmRecord *after)
+{
+	Relation rel = arg;
+
+	if (wide_record_is_live(before, wide_now()))
+		ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
+				errmsg("duplicate key value in wide table \"%s\"", RelationGetRelationName(rel)),
+				errdetail("A restored record cannot replace a row."),
+				errhint("Truncate the table first."), errtable(rel));
+}
+
+/* An error leaves it to go with its (sub)transaction. */
+static Restore *
+begin_restore(Relation store, CommandId cid)
+{
+	MemoryContext context =
+		AllocSetContextCreate(CurTransactionContext, "wide restore", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(context);
+	Restore *restore = palloc0(sizeof(Restore));
+	Relation rel = table_open(wide_check_store_writable(store), RowExclusiveLock);
+	WideWriteHooks hooks = {.changed = wide_is_view(rel) ? NULL : refuse_to_replace, .arg = rel};
+
+	restore->context = context;
+	restore->row_context =
+		AllocSetContextCreate(context, "wide restored row", ALLOCSET_DEFAULT_SIZES);
+	restore->rel = rel;
+	restore->table = wide_table(rel);
+	restore->reader = wide_record_reader(rel);
+	restore->rules = wide_rules_begin(rel);
+	restore->writer = wide_writer_begin(rel, GetActiveSnapshot(), cid, NULL, &hooks);
+	restore->slot = MakeSingleTupleTableSlot(RelationGetDescr(rel), &TTSOpsVirtual);
+	restore->owner = CurrentResourceOwner;
+	restore->store_relid = RelationGetRelid(store);
+	MemoryContextSwitchTo(caller);
+	return restore;
+}
+
+static void
+end_restore(Restore *restore)
+{
+	restore->busy = true;
+	wide_writer_end(restore->writer);
+	wide_rules_end(restore->rules);
+	ExecDropSingleTupleTableSlot(restore->slot);
+	table_close(restore->rel, NoLock);
+	MemoryContextDelete(restore->context);
+}
+
+static void
+restore_record(Restore *restore, TupleTableSlot *given)
+{
+	bool isnull;
+	Datum line = slot_getattr(given, 1, &isnull);
+
+	if (isnull)
+		ereport(ERROR, errcode(ERRCODE_NOT_NULL_VIOLATION),
+				errmsg("record for wide table \"%s\" must not be null",
+					   RelationGetRelationName(restore->rel)));
+
+	LsmRecord *record = wide_record_read(restore->reader, TextDatumGetCString(line), restore->slot);
+
+	record = wide_rules_apply(restore->rules, record, restore->slot);
+	wide_finish_record(restore->rel, restore->table, record);
+	wide_writer_put(restore->writer, record);
+
+	/* An AFTER trigger fetches its row by this, and is refused then. */
+	ItemPointerSet(&given->tts_tid, 0, FirstOffsetNumber);
+}
+
+static void
+restore_records(Restore *restore, TupleTableSlot **slots, int nslots)
+{
+	MemoryContext caller = MemoryContextSwitchTo(restore->row_context);
+	int level = wide_use_input_settings();
+
+	restore->busy = true;
+	for (int i = 0; i < nslots; i++)
+	{
+		restore_record(restore, slots[i]);
+		MemoryContextReset(restore->row_context);
+	}
+	restore->busy = false;
+	AtEOXact_GUC(true, level);
+	MemoryContextSwitchTo(caller);
+}
+
+static void
+forget_copy(void *arg)
+{
+	copying = NULL;
+}
+
+static bool
+is_copying_to(Relation store)
+{
+	return copying != NULL && !copying->busy && copying->owner == CurrentResourceOwner &&
+		   copying->store_relid == RelationGetRelid(store);
+}
+
+static void
+restore_now(Relation store, TupleTableSlot **slots, int nslots, CommandId cid)
+{
+	Restore *restore = begin_restore(store, cid);
+
+	restore_records(restore, slots, nslots);
+	end_restore(restore);
+}
+
+static void
+insert_one(Relation store, TupleTableSlot *slot, CommandId cid, int options,
+		   struct BulkInsertStateData *state)
+{
+	restore_now(store, &slot, 1, cid);
+}
+
+static void
+insert_many(Relation store, TupleTableSlot **slots, int nslots, CommandId cid, int options,
+			struct BulkInsertStateData *state)
+{
+	if (copying == NULL)
+	{
+		copying = begin_restore(store, cid);
+		copying->on_reset.func = forget_copy;
+		MemoryContextRegisterResetCallback(copying->context, &copying->on_reset);
+	}
+	if (is_copying_to(store))
+		restore_records(copying, slots, nslots);
+	else
+		restore_now(store, slots, nslots, cid);
+}
+
+static void
+finish_copy(Relation store, int options)
+{
+	if (is_copying_to(store))
+		end_restore(copying);
+}
+
+void
+wide_add_restore_routines(TableAmRoutine *routine)
+{
+	routine->tuple_insert = insert_one;
+	routine->multi_insert = insert_many;
+	routine->finish_bulk_insert = finish_copy;
+}

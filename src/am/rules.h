@@ -1,0 +1,22 @@
+/*
+ * rules.h
+ *	  Holding restored records to their table's definition.
+ */
+#ifndef WIDE_AM_RULES_H
+#define WIDE_AM_RULES_H
+
+#include "src/store/row.h"
+
+typedef struct WideRules WideRules;
+
+/* Lives in the current memory context.  The table must stay open. */
+extern WideRules *wide_rules_begin(Relation rel);
+extern void wide_rules_end(WideRules *rules);
+
+/*
+ * Computes the generated columns of a record, whose values the slot has, and
+ * checks its constraints and partition bound.  Returns a copy if it changes.
+ */
+extern LsmRecord *wide_rules_apply(WideRules *rules, LsmRecord *record, TupleTableSlot *slot);
+
+#endif /* WIDE_AM_RULES_H */
