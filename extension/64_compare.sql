@@ -45,7 +45,7 @@ LANGUAGE sql STRICT SET search_path = pg_catalog, pg_temp AS $$
         JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
         WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid <> c.source
     )
-    SELECT coalesce(jsonb_object_agg(relname, trim_scale(round(writes, 1))), '{}')
+    SELECT coalesce(jsonb_object_agg(relname, trim_scale(round(writes, 2))), '{}')
     FROM (SELECT tbl, sum(total) / nullif(wide._row_count(tbl), 0) AS writes
           FROM followed GROUP BY tbl) w
     JOIN pg_class ON oid = tbl

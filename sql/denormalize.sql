@@ -190,6 +190,22 @@ UPDATE customers SET name = name || '!';
 SELECT count(*) < 100 AS few_locks, drift() FROM pg_locks WHERE pid = pg_backend_pid();
 ROLLBACK;
 
+-- A change is traced through indexes, even where it reaches a good part of a table.
+BEGIN;
+CREATE TABLE shelves (id int PRIMARY KEY, label text);
+CREATE TABLE books (id int PRIMARY KEY, shelf int);
+INSERT INTO shelves SELECT n FROM generate_series(0, 19) n;
+INSERT INTO books SELECT n, n % 20 FROM generate_series(1, 2000) n;
+CREATE INDEX ON books (shelf);
+ANALYZE shelves, books;
+SELECT wide.denormalize('shelved', 'SELECT b.id, s.label FROM books b JOIN shelves s ON s.id = b.shelf', 'id');
+SELECT seq_tup_read + idx_tup_fetch AS before FROM pg_stat_xact_user_tables WHERE relname = 'books' \gset
+UPDATE shelves SET label = 'poetry' WHERE id = 3;
+SELECT seq_tup_read + idx_tup_fetch - :before < 500 AS few_read
+FROM pg_stat_xact_user_tables WHERE relname = 'books';
+SELECT drift();
+ROLLBACK;
+
 INSERT INTO by_customer VALUES (1, 1, 1, 'x') \gset
 \echo :LAST_ERROR_SQLSTATE
 SELECT name, fault FROM wide.views, wide.verify(name) fault;

@@ -15,6 +15,7 @@ INSERT INTO orders VALUES (10, 1);
 CREATE UNLOGGED TABLE scratch (id int);
 CREATE TABLE parted (id int) PARTITION BY HASH (id);
 CREATE VIEW seen AS TABLE orders;
+CREATE MATERIALIZED VIEW stored AS SELECT 1 AS id;
 CREATE FUNCTION refusal(query text) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
     detail text;
@@ -38,7 +39,7 @@ SELECT refusal(query) FROM unnest(ARRAY[
     'SELECT o.id FROM orders o JOIN customers c ON c.id <= o.customer',
     'SELECT id FROM (TABLE orders) o',
     'SELECT 1 AS id',
-    'TABLE scratch', 'TABLE parted', 'TABLE seen']) query;
+    'TABLE scratch', 'TABLE parted', 'TABLE seen', 'TABLE stored']) query;
 
 -- Any query can be a manual view.
 SELECT wide.denormalize('totals', 'SELECT customer, count(*) FROM orders GROUP BY 1', 'customer',

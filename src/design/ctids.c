@@ -7,6 +7,7 @@
 #include "catalog/pg_type.h"
 #include "lib/qunique.h"
 #include "utils/array.h"
+#include "utils/guc.h"
 #include "utils/plancache.h"
 
 #include "src/design/ctids.h"
@@ -73,6 +74,21 @@ make_array(const WideCtids *set)
 	return array;
 }
 
+/*
+ * There is mostly one element, where a generic plan would read whole tables for
+ * its ten.  The penalty on a scan that no index can replace must not pass for
+ * work that is worth compiling.  Until the GUC nesting level ends.
+ */
+static void
+prefer_indexes(void)
+{
+	static const char *const settings[] = {"enable_seqscan", "jit"};
+
+	for (size_t i = 0; i < lengthof(settings); i++)
+		set_config_option(settings[i], "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0,
+						  false);
+}
+
 void
 wide_ctids_run(WideCtids *set, SPIPlanPtr plan, Snapshot snapshot, WideRowCallback callback,
 			   void *arg)
@@ -84,11 +100,15 @@ wide_ctids_run(WideCtids *set, SPIPlanPtr plan, Snapshot snapshot, WideRowCallba
 	ArrayType *array = make_array(set);
 	ParamListInfo params = makeParamList(1);
 	CachedPlanSource *statement = linitial(SPI_plan_get_plan_sources(plan));
+	bool generic = set->count <= MAX_GENERIC_COUNT;
+	int level = NewGUCNestLevel();
 
 	params->params[0] = (ParamExternData){
 		.value = PointerGetDatum(array), .pflags = PARAM_FLAG_CONST, .ptype = TIDARRAYOID};
-	statement->cursor_options =
-		set->count <= MAX_GENERIC_COUNT ? CURSOR_OPT_GENERIC_PLAN : CURSOR_OPT_CUSTOM_PLAN;
+	statement->cursor_options = generic ? CURSOR_OPT_GENERIC_PLAN : CURSOR_OPT_CUSTOM_PLAN;
+	if (generic)
+		prefer_indexes();
 	wide_run_plan(plan, params, snapshot, callback, arg);
+	AtEOXact_GUC(true, level);
 	pfree(array);
 }

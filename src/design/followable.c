@@ -49,6 +49,8 @@ relation_fault(Relation rel)
 
 	if (rel->rd_rel->relkind == RELKIND_PARTITIONED_TABLE || rel->rd_rel->relispartition)
 		return "is partitioned, or is a partition";
+	if (rel->rd_rel->relkind == RELKIND_VIEW)
+		return "is a view, where the query would have to name that view's tables";
 	if (rel->rd_rel->relkind != RELKIND_RELATION || rel->rd_tableam != GetHeapamTableAmRoutine())
 		return "is not an ordinary table";
 	if (!RelationIsPermanent(rel))
