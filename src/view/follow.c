@@ -6,6 +6,10 @@
  * of the base, and is written only under that row's lock.  The view is never
  * read: what it holds for a row follows from the row's previous version.
  *
+ * That version is taken as it was stored, expired values and all.  A statement
+ * that began before they expired may yet see this write, and must then not find
+ * them in the view.
+ *
  * Where a view reads static columns, its records are written under the lock of
  * the partition's statics as well, and a change of those rewrites them all.
  */
@@ -32,12 +36,14 @@ typedef struct FollowedView
 struct WideFollower
 {
 	MemoryContext context;
+	Relation base;
 	const WideTable *table;
 	Snapshot snapshot;
 	CommandId cid;
-	List *plain_views;	   /* of FollowedView */
-	List *static_views;	   /* those that read static columns */
-	WideKeyAccess *access; /* to the base, if there are such views */
+	List *plain_views;		 /* of FollowedView */
+	List *static_views;		 /* those that read static columns */
+	WideKeyAccess *access;	 /* to the base, if there are such views */
+	WideKeyAccess *timeless; /* the same, but nothing has expired; NULL until needed */
 };
 
 static bool
@@ -75,6 +81,7 @@ wide_follower_begin(Relation base, Snapshot snapshot, CommandId cid)
 		{
 			follower = palloc(sizeof(WideFollower));
 			*follower = (WideFollower){.context = CurrentMemoryContext,
+									   .base = base,
 									   .table = wide_table(base),
 									   .snapshot = snapshot,
 									   .cid = cid};
@@ -149,6 +156,41 @@ row_changed(WideFollower *follower, List *views, const LsmRecord *before, const 
 	}
 }
 
+static WideKeyAccess *
+timeless_access(WideFollower *follower)
+{
+	if (follower->timeless == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(follower->context);
+
+		follower->timeless = palloc(sizeof(WideKeyAccess));
+		wide_access_begin(follower->timeless, follower->base, follower->snapshot);
+		follower->timeless->latest.view.now = PG_INT64_MIN;
+		MemoryContextSwitchTo(caller);
+	}
+	return follower->timeless;
+}
+
+/* The version under the one just written, given as the writer read it. */
+static const LsmRecord *
+as_stored(WideFollower *follower, const LsmRecord *before)
+{
+	int64 now = wide_now();
+
+	for (int i = 0; before != NULL && before->kind == LSM_PUT && i < before->ncells; i++)
+		if (before->cells[i].expiry <= now)
+		{
+			WideKeyAccess *access = timeless_access(follower);
+
+			wide_newest_version(access, wide_record_key(before));
+
+			const LsmRecord *older = wide_older_version(access);
+
+			return older ? lsm_record_copy(wide_arena(CurrentMemoryContext), older) : before;
+		}
+	return before;
+}
+
 /* Locks the statics of a row that was just written, and returns them or NULL. */
 static const LsmRecord *
 lock_statics(WideFollower *follower, const LsmRecord *row)
@@ -162,7 +204,7 @@ lock_statics(WideFollower *follower, const LsmRecord *row)
 					  .expiry = LSM_NEVER};
 
 	wide_hold_key(follower->access, &lock, false);
-	return wide_newest_version(follower->access, key);
+	return wide_newest_version(timeless_access(follower), key);
 }
 
 /* A scan of the rows under some statics, in the current memory context. */
@@ -248,6 +290,7 @@ statics_changed(WideFollower *follower, const LsmRecord *before, const LsmRecord
 void
 wide_follower_changed(WideFollower *follower, const LsmRecord *before, const LsmRecord *after)
 {
+	before = as_stored(follower, before);
 	if (wide_is_statics(follower->table, wide_record_key(after)))
 	{
 		if (follower->static_views)
@@ -266,6 +309,8 @@ wide_follower_end(WideFollower *follower)
 
 	if (follower->access)
 		wide_access_end(follower->access);
+	if (follower->timeless)
+		wide_access_end(follower->timeless);
 	foreach(cell, list_concat(follower->plain_views, follower->static_views))
 	{
 		FollowedView *view = lfirst(cell);
