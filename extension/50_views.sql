@@ -32,6 +32,10 @@ CREATE FUNCTION wide._check_view(tbl regclass) RETURNS void
     LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'wide_sql_check_view';
 COMMENT ON FUNCTION wide._check_view IS 'internal: fails unless given a view that the caller owns';
 
+CREATE FUNCTION wide._check_can_commit() RETURNS void
+    LANGUAGE c AS 'MODULE_PATHNAME', 'wide_sql_check_can_commit';
+COMMENT ON FUNCTION wide._check_can_commit IS 'internal: fails unless the calling procedure may commit';
+
 CREATE FUNCTION wide._build_step(tbl regclass) RETURNS bool
     LANGUAGE c AS 'MODULE_PATHNAME', 'wide_sql_build_step';
 COMMENT ON FUNCTION wide._build_step IS 'internal: one transaction of a concurrent build';
@@ -125,6 +129,7 @@ COMMENT ON FUNCTION wide.create_view IS 'makes and fills a copy of a wide table 
 CREATE PROCEDURE wide.finish_view(tbl regclass)
     LANGUAGE plpgsql AS $$
 BEGIN
+    PERFORM wide._check_can_commit();
     LOOP
         COMMIT;
         SET TRANSACTION ISOLATION LEVEL READ COMMITTED;

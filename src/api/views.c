@@ -9,8 +9,10 @@
 #include "catalog/namespace.h"
 #include "catalog/pg_type.h"
 #include "commands/defrem.h"
+#include "executor/spi.h"
 #include "funcapi.h"
 #include "miscadmin.h"
+#include "tcop/utility.h"
 #include "utils/acl.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
@@ -32,6 +34,7 @@ PG_FUNCTION_INFO_V1(wide_sql_one_select);
 PG_FUNCTION_INFO_V1(wide_sql_view_source);
 PG_FUNCTION_INFO_V1(wide_sql_view_info);
 PG_FUNCTION_INFO_V1(wide_sql_check_view);
+PG_FUNCTION_INFO_V1(wide_sql_check_can_commit);
 PG_FUNCTION_INFO_V1(wide_sql_refresh_view);
 PG_FUNCTION_INFO_V1(wide_sql_build_step);
 
@@ -211,9 +214,21 @@ wide_sql_check_view(PG_FUNCTION_ARGS)
 	PG_RETURN_VOID();
 }
 
+/* The caller's own COMMIT would fail too, but not say what to do. */
+Datum
+wide_sql_check_can_commit(PG_FUNCTION_ARGS)
+{
+	if (!SPI_inside_nonatomic_context())
+		ereport(ERROR, errcode(ERRCODE_ACTIVE_SQL_TRANSACTION),
+				errmsg("a concurrent build cannot run inside a transaction block or a function"),
+				errhint("Send the CALL by itself, or use wide.create_view()."));
+	PG_RETURN_VOID();
+}
+
 Datum
 wide_sql_refresh_view(PG_FUNCTION_ARGS)
 {
+	PreventCommandIfReadOnly("wide.refresh_view()");
 	wide_view_refresh(own_view_argument(fcinfo));
 	PG_RETURN_VOID();
 }
@@ -222,5 +237,6 @@ Datum
 wide_sql_build_step(PG_FUNCTION_ARGS)
 {
 	require_argument(fcinfo, 0, "name");
+	PreventCommandIfReadOnly("wide.finish_view()");
 	PG_RETURN_BOOL(wide_view_build_step(own_view_argument(fcinfo)));
 }

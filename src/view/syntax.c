@@ -120,7 +120,14 @@ parse_target(const char *text, const char *what)
 	if (list_length(select->targetList) != 1 || !equal(select, bare))
 		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("invalid %s of a wide view", what),
 				errdetail("\"%s\" is not one expression.", text));
-	return linitial_node(ResTarget, select->targetList);
+
+	ResTarget *target = linitial_node(ResTarget, select->targetList);
+
+	/* Only a select list can expand it. */
+	if (IsA(target->val, ColumnRef) && IsA(llast(((ColumnRef *) target->val)->fields), A_Star))
+		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("invalid %s of a wide view", what),
+				errhint("Name the columns in place of \"*\"."));
+	return target;
 }
 
 /* Analyzes an expression under the rules for those of an index. */
