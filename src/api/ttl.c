@@ -159,7 +159,7 @@ times_of_arguments(FunctionCallInfo fcinfo, Times *times)
 	if (!PG_ARGISNULL(1))
 		subject.attnum = wide_require_column(subject.rel, text_to_cstring(PG_GETARG_TEXT_PP(1)));
 	wide_require_privilege(subject.rel, subject.attnum, ACL_SELECT);
-	wide_check_readable(subject.rel);
+	wide_check_readable(subject.rel, GetActiveSnapshot());
 	if (subject.attnum != InvalidAttrNumber)
 	{
 		const WideColumn *column = &wide_table(subject.rel)->columns[subject.attnum - 1];

@@ -24,6 +24,7 @@
 
 #include "src/compat.h"
 #include "src/fdw/guard.h"
+#include "src/fdw/route.h"
 #include "src/settings.h"
 #include "src/view/view.h"
 
@@ -281,16 +282,19 @@ wide_refusal(const WideAccess *access, WideVerdict verdict)
 
 	bool join = verdict == WIDE_REFUSED_UNKEYED_JOIN;
 	const char *setting = join ? "wide.joins to any" : "wide.allow_filtering to on";
-	char *view = suggest_view(key, relid);
+	char *advice = wide_advise_on_views(key->root, key->rel, relid);
 
+	if (advice == NULL)
+	{
+		char *view = suggest_view(key, relid);
+
+		advice = view ? psprintf("Create a view with %s", view) : "Give the partition key";
+	}
 	return list_make3(
 		makeString(psprintf("cannot %s wide table \"%s\" without its partition key",
 							join ? "join" : "filter", name)),
 		makeString(explain_missing_key(access, relid)),
-		makeString(view ? psprintf("Create a view with %s, or set %s to read the whole table.",
-								   view, setting)
-						: psprintf("Give the partition key, or set %s to read the whole table.",
-								   setting)));
+		makeString(psprintf("%s, or set %s to read the whole table.", advice, setting)));
 }
 
 void

@@ -10,8 +10,11 @@
 
 #include "access/table.h"
 #include "executor/executor.h"
+#include "nodes/makefuncs.h"
 #include "optimizer/optimizer.h"
 #include "rewrite/rewriteManip.h"
+#include "utils/lsyscache.h"
+#include "utils/ruleutils.h"
 #include "utils/snapmgr.h"
 
 #include "src/compat.h"
@@ -85,11 +88,14 @@ wide_view_sources(PlannerInfo *root, RelOptInfo *rel, Relation table)
 	return sources;
 }
 
-bool
-wide_source_has_all(const WideSource *source, List *clauses)
+/* The parts of a source's predicate that the clauses do not imply. */
+static List *
+unproven(const WideSource *source, List *clauses)
 {
+	List *missing = NIL;
+
 	if (source->predicate == NIL)
-		return true;
+		return NIL;
 
 	/* The prover gives up on long lists, but a column that is bound is not null. */
 	WideAccess *access = wide_access(source, clauses);
@@ -104,9 +110,62 @@ wide_source_has_all(const WideSource *source, List *clauses)
 				continue;
 		}
 		if (!predicate_implied_by(list_make1(required), clauses, false))
-			return false;
+			missing = lappend(missing, required);
 	}
-	return true;
+	return missing;
+}
+
+bool
+wide_source_has_all(const WideSource *source, List *clauses)
+{
+	return unproven(source, clauses) == NIL;
+}
+
+/* NULL unless the query gives the view's partition key, and yet cannot use it. */
+static char *
+advise_on(const WideView *view, const WideSource *source)
+{
+	RelOptInfo *rel = source->key.rel;
+	List *clauses = list_concat_copy(rel->baserestrictinfo, wide_join_clauses(&source->key));
+	const char *name = get_rel_name(view->relid);
+
+	if (!wide_access(source, clauses)->keyed)
+		return NULL;
+	if (view->state != WIDE_VIEW_READY)
+		return psprintf("Wait for view \"%s\" to be built", name);
+	if (view->manual)
+		return psprintf("Query manual view \"%s\" by its own name", name);
+	if (ActiveSnapshotSet() && !wide_view_is_routable(view, GetActiveSnapshot()))
+		return psprintf("Start a new transaction, which will see view \"%s\"", name);
+
+	List *missing = copyObject(unproven(source, clauses));
+
+	if (missing == NIL)
+		return NULL;
+	ChangeVarNodes((Node *) missing, (int) rel->relid, 1, 0);
+	return psprintf("Add the condition %s, to which view \"%s\" is limited",
+					deparse_expression((Node *) make_ands_explicit(missing),
+									   deparse_context_for(name, view->base_relid), false, false),
+					name);
+}
+
+char *
+wide_advise_on_views(PlannerInfo *root, RelOptInfo *rel, Oid relid)
+{
+	Relation table = table_open(relid, NoLock);
+	char *advice = NULL;
+
+	foreach_ptr(WideView, view, wide_views(table))
+	{
+		Relation relation = advice ? NULL : try_table_open(view->relid, AccessShareLock);
+
+		if (relation == NULL)
+			continue;
+		advice = advise_on(view, make_source(root, rel, view, relation));
+		table_close(relation, NoLock);
+	}
+	table_close(table, NoLock);
+	return advice;
 }
 
 WideRoute *

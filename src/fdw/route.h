@@ -5,6 +5,8 @@
 #ifndef WIDE_FDW_ROUTE_H
 #define WIDE_FDW_ROUTE_H
 
+#include "nodes/execnodes.h"
+
 #include "src/fdw/access.h"
 #include "src/store/reader.h"
 
@@ -15,6 +17,12 @@ extern List *wide_view_sources(PlannerInfo *root, RelOptInfo *rel, Relation tabl
 
 /* Whether a source has every row that passes the clauses. */
 extern bool wide_source_has_all(const WideSource *source, List *clauses);
+
+/*
+ * For a refused query: how to be served by a view that has the right key, as the
+ * first half of a hint.  NULL if there is no such view.
+ */
+extern char *wide_advise_on_views(PlannerInfo *root, RelOptInfo *rel, Oid relid);
 
 /* ---- Execution ---- */
 

@@ -80,7 +80,7 @@ begin_scan(ForeignScanState *node, int eflags)
 	if (eflags & EXEC_FLAG_EXPLAIN_ONLY)
 		return;
 
-	wide_check_readable(rel);
+	wide_check_readable(rel, estate->es_snapshot);
 	if (OidIsValid(scan->spec->view))
 		begin_route(scan);
 

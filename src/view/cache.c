@@ -28,6 +28,7 @@ typedef struct CacheEntry
 	bool valid;
 	bool is_part; /* a source or a view on which some table's entry rests */
 	bool is_view;
+	bool is_ready;
 	MemoryContext context; /* of the list; NULL if that is empty */
 	List *views;
 } CacheEntry;
@@ -176,7 +177,11 @@ reload(CacheEntry *entry, Relation base)
 		MemoryContextSetParent(entry->context, TopTransactionContext);
 	entry->context = NULL;
 	entry->views = NIL;
-	entry->is_view = wide_view_options(entry->relid).source != NULL;
+
+	WideViewOptions options = wide_view_options(entry->relid);
+
+	entry->is_view = options.source != NULL;
+	entry->is_ready = options.state == WIDE_VIEW_READY;
 
 	MemoryContext context =
 		AllocSetContextCreate(CurrentMemoryContext, "wide views", ALLOCSET_SMALL_SIZES);
@@ -227,4 +232,10 @@ bool
 wide_is_view(Relation rel)
 {
 	return valid_entry(rel)->is_view;
+}
+
+bool
+wide_view_is_ready(Relation rel)
+{
+	return valid_entry(rel)->is_ready;
 }

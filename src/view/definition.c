@@ -171,9 +171,10 @@ can_be_null(Relation base, const Expr *expr)
 		return true;
 
 	int index = ((const Var *) expr)->varattno - 1;
+	const WideColumn *column = &wide_table(base)->columns[index];
 
-	return wide_table(base)->columns[index].key_index < 0 &&
-		   !wide_attribute_is_never_null(RelationGetDescr(base), index);
+	return column->key_index < 0 &&
+		   (column->is_static || !wide_attribute_is_never_null(RelationGetDescr(base), index));
 }
 
 static Expr *
@@ -216,14 +217,21 @@ wide_view_define(Relation rel, Relation base)
 	wide_leave_owner(caller);
 
 	view->npartition = table->npartition;
-	view->predicate = list_copy(view->filter);
+	foreach_ptr(Expr, condition, view->filter)
+	{
+		const NullTest *test = (NullTest *) condition;
+
+		if (!IsA(test, NullTest) || test->nulltesttype != IS_NOT_NULL || test->argisrow ||
+			can_be_null(base, test->arg))
+			view->predicate = lappend(view->predicate, condition);
+	}
 	for (int i = 0; i < table->nkeys; i++)
 	{
 		Expr *key = view->exprs[table->keys[i].attnum - 1];
 
 		view->keys = lappend(view->keys, key);
 		if (can_be_null(base, key))
-			view->predicate = lappend(view->predicate, make_not_null_test(key));
+			view->predicate = list_append_unique(view->predicate, make_not_null_test(key));
 	}
 	return view;
 }

@@ -279,35 +279,48 @@ wide_view_runs_ahead(Oid relid)
 	MemoryContextSwitchTo(caller);
 }
 
-bool
-wide_view_is_routable(const WideView *view, Snapshot snapshot)
+/* Whether a snapshot sees the end of the build of a view that is now ready. */
+static bool
+sees_build(Oid relid, Snapshot snapshot)
 {
-	if (view->manual || view->state != WIDE_VIEW_READY)
-		return false;
-
-	TransactionId writer = options_writer(view->relid);
+	TransactionId writer = options_writer(relid);
 
 	if (!TransactionIdIsValid(writer))
 		return false;
 	if (TransactionIdPrecedes(writer, snapshot->xmin))
 		return true;
-	if (FullTransactionIdEquals(views_ahead_xid, GetTopFullTransactionIdIfAny()) &&
-		list_member_oid(views_ahead, view->relid))
-		return false;
 
-	HeapTuple tuple = row_in_snapshot(view->relid, snapshot);
+	HeapTuple tuple = row_in_snapshot(relid, snapshot);
 
 	return tuple != NULL && parse_state(row_options(tuple)) == WIDE_VIEW_READY;
 }
 
-void
-wide_check_readable(Relation rel)
+bool
+wide_view_is_routable(const WideView *view, Snapshot snapshot)
 {
-	if (wide_is_view(rel) && wide_view_options(RelationGetRelid(rel)).state != WIDE_VIEW_READY)
+	if (view->manual || view->state != WIDE_VIEW_READY)
+		return false;
+	if (FullTransactionIdEquals(views_ahead_xid, GetTopFullTransactionIdIfAny()) &&
+		list_member_oid(views_ahead, view->relid))
+		return false;
+	return sees_build(view->relid, snapshot);
+}
+
+void
+wide_check_readable(Relation rel, Snapshot snapshot)
+{
+	if (!wide_is_view(rel))
+		return;
+	if (!wide_view_is_ready(rel))
 		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("wide view \"%s\" has not been built", RelationGetRelationName(rel)),
 				errhint("If wide.progress shows no build of it, finish it with CALL "
 						"wide.finish_view(), or drop it with wide.drop_view()."));
+	if (!sees_build(RelationGetRelid(rel), snapshot))
+		ereport(
+			ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+			errmsg("could not serialize access to wide view \"%s\"", RelationGetRelationName(rel)),
+			errdetail("The view was built after the snapshot was taken."));
 }
 
 void

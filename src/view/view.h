@@ -81,8 +81,9 @@ extern List *wide_views(Relation base);
  */
 extern bool wide_view_is_routable(const WideView *view, Snapshot snapshot);
 
-/* Whether an open wide table is a view.  As quick as wide_views(). */
+/* Whether an open wide table is a view, and whether that is built.  As quick as wide_views(). */
 extern bool wide_is_view(Relation rel);
+extern bool wide_view_is_ready(Relation rel);
 
 /* Any relation may be asked about. */
 extern WideViewOptions wide_view_options(Oid relid);
@@ -91,7 +92,7 @@ extern WideViewOptions wide_view_options(Oid relid);
 extern Oid wide_view_source(Oid relid);
 extern Oid wide_source_view(Oid source_relid);
 
-/* Refuses, with 55000, to read a view whose build has not ended. */
-extern void wide_check_readable(Relation rel);
+/* Refuses to read a view whose build has not ended (55000), or not for the snapshot (40001). */
+extern void wide_check_readable(Relation rel, Snapshot snapshot);
 
 #endif /* WIDE_VIEW_VIEW_H */
