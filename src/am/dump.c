@@ -20,6 +20,7 @@
 #include "src/am/record.h"
 #include "src/am/routines.h"
 #include "src/settings.h"
+#include "src/store/revisit.h"
 #include "src/store/store.h"
 #include "src/store/visibility.h"
 #include "src/store/writer.h"
@@ -93,6 +94,8 @@ end_scan(TableScanDesc base)
 		MemoryContextDelete(scan->batch_context);
 		wide_store_close(scan->store);
 	}
+	if (base->rs_flags & SO_TYPE_ANALYZE)
+		wide_announce_after_analyze(base->rs_rd);
 	if (base->rs_flags & SO_TEMP_SNAPSHOT)
 		UnregisterSnapshot(base->rs_snapshot);
 	pfree(scan);

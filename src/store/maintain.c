@@ -17,6 +17,7 @@
 #include "src/store/horizon.h"
 #include "src/store/maintain.h"
 #include "src/store/progress.h"
+#include "src/store/revisit.h"
 #include "src/store/visibility.h"
 #include "src/store/worker.h"
 #include "src/store/writer.h"
@@ -106,25 +107,6 @@ wide_request_maintenance(Relation table, WideStore *store)
 		wide_flush_sealed(table);
 }
 
-/* More than autovacuum's threshold for a relation that claims to have no tuples. */
-static int
-enough_dead_tuples(void)
-{
-	return Min(autovacuum_vac_thresh, PG_INT32_MAX - 1) + 1;
-}
-
-void
-wide_announce_expiry(WideStore *store)
-{
-	if (store->announced_epoch == lsm_epoch(store->db))
-		return;
-	store->announced_epoch = lsm_epoch(store->db);
-
-	/* That function subtracts, and counts only for a relation that was counted before. */
-	pgstat_count_heap_insert(store->rel, 0);
-	pgstat_update_heap_dead_tuples(store->rel, -enough_dead_tuples());
-}
-
 static LsmXid
 freeze_limit(const VacuumParams *params, LsmXid xmin)
 {
@@ -142,23 +124,20 @@ static void
 report_vacuum(WideStore *store, LsmXid oldest, TimestampTz started)
 {
 	Relation rel = store->rel;
-	bool expiring = false;
+	bool expiring = wide_holds_expiring(store);
 	bool updated;
 	LsmInfo info;
 
 	wide_store_check(store, lsm_info(store->db, wide_arena(CurrentMemoryContext), &info));
 	for (int i = 0; i < info.nlayers; i++)
-	{
 		if (info.layers[i].min_xid != LSM_FROZEN)
 			oldest = Min(oldest, info.layers[i].min_xid);
-		expiring |= info.layers[i].min_expiry != LSM_NEVER;
-	}
 	if (expiring)
 		wide_current_xid();
 
 	vac_update_relstats(rel, RelationGetNumberOfBlocks(rel), 0, 0, 0, false, (TransactionId) oldest,
 						InvalidMultiXactId, &updated, &updated, false);
-	pgstat_report_vacuum(RelationGetRelid(rel), false, 0, expiring ? enough_dead_tuples() : 0,
+	pgstat_report_vacuum(RelationGetRelid(rel), false, 0, expiring ? wide_enough_dead_tuples() : 0,
 						 started);
 }
 

@@ -21,9 +21,6 @@ extern bool wide_maintain(Relation table);
 /* After a write: hands what is due to a worker, or else does it here. */
 extern void wide_request_maintenance(Relation table, WideStore *store);
 
-/* Makes autovacuum come by, so that rows are purged even if nobody writes again. */
-extern void wide_announce_expiry(WideStore *store);
-
 /* VACUUM of a store, which the caller has locked: maintains it and freezes it. */
 extern void wide_vacuum(Relation store, const VacuumParams *params);
 

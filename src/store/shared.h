@@ -14,6 +14,7 @@
 
 #define WIDE_MAX_JOBS 64
 #define WIDE_MAX_MARKS 32
+#define WIDE_MAX_DATABASES 128
 
 typedef struct WideWorkerSlot
 {
@@ -52,7 +53,8 @@ typedef struct WideShared
 	dsm_handle pool;
 	WideWorkerSlot workers[WIDE_MAX_WORKERS];
 	WideJob jobs[WIDE_MAX_JOBS];
-	WideTimeMark marks[WIDE_MAX_MARKS]; /* newest first */
+	WideTimeMark marks[WIDE_MAX_MARKS];		/* newest first */
+	Oid used_databases[WIDE_MAX_DATABASES]; /* since the server started; see revisit.c */
 } WideShared;
 
 extern WideShared *wide_shared(void);

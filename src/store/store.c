@@ -18,6 +18,7 @@
 #include "src/compat.h"
 #include "src/settings.h"
 #include "src/store/env.h"
+#include "src/store/revisit.h"
 #include "src/store/store.h"
 
 #define MAX_HANDLES 256
@@ -164,6 +165,7 @@ wide_store_open(Relation table, LOCKMODE mode)
 
 	LsmSlice label;
 
+	wide_announce_after_start(store->rel->rd_rel->relam);
 	wide_store_check(store, lsm_get_label(store->db, wide_arena(CurrentMemoryContext), &label));
 	handle->labelled = label.len > 0;
 	if (handle->labelled)

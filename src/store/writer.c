@@ -13,6 +13,7 @@
 
 #include "src/store/clock.h"
 #include "src/store/maintain.h"
+#include "src/store/revisit.h"
 #include "src/store/writer_state.h"
 
 /* One key's part in a write.  Either record may be NULL. */
