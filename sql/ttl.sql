@@ -67,6 +67,7 @@ TABLE ttls;
 -- wide.using_ttl warns only where nothing can follow it.
 TRUNCATE t;
 SELECT wide.using_ttl('1 hour');
+WITH ttl AS (SELECT wide.using_ttl('1 hour')) INSERT INTO t SELECT 9, 9 FROM ttl;
 DO $$ BEGIN PERFORM wide.using_ttl('1 hour'); INSERT INTO t VALUES (1, 1, 'in a block'); END $$;
 TABLE ttls;
 

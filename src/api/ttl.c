@@ -20,6 +20,7 @@
 #include "src/api/call.h"
 #include "src/store/clock.h"
 #include "src/store/reader.h"
+#include "src/store/rowlock.h"
 #include "src/view/view.h"
 
 /* A row, or one column of it. */
@@ -119,30 +120,40 @@ read_times(const Subject *subject, Snapshot snapshot, Times *times, bool *presen
 	return found;
 }
 
+/* The same under a copy of a snapshot that sees the commands before cid. */
+static bool
+read_times_before(const Subject *subject, Snapshot snapshot, CommandId cid, Times *times,
+				  bool *present)
+{
+	PushCopiedSnapshot(snapshot);
+	GetActiveSnapshot()->curcid = cid;
+
+	bool found = read_times(subject, GetActiveSnapshot(), times, present);
+
+	PopActiveSnapshot();
+	return found;
+}
+
 /*
- * RETURNING asks about a row that its own command has just written, which its
- * snapshot hides.  So unless the query is a plain SELECT, as that of a cursor
- * is, we first look with the command's writes in view.
+ * The times must be those of the version that the query has in hand, which its
+ * snapshot hides in two cases.  A row that had changed when it was locked is
+ * checked again as it now is.  And RETURNING asks about a row that its own
+ * command has just written: so unless the query is a plain SELECT, as that of a
+ * cursor is, we first look with the command's writes in view.
  */
 static bool
 look_up(const Subject *subject, Times *times)
 {
 	Snapshot snapshot = GetActiveSnapshot();
+	CommandId cid = snapshot->curcid;
+	bool is_select = ActivePortal != NULL && ActivePortal->queryDesc != NULL &&
+					 ActivePortal->queryDesc->snapshot == snapshot;
 	bool present = false;
 
-	if (ActivePortal == NULL || ActivePortal->queryDesc == NULL ||
-		ActivePortal->queryDesc->snapshot != snapshot)
-	{
-		PushCopiedSnapshot(snapshot);
-		GetActiveSnapshot()->curcid++;
-
-		bool found = read_times(subject, GetActiveSnapshot(), times, &present);
-
-		PopActiveSnapshot();
-		if (found)
-			return present;
-	}
-	read_times(subject, snapshot, times, &present);
+	if (wide_was_refetched(subject->rel, subject->key, cid))
+		snapshot = GetLatestSnapshot();
+	if (is_select || !read_times_before(subject, snapshot, cid + 1, times, &present))
+		read_times_before(subject, snapshot, cid, times, &present);
 	return present;
 }
 
@@ -207,10 +218,8 @@ wide_writetime(PG_FUNCTION_ARGS)
 static bool
 called_at_top_level(FunctionCallInfo fcinfo)
 {
-	const QueryDesc *query = ActivePortal != NULL ? ActivePortal->queryDesc : NULL;
-
-	return query != NULL && query->estate != NULL &&
-		   query->estate->es_query_cxt == fcinfo->flinfo->fn_mcxt;
+	return ActivePortal != NULL &&
+		   MemoryContextGetParent(fcinfo->flinfo->fn_mcxt) == ActivePortal->portalContext;
 }
 
 PG_FUNCTION_INFO_V1(wide_using_ttl);

@@ -9,6 +9,8 @@
  */
 #include "postgres.h"
 
+#include "access/xact.h"
+
 #include "src/store/keylock.h"
 #include "src/store/maintain.h"
 #include "src/store/rowlock.h"
@@ -33,6 +35,15 @@ typedef struct Request
 	bool changed;
 	const LsmRecord *move; /* the tombstone that led to the present key */
 } Request;
+
+/* The last row that was locked and found to have changed. */
+static struct
+{
+	FullTransactionId xid;
+	CommandId cid;
+	Oid relid;
+	StringInfoData key;
+} refetched;
 
 WideLocker *
 wide_locker_begin(Relation rel, Snapshot snapshot, CommandId cid)
@@ -162,6 +173,31 @@ fetch_statics(WideLocker *locker, WideKey key)
 	return wide_record_is_live(statics, access->latest.view.now) ? statics : NULL;
 }
 
+static void
+note_refetched(const WideLocker *locker, const LsmRecord *row)
+{
+	MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
+
+	if (refetched.key.data == NULL)
+		initStringInfo(&refetched.key);
+	MemoryContextSwitchTo(caller);
+	resetStringInfo(&refetched.key);
+	appendBinaryStringInfo(&refetched.key, (const char *) row->key.data, (int) row->key.len);
+	refetched.xid = GetTopFullTransactionId();
+	refetched.cid = locker->cid;
+	refetched.relid = RelationGetRelid(locker->rel);
+}
+
+/* No whole key is a prefix of another. */
+bool
+wide_was_refetched(Relation rel, WideKey key, CommandId cid)
+{
+	return refetched.relid == RelationGetRelid(rel) && refetched.cid == cid &&
+		   FullTransactionIdEquals(refetched.xid, GetTopFullTransactionIdIfAny()) &&
+		   key.bytes.len <= (Size) refetched.key.len &&
+		   memcmp(key.bytes.data, refetched.key.data, key.bytes.len) == 0;
+}
+
 WideLockResult
 wide_lock_row(WideLocker *locker, WideKey key, LockTupleMode mode, LockWaitPolicy policy,
 			  bool fetch, TupleTableSlot *slot)
@@ -179,6 +215,8 @@ wide_lock_row(WideLocker *locker, WideKey key, LockTupleMode mode, LockWaitPolic
 
 	if (found && row != NULL)
 		wide_record_to_slot(locker->table, row, fetch_statics(locker, wide_record_key(row)), slot);
+	if (found && request.changed)
+		note_refetched(locker, row);
 	wide_request_maintenance(locker->rel, locker->access.store);
 	MemoryContextSwitchTo(caller);
 

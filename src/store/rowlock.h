@@ -36,4 +36,10 @@ extern void wide_locker_include_statics(WideLocker *locker);
 extern WideLockResult wide_lock_row(WideLocker *locker, WideKey key, LockTupleMode mode,
 									LockWaitPolicy policy, bool fetch, TupleTableSlot *slot);
 
+/*
+ * Whether the last WIDE_LOCK_UPDATED was given to this command, for this row or
+ * for one in the partition of this bare key.
+ */
+extern bool wide_was_refetched(Relation rel, WideKey key, CommandId cid);
+
 #endif /* WIDE_STORE_ROWLOCK_H */
