@@ -49,6 +49,16 @@ SELECT * FROM views;
 SELECT wide.increment('views', :monday, 'hits');
 RESET wide.clock_offset;
 
+-- The statements that it runs mean the same under any search_path.
+CREATE SCHEMA other;
+CREATE TABLE other.views ();
+CREATE OPERATOR other.+ (LEFTARG = bigint, RIGHTARG = bigint, FUNCTION = int8mi);
+CREATE OPERATOR other.= (LEFTARG = text, RIGHTARG = text, FUNCTION = textne);
+BEGIN;
+SET LOCAL search_path = other, pg_catalog;
+SELECT wide.increment('public.views', :monday, 'hits', 10);
+ROLLBACK;
+
 CREATE ROLE regress_counter;
 GRANT SELECT, UPDATE (hits) ON views TO regress_counter;
 SET ROLE regress_counter;

@@ -66,6 +66,14 @@ SELECT wide.put('mail', '{"pk": "a", "sk": "b", "attrs": 5}');
 SELECT wide.put('pg_class', '{}');
 SELECT count(*) FROM typed;
 
+-- The limits hold for the row as merged.
+\set VERBOSITY sqlstate
+SELECT wide.put('mail', jsonb_build_object('pk', repeat('k', 9000), 'sk', ''));
+SELECT wide.put('mail', jsonb_build_object('pk', 'big', 'sk', '', 'a', repeat('a', 9000000)));
+SELECT wide.put('mail', jsonb_build_object('pk', 'big', 'sk', '', 'b', repeat('b', 9000000)));
+\set VERBOSITY default
+SELECT jsonb_object_keys(attrs) FROM mail WHERE pk = 'big';
+
 -- It is an INSERT: defaults, constraints, generated columns and triggers act.
 CREATE FOREIGN TABLE notes (
     author int, id serial, body text CHECK (body <> ''), state text DEFAULT 'new', remark text,
