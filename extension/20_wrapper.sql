@@ -24,7 +24,8 @@ CREATE FUNCTION wide.ddl_end() RETURNS event_trigger
     LANGUAGE c AS 'MODULE_PATHNAME', 'wide_ddl_end';
 COMMENT ON FUNCTION wide.ddl_end() IS 'keeps wide tables and their stores in step with DDL';
 
-CREATE EVENT TRIGGER wide_ddl_end ON ddl_command_end WHEN TAG IN ('CREATE FOREIGN TABLE')
+CREATE EVENT TRIGGER wide_ddl_end ON ddl_command_end
+    WHEN TAG IN ('CREATE FOREIGN TABLE', 'CREATE TABLE', 'ALTER FOREIGN TABLE', 'ALTER TABLE')
     EXECUTE FUNCTION wide.ddl_end();
 ALTER EVENT TRIGGER wide_ddl_end ENABLE ALWAYS;
 COMMENT ON EVENT TRIGGER wide_ddl_end IS 'keeps wide tables and their stores in step with DDL';

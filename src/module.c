@@ -10,6 +10,7 @@
 #include "fmgr.h"
 
 #include "src/compat.h"
+#include "src/ddl/events.h"
 #include "src/settings.h"
 #include "src/store/xact.h"
 
@@ -20,4 +21,5 @@ _PG_init(void)
 {
 	wide_define_settings();
 	wide_register_xact_callbacks();
+	wide_watch_upgrade();
 }

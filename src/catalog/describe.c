@@ -158,26 +158,6 @@ mark_constrained(WideTable *table, TupleDesc descriptor)
 			mark_read_by(table, constraints->defval[i].adbin);
 }
 
-Oid
-wide_find_store(Oid relid)
-{
-	const char *name = wide_option(GetForeignTable(relid)->options, "store");
-	HeapTuple table = SearchSysCacheCopy1(RELOID, ObjectIdGetDatum(relid));
-	Form_pg_class ours = (Form_pg_class) GETSTRUCT(table);
-	HeapTuple store = name == NULL ? NULL
-								   : SearchSysCacheCopy2(RELNAMENSP, CStringGetDatum(name),
-														 ObjectIdGetDatum(ours->relnamespace));
-
-	if (!HeapTupleIsValid(store))
-		return InvalidOid;
-
-	Form_pg_class theirs = (Form_pg_class) GETSTRUCT(store);
-
-	return theirs->relam == get_am_oid("wide_store", false) && theirs->relowner == ours->relowner
-			   ? theirs->oid
-			   : InvalidOid;
-}
-
 WideTable *
 wide_describe_table(Relation rel)
 {
@@ -221,6 +201,6 @@ wide_describe_table(Relation rel)
 	if (wide_option(options, "ttl_column") != NULL)
 		read_ttl_column(table, rel, wide_option(options, "ttl_column"));
 	table->allow_filtering = wide_bool_option(options, "allow_filtering");
-	table->store_relid = wide_find_store(table->relid);
+	table->store_relid = wide_table_store(table->relid);
 	return table;
 }

@@ -10,7 +10,4 @@
 /* In the current memory context.  A definition that is not valid is an error. */
 extern WideTable *wide_describe_table(Relation rel);
 
-/* The relation that the table's option names, if it is a store of the same owner. */
-extern Oid wide_find_store(Oid relid);
-
 #endif /* WIDE_CATALOG_DESCRIBE_H */

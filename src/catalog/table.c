@@ -7,18 +7,15 @@
  */
 #include "postgres.h"
 
-#include "access/genam.h"
 #include "access/htup_details.h"
-#include "access/table.h"
 #include "catalog/pg_foreign_table.h"
 #include "foreign/foreign.h"
 #include "utils/hsearch.h"
 #include "utils/inval.h"
-#include "utils/lsyscache.h"
+#include "utils/memutils.h"
 #include "utils/syscache.h"
 
 #include "src/catalog/describe.h"
-#include "src/catalog/options.h"
 
 typedef struct Entry
 {
@@ -117,26 +114,4 @@ wide_table(Relation rel)
 		(Entry){relid, invalidations == before, table};
 	MemoryContextSetParent(context, CacheMemoryContext);
 	return table;
-}
-
-Oid
-wide_store_table(Oid store_relid)
-{
-	Relation catalog = table_open(ForeignTableRelationId, AccessShareLock);
-	SysScanDesc scan = systable_beginscan(catalog, InvalidOid, false, NULL, 0, NULL);
-	Oid namespace = get_rel_namespace(store_relid);
-	Oid found = InvalidOid;
-	HeapTuple tuple;
-
-	while (!OidIsValid(found) && (tuple = systable_getnext(scan)) != NULL)
-	{
-		Oid relid = ((Form_pg_foreign_table) GETSTRUCT(tuple))->ftrelid;
-
-		if (get_rel_namespace(relid) == namespace && wide_is_wide(relid) &&
-			wide_find_store(relid) == store_relid)
-			found = relid;
-	}
-	systable_endscan(scan);
-	table_close(catalog, AccessShareLock);
-	return found;
 }

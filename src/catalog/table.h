@@ -7,6 +7,7 @@
 
 #include "utils/rel.h"
 
+#include "src/catalog/link.h"
 #include "src/types/cell.h"
 #include "src/types/key.h"
 
@@ -44,9 +45,6 @@ extern bool wide_is_wide(Oid relid);
  * good until the end of the transaction, or of a procedure's step.
  */
 extern const WideTable *wide_table(Relation rel);
-
-/* The wide table that a store serves, or InvalidOid. */
-extern Oid wide_store_table(Oid store_relid);
 
 /*
  * The physical types of the columns, as the store keeps them in its label, and

@@ -1,47 +1,78 @@
 /*
  * create.c
- *	  What follows CREATE FOREIGN TABLE on the wide server.
+ *	  Bringing a wide table and its store together.
+ *
+ * A table with no option "store" gets a new store.  One with it adopts the store
+ * of that name in its schema, if that has the same owner and serves no table.
+ * Such a store is empty: rows go in only through a table, which then takes the
+ * store with it when it is dropped.  So nobody can adopt another's rows, nor read
+ * their own as other types.
  */
 #include "postgres.h"
 
+#include "access/genam.h"
+#include "access/htup_details.h"
 #include "access/table.h"
 #include "access/xact.h"
-#include "catalog/dependency.h"
+#include "catalog/pg_foreign_table.h"
+#include "catalog/pg_inherits.h"
 #include "catalog/pg_type.h"
 #include "commands/defrem.h"
 #include "commands/tablecmds.h"
 #include "foreign/foreign.h"
+#include "miscadmin.h"
 #include "nodes/makefuncs.h"
+#include "storage/lmgr.h"
+#include "utils/acl.h"
 #include "utils/lsyscache.h"
+#include "utils/syscache.h"
 
-#include "src/catalog/describe.h"
 #include "src/catalog/options.h"
+#include "src/compat.h"
 #include "src/ddl/create.h"
+#include "src/ddl/keys.h"
+#include "src/view/owner.h"
+
+#define STORE_COLUMN "record"
+
+static bool
+is_taken(const char *name, Oid schema)
+{
+	return OidIsValid(get_relname_relid(name, schema)) ||
+		   SearchSysCacheExists2(TYPENAMENSP, CStringGetDatum(name), ObjectIdGetDatum(schema));
+}
+
+char *
+wide_choose_store_name(const char *table_name, Oid schema, Oid other_schema)
+{
+	char *name = makeObjectName(table_name, NULL, "store");
+
+	for (int pass = 1; is_taken(name, schema) || is_taken(name, other_schema); pass++)
+		name = makeObjectName(table_name, NULL, psprintf("store%d", pass));
+	return name;
+}
 
 static void
 create_store(Relation rel)
 {
-	Oid namespace = RelationGetNamespace(rel);
-	char *name = ChooseRelationName(RelationGetRelationName(rel), NULL, "store", namespace, false);
+	Oid schema = RelationGetNamespace(rel);
+	char *name = wide_choose_store_name(RelationGetRelationName(rel), schema, schema);
 	CreateStmt *statement = makeNode(CreateStmt);
-	ObjectAddress table;
 
-	statement->relation = makeRangeVar(get_namespace_name(namespace), name, -1);
+	statement->relation = makeRangeVar(get_namespace_name(schema), name, -1);
 	statement->relation->relpersistence = rel->rd_rel->relpersistence;
-	statement->tableElts = list_make1(makeColumnDef("record", TEXTOID, -1, InvalidOid));
+	statement->tableElts = list_make1(makeColumnDef(STORE_COLUMN, TEXTOID, -1, InvalidOid));
 	statement->accessMethod = "wide_store";
 
 	ObjectAddress store =
 		DefineRelation(statement, RELKIND_RELATION, rel->rd_rel->relowner, NULL, NULL);
 
-	ObjectAddressSet(table, RelationRelationId, RelationGetRelid(rel));
-	recordDependencyOn(&store, &table, DEPENDENCY_AUTO);
-	CommandCounterIncrement();
+	wide_link(RelationGetRelid(rel), store.objectId);
 	wide_set_table_option(RelationGetRelid(rel), "store", name);
 }
 
 static void
-suggest_collation(Relation rel, const WideTable *table)
+suggest_collation(const WideTable *table)
 {
 	for (int i = table->npartition; i < table->nkeys; i++)
 		if (!table->keys[i].ordered)
@@ -54,13 +85,111 @@ suggest_collation(Relation rel, const WideTable *table)
 				errhint("Declare the column COLLATE \"C\"."));
 }
 
-void
-wide_table_created(Oid relid)
+/* Whether it is as create_store() would have made it.  Any role can make other ones. */
+static bool
+is_fit_to_serve(Oid store_relid, Relation table)
+{
+	Relation store = table_open(store_relid, AccessExclusiveLock);
+	Form_pg_class form = store->rd_rel;
+	TupleDesc descriptor = RelationGetDescr(store);
+	bool fit = descriptor->natts == 1 && descriptor->constr == NULL &&
+			   TupleDescAttr(descriptor, 0)->atttypid == TEXTOID &&
+			   form->relowner == table->rd_rel->relowner &&
+			   form->relpersistence == table->rd_rel->relpersistence && !form->relispartition &&
+			   !OidIsValid(form->reloftype) && !has_superclass(store_relid) &&
+			   !form->relhassubclass && !OidIsValid(wide_store_table(store_relid));
+
+	table_close(store, NoLock);
+	return fit;
+}
+
+static void
+adopt_store(Relation rel, const char *name)
+{
+	Oid store = get_relname_relid(name, RelationGetNamespace(rel));
+
+	if (!OidIsValid(store))
+		return;
+	if (wide_is_store(store) && !OidIsValid(wide_store_table(store)))
+	{
+		if (wide_relation_owner(store) != rel->rd_rel->relowner)
+			return;
+		if (is_fit_to_serve(store, rel))
+		{
+			wide_link(RelationGetRelid(rel), store);
+			return;
+		}
+	}
+	ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
+			errmsg("relation \"%s\" named in option \"store\" cannot hold wide table \"%s\"", name,
+				   RelationGetRelationName(rel)),
+			OidIsValid(wide_store_table(store))
+				? errdetail("It is the store of \"%s\".", get_rel_name(wide_store_table(store)))
+				: errdetail("It is not a store as wide_fdw makes them."),
+			errhint("Leave the option out, and a store will be made."));
+}
+
+static void
+find_store(Oid relid)
 {
 	Relation rel = table_open(relid, AccessExclusiveLock);
+	const char *name = wide_option(GetForeignTable(relid)->options, "store");
+	const WideTable *table = wide_table(rel);
 
-	suggest_collation(rel, wide_describe_table(rel));
-	if (wide_option(GetForeignTable(relid)->options, "store") == NULL)
-		create_store(rel);
+	if (!OidIsValid(table->store_relid))
+	{
+		wide_unbind_keys(table);
+		wide_bind_keys(table);
+		if (name != NULL)
+			adopt_store(rel, name);
+		else
+		{
+			suggest_collation(table);
+			create_store(rel);
+		}
+	}
 	table_close(rel, NoLock);
+}
+
+static bool
+waits_for(Oid relid, Oid store)
+{
+	const char *name = wide_option(GetForeignTable(relid)->options, "store");
+
+	return name != NULL && get_relname_relid(name, get_rel_namespace(relid)) == store &&
+		   wide_relation_owner(relid) == wide_relation_owner(store) && wide_is_wide(relid) &&
+		   !OidIsValid(wide_table_store(relid));
+}
+
+static void
+find_table(Oid store)
+{
+	Relation catalog = table_open(ForeignTableRelationId, AccessShareLock);
+	SysScanDesc scan = systable_beginscan(catalog, InvalidOid, false, NULL, 0, NULL);
+	Oid found = InvalidOid;
+	HeapTuple tuple;
+
+	while (!OidIsValid(found) && (tuple = systable_getnext(scan)) != NULL)
+		if (waits_for(((Form_pg_foreign_table) GETSTRUCT(tuple))->ftrelid, store))
+			found = ((Form_pg_foreign_table) GETSTRUCT(tuple))->ftrelid;
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+
+	if (OidIsValid(found))
+		find_store(found);
+}
+
+void
+wide_find_partner(Oid relid)
+{
+	bool is_table = wide_is_wide(relid);
+
+	/* CREATE ... IF NOT EXISTS may have named anybody's relation. */
+	if ((!is_table && !wide_is_store(relid)) ||
+		!object_ownercheck(RelationRelationId, relid, GetUserId()))
+		return;
+	if (is_table && !OidIsValid(wide_table_store(relid)))
+		find_store(relid);
+	else if (!is_table && !OidIsValid(wide_store_table(relid)))
+		find_table(relid);
 }

@@ -5,6 +5,14 @@
 #ifndef WIDE_DDL_CREATE_H
 #define WIDE_DDL_CREATE_H
 
-extern void wide_table_created(Oid relid);
+/*
+ * If a relation that was just created or altered is a wide table with no store,
+ * or a store with no table, gives it the other.  In a restore that may not have
+ * come yet, or not have its owner: then this does nothing, and its turn will come.
+ */
+extern void wide_find_partner(Oid relid);
+
+/* A name for the store of a table, which is free in two schemas. */
+extern char *wide_choose_store_name(const char *table_name, Oid schema, Oid other_schema);
 
 #endif /* WIDE_DDL_CREATE_H */

@@ -1,0 +1,21 @@
+/*
+ * link.h
+ *	  The link between a wide table and its store.
+ *
+ * The link itself is in pg_depend, where no role can forge it.  The table's
+ * option "store" only carries it through dumps and upgrades.
+ */
+#ifndef WIDE_CATALOG_LINK_H
+#define WIDE_CATALOG_LINK_H
+
+/* Whether a relation has the access method of stores, with or without a table. */
+extern bool wide_is_store(Oid relid);
+
+/* The store of a wide table and the table of a store, or InvalidOid.  Neither is locked. */
+extern Oid wide_table_store(Oid relid);
+extern Oid wide_store_table(Oid store_relid);
+
+/* The caller has locked both, and found that neither is linked. */
+extern void wide_link(Oid relid, Oid store_relid);
+
+#endif /* WIDE_CATALOG_LINK_H */
