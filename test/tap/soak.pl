@@ -1,0 +1,196 @@
+# Transfers between rows, bulk loads, flushes and compactions, with kill -9 at random moments.
+# KILLS says how many.
+use strict;
+use warnings;
+
+use IPC::Run ();
+use PostgreSQL::Test::Utils;
+use Test::More;
+use Time::HiRes 'sleep';
+use WideCluster;
+
+my $ACCOUNTS = 200;
+my $LOADED = 3000;
+
+seed_random();
+my $node = start_cluster(
+	'main', q{
+	fsync = on
+	restart_after_crash = on
+	shared_buffers = 2MB
+	max_wal_size = 8MB
+	wide.log_size = 32kB
+	wide.batch_memory = 128kB},
+	extra => ['--data-checksums']);
+
+$node->safe_psql(
+	'postgres', qq{
+	CREATE FOREIGN TABLE accounts (branch int, id int, balance bigint, note text)
+		SERVER wide OPTIONS (partition_key 'branch', clustering_key 'id');
+	CREATE FOREIGN TABLE ledger (teller int, serial int, payer int, payee int, amount int)
+		SERVER wide OPTIONS (partition_key 'teller', clustering_key 'serial DESC');
+	CREATE FOREIGN TABLE loaded (p int, c int, serial int, filler text)
+		SERVER wide OPTIONS (partition_key 'p', clustering_key 'c');
+	INSERT INTO accounts SELECT i % 10, i, 0 FROM generate_series(0, $ACCOUNTS - 1) i;
+	SELECT wide.create_view('by_balance', 'accounts', 'balance');
+	SELECT wide.create_view('by_serial', 'loaded', 'serial')});
+my @tables = qw(accounts ledger loaded by_balance by_serial);
+
+sub transfer
+{
+	my ($teller, $serial) = @_;
+	my ($payer, $payee) = sort { $a <=> $b } map { int rand $ACCOUNTS } 1 .. 2;
+	my $amount = int(rand 200) - 100;
+	my $change = sub {
+		sprintf 'UPDATE accounts SET balance = balance + %d, note = repeat(md5(balance::text), 5)'
+		  . ' WHERE branch = %d AND id = %d;', $_[1], $_[0] % 10, $_[0];
+	};
+
+	return join ' ', 'BEGIN;', $change->($payer, -$amount), $change->($payee, $amount),
+	  "INSERT INTO ledger VALUES ($teller, $serial, $payer, $payee, $amount); COMMIT;";
+}
+
+sub load
+{
+	my ($serial) = @_;
+
+	return "INSERT INTO loaded SELECT i % 50, i, $serial, md5((i + $serial)::text)"
+	  . " FROM generate_series(1, $LOADED) i;";
+}
+
+sub maintain
+{
+	return sprintf "DO 'BEGIN PERFORM wide.%s(''%s''), pg_sleep(0.03); END';",
+	  rand() < 0.5 ? 'flush' : 'compact', $tables[ rand @tables ];
+}
+
+# Each client prints the serial number of a transaction once its commit is acknowledged.
+my @clients = (
+	(   map {
+			my $teller = $_;
+			{   statement => sub { transfer($teller, @_) },
+				stored => "SELECT coalesce(max(serial), 0) FROM ledger WHERE teller = $teller",
+				count => 1500
+			}
+		} 1 .. 2),
+	{ statement => \&load, stored => 'SELECT coalesce(max(serial), 0) FROM loaded', count => 100 },
+	{ statement => \&maintain, stored => 'SELECT 1000', count => 100, from => 0 });
+
+sub start_client
+{
+	my ($client, $index) = @_;
+	my $file = $node->basedir . "/client$index.sql";
+	my $last = $client->{from} // $client->{serial} // 0;
+
+	unlink $file;
+	append_to_file($file, join '',
+		map { $client->{statement}->($_) . "\n\\echo $_\n" } $last + 1 .. $last + $client->{count});
+	$client->{output} = "$last\n";
+	$client->{errors} = '';
+	$client->{process} = IPC::Run::start(
+		[ qw(psql -XqAt -v ON_ERROR_STOP=1 -d), $node->connstr('postgres'), '-f', $file ],
+		'>>', \$client->{output}, '2>', \$client->{errors});
+	return;
+}
+
+# The engine's locks show in pg_locks as tuple locks on a store.
+my %busy_with = (
+	'a compaction' => 'tuple = 1 AND page = 0',
+	'a flush' => 'tuple = 1 AND page = 1',
+	'a bulk load' => q{tuple = 2 AND query LIKE 'INSERT INTO loaded%'},
+	'a transaction' => q{locktype = 'transactionid'});
+my %killed_in;
+
+# Kills a process of the test's server that was just seen at some kind of work.
+sub kill_one
+{
+	my $target = (sort keys %busy_with)[ rand keys %busy_with ];
+	my $find = "SELECT pid FROM pg_locks JOIN pg_stat_activity USING (pid)"
+	  . " WHERE granted AND $busy_with{$target}";
+	my (undef, $pid) = $node->psql(
+		'postgres', qq{
+		CREATE FUNCTION pg_temp.victim() RETURNS int LANGUAGE plpgsql AS \$\$
+		DECLARE
+			found int;
+		BEGIN
+			FOR i IN 1 .. 500 LOOP
+				PERFORM pg_stat_clear_snapshot(), pg_sleep(0.001);
+				found := ($find LIMIT 1);
+				EXIT WHEN found IS NOT NULL;
+			END LOOP;
+			RETURN found;
+		END \$\$;
+		SELECT pg_temp.victim() AS pid \\gset
+		\\if :{?pid}
+			\\setenv VICTIM :pid
+			\\! kill -9 "\$VICTIM" && echo "\$VICTIM"
+		\\endif});
+
+	$killed_in{ $pid ? $target : 'any moment' }++;
+	return $pid;
+}
+
+sub crash
+{
+	my $log_size = -s $node->logfile;
+
+	if (!kill_one())
+	{
+		$node->stop('immediate');
+		$node->start;
+	}
+	else
+	{
+		$node->wait_for_log(qr/ready to accept connections/, $log_size);
+	}
+	return;
+}
+
+for my $round (1 .. $ENV{KILLS} // 4)
+{
+	start_client($clients[$_], $_) for 0 .. $#clients;
+	sleep rand 0.25;
+	crash();
+
+	my @faults;
+	for my $client (@clients)
+	{
+		$client->{process}->finish;
+
+		my ($acknowledged) = $client->{output} =~ /(\d+)\n\z/;
+
+		$client->{serial} = $node->safe_psql('postgres', $client->{stored});
+		push @faults, "commit $acknowledged is lost" if $client->{serial} < $acknowledged;
+		push @faults, $1 if $client->{errors} =~ /(ERROR:.*)/;
+	}
+	push @faults, grep { length } $node->safe_psql(
+		'postgres', qq{
+		SELECT 'a transfer is half there: account ' || id
+		FROM (SELECT id, balance FROM accounts
+			  UNION ALL SELECT payer, amount FROM ledger
+			  UNION ALL SELECT payee, -amount FROM ledger) entries
+		GROUP BY id HAVING sum(balance) <> 0;
+		SELECT 'the ledger has a gap' FROM ledger GROUP BY teller HAVING count(*) <> max(serial);
+		SELECT 'an account is missing' FROM accounts HAVING count(*) <> $ACCOUNTS;
+		SELECT 'a load is half there' FROM loaded GROUP BY serial HAVING count(*) <> $LOADED;
+		SELECT wide.verify(name) FROM unnest('{@{[ join ',', @tables ]}}'::regclass[]) name});
+	is_deeply(\@faults, [], "nothing is lost or torn by kill $round") or last;
+}
+note "killed in $_: $killed_in{$_}" for sort keys %killed_in;
+note "transfers: ", $clients[0]{serial} + $clients[1]{serial}, ", loads: $clients[2]{serial}";
+cmp_ok($clients[0]{serial}, '>', 0, 'transfers were made');
+
+# A page that had leaked would keep the file from shrinking to its runs.
+$node->poll_query_until('postgres',
+	"SELECT count(*) = 0 FROM pg_stat_activity WHERE backend_type ~ 'wide_fdw|autovacuum worker'");
+for my $table (@tables)
+{
+	is( $node->safe_psql(
+			'postgres', qq{
+			SELECT FROM wide.compact('$table');
+			SELECT wide.size('$table') / 8192 - 1 - sum(ceil(bytes / 8152.0)) FROM wide.runs('$table')}),
+		0,
+		"no page of $table has leaked");
+}
+
+done_testing();
