@@ -68,6 +68,12 @@ wide_bound_is_supported(const WideKeyColumn *column, Oid type)
 	return type == own || (family_of(own) != FAMILY_OTHER && family_of(own) == family_of(type));
 }
 
+bool
+wide_bound_may_have_twin(const WideKeyColumn *column, Oid type)
+{
+	return type == TIMESTAMPTZOID && column->base_type != TIMESTAMPTZOID;
+}
+
 WideKeyColumn
 wide_token_column(void)
 {

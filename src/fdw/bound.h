@@ -28,6 +28,7 @@ typedef struct WideBound
 extern Oid wide_operand_type(const WideKeyColumn *column);
 
 extern bool wide_bound_is_supported(const WideKeyColumn *column, Oid type);
+extern bool wide_bound_may_have_twin(const WideKeyColumn *column, Oid type);
 extern WideBound wide_bound(const WideKeyColumn *column, Oid type, Datum value);
 
 /* The token, as if it were a key column. */

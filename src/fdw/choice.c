@@ -8,7 +8,6 @@
 #include "postgres.h"
 
 #include "access/stratnum.h"
-#include "catalog/pg_type.h"
 #include "lib/qunique.h"
 #include "miscadmin.h"
 #include "utils/array.h"
@@ -45,7 +44,7 @@ static WideChoice
 choose_equal(const WideTerm *term, const WideKeyColumn *column, const Datum *datums,
 			 const bool *nulls, int count, StringInfo scratch, bool *exact)
 {
-	int twins = term->type == TIMESTAMPTZOID && column->base_type != TIMESTAMPTZOID ? 2 : 1;
+	int twins = wide_bound_may_have_twin(column, term->type) ? 2 : 1;
 	WideValue *values = palloc_extended((Size) count * twins * sizeof(WideValue), MCXT_ALLOC_HUGE);
 	int nvalues = 0;
 

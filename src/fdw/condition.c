@@ -220,7 +220,12 @@ match_operands(const Matcher *matcher, WideTermKind kind, Oid operator, Oid coll
 		return NULL;
 	if (commuted)
 		strategy = BTMaxStrategyNumber + 1 - strategy;
-	return make_test(kind, index, strategy, types[1], value);
+
+	WideCondition *test = make_test(kind, index, strategy, types[1], value);
+
+	if (wide_bound_may_have_twin(column, types[1]))
+		test->single = NULL;
+	return test;
 }
 
 static WideCondition *

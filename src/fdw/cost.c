@@ -9,12 +9,14 @@
 
 #include <math.h>
 
+#include "access/stratnum.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
 #include "utils/selfuncs.h"
 
 #include "src/compat.h"
+#include "src/fdw/bound.h"
 #include "src/fdw/cost.h"
 #include "src/fdw/cursor.h"
 
@@ -76,6 +78,49 @@ selectivity(const WideKeyExprs *key, List *clauses)
 	return clauselist_selectivity(key->root, clauses, (int) key->rel->relid, JOIN_INNER, NULL);
 }
 
+/* Tokens are spread evenly, so a constant tells what share of them lies below it. */
+static double
+share_below(const WideCondition *test)
+{
+	const Const *token = (const Const *) test->value;
+	WideKeyColumn column = wide_token_column();
+
+	if (!IsA(token, Const) || token->constisnull)
+		return test->term.strategy < BTEqualStrategyNumber ? 1 - DEFAULT_INEQ_SEL
+														   : DEFAULT_INEQ_SEL;
+	return 0.5 +
+		   ldexp(DatumGetInt64(wide_bound(&column, test->term.type, token->constvalue).value), -64);
+}
+
+/* The share of a table that a condition on its token allows. */
+static double
+token_share(const WideSource *source, const WideCondition *condition)
+{
+	double from = 0;
+	double to = 1;
+	double share = condition->term.kind == WIDE_TERM_OR ? 0 : 1;
+
+	if (!bms_is_empty(condition->bound))
+		return Min(count_listed(source->key.root, condition, 1) / Max(source->size.partitions, 1),
+				   1);
+	if (condition->term.kind == WIDE_TERM_COMPARE)
+		return condition->term.strategy < BTEqualStrategyNumber ? share_below(condition)
+																: 1 - share_below(condition);
+
+	foreach_ptr(WideCondition, child, condition->children)
+	{
+		if (condition->term.kind == WIDE_TERM_OR)
+			share += token_share(source, child);
+		else if (child->term.kind != WIDE_TERM_COMPARE)
+			share *= token_share(source, child);
+		else if (child->term.strategy < BTEqualStrategyNumber)
+			to = Min(to, share_below(child));
+		else
+			from = Max(from, share_below(child));
+	}
+	return Min(share, 1) * Max(to - from, 0);
+}
+
 static bool
 has_parameter(Node *node, void *context)
 {
@@ -124,7 +169,7 @@ rows_read(const WideAccess *access, double partitions)
 	double rows;
 
 	if (!access->keyed)
-		return tuples * selectivity(key, access->partition_clauses);
+		return tuples * token_share(source, access->condition);
 
 	/* Statistics would take the columns of a composite key to be independent. */
 	if (info->analyzed && key->npartition == 1 && IsA(key->exprs[0], Var))

@@ -75,12 +75,16 @@ show_aggregates(const ForeignScan *plan, List *context, ExplainState *es)
 		ExplainPropertyList("Aggregates", aggregates, es);
 }
 
-/* Like buffers, these are totals over all loops. */
+/* Rows are per loop; the rest, like buffers, are totals. */
 static void
 show_work(const ForeignScanState *node, ExplainState *es)
 {
+	const Instrumentation *counts = node->ss.ps.instrument;
 	LsmScanStats stats = wide_scan_stats(node);
 
+	if (counts != NULL && counts->nfiltered2 > 0)
+		ExplainPropertyFloat("Rows Removed by Recheck", NULL,
+							 counts->nfiltered2 / Max(counts->nloops, 1), 0, es);
 	ExplainPropertyUInteger("Runs Opened", NULL, stats.runs_opened, es);
 	ExplainPropertyUInteger("Runs Skipped", NULL, stats.runs_skipped, es);
 	ExplainPropertyUInteger("Blocks Read", NULL, stats.blocks_read, es);
