@@ -87,6 +87,15 @@ extern PGDLLEXPORT void _PG_init(void);
 #define pathkey_is_descending(pathkey) ((pathkey)->pk_cmptype == COMPARE_GT)
 #endif
 
+/* Makes an expression over a partitioned table one over its partition. */
+#if PG_VERSION_NUM >= 160000
+#define adjust_to_partition(root, node, rel) \
+	adjust_appendrel_attrs_multilevel(root, node, rel, (rel)->top_parent)
+#else
+#define adjust_to_partition(root, node, rel) \
+	adjust_appendrel_attrs_multilevel(root, node, (rel)->relids, (rel)->top_parent_relids)
+#endif
+
 /* Puts back the expressions that a grouped query reads through its RTE_GROUP. */
 #if PG_VERSION_NUM >= 180000
 #define ungroup_query(query) \

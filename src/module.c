@@ -11,6 +11,7 @@
 
 #include "src/compat.h"
 #include "src/ddl/events.h"
+#include "src/fdw/join_order.h"
 #include "src/settings.h"
 #include "src/store/xact.h"
 
@@ -20,6 +21,7 @@ void
 _PG_init(void)
 {
 	wide_define_settings();
+	wide_install_join_hook();
 	wide_register_xact_callbacks();
 	wide_watch_upgrade();
 }

@@ -84,11 +84,11 @@ member_is_expr(PlannerInfo *root, RelOptInfo *rel, EquivalenceClass *class,
 }
 
 List *
-wide_implied_clauses(const WideKeyExprs *key)
+wide_implied_clauses(const WideKeyExprs *key, int ncolumns)
 {
 	List *clauses = NIL;
 
-	for (int i = 0; key->rel->has_eclass_joins && i < key->nkeys; i++)
+	for (int i = 0; key->rel->has_eclass_joins && i < ncolumns; i++)
 		clauses = list_concat(clauses, generate_implied_equalities_for_column(
 										   key->root, key->rel, member_is_expr, key->exprs[i],
 										   key->rel->lateral_referencers));
@@ -98,7 +98,7 @@ wide_implied_clauses(const WideKeyExprs *key)
 List *
 wide_join_clauses(const WideKeyExprs *key)
 {
-	List *clauses = wide_implied_clauses(key);
+	List *clauses = wide_implied_clauses(key, key->nkeys);
 
 	foreach_node(RestrictInfo, clause, key->rel->joininfo)
 	{

@@ -46,8 +46,8 @@ typedef struct WideRelInfo
 
 extern WideAccess *wide_access(const WideSource *source, List *clauses);
 
-/* The equalities of key columns with other relations, which joininfo leaves out. */
-extern List *wide_implied_clauses(const WideKeyExprs *key);
+/* The equalities of the first key columns with other relations, which joininfo leaves out. */
+extern List *wide_implied_clauses(const WideKeyExprs *key, int ncolumns);
 
 /* The join clauses that a parameterized scan could push down. */
 extern List *wide_join_clauses(const WideKeyExprs *key);

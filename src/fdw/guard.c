@@ -93,6 +93,12 @@ wide_prohibit(PlannerInfo *root, Path *path)
 	disable_path(path);
 }
 
+bool
+wide_is_prohibited(const Path *path)
+{
+	return path->total_cost >= PROHIBITIVE_COST;
+}
+
 /* ---- The words of a refusal ---- */
 
 /* Writes the partition key columns that are not in a set. */
@@ -119,7 +125,8 @@ explain_missing_key(const WideAccess *access, Oid relid)
 	Bitmapset *bound = bms_copy(access->bound);
 	StringInfo detail = makeStringInfo();
 
-	foreach_node(RestrictInfo, clause, wide_join_clauses(key))
+	foreach_node(RestrictInfo, clause,
+				 list_concat(wide_implied_clauses(key, key->npartition), key->rel->joininfo))
 	{
 		WideCondition *condition = wide_key_condition(key, clause->clause);
 

@@ -19,6 +19,7 @@ extern WideVerdict wide_judge(const WideAccess *access);
 
 /* Makes a refused path lose to any plan that does without it. */
 extern void wide_prohibit(PlannerInfo *root, Path *path);
+extern bool wide_is_prohibited(const Path *path);
 
 /* The words of a refusal, to be kept in a plan, and the error that they make. */
 extern List *wide_refusal(const WideAccess *access, WideVerdict verdict);

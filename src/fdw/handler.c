@@ -23,6 +23,7 @@ wide_fdw_handler(PG_FUNCTION_ARGS)
 	routine->GetForeignPaths = wide_get_paths;
 	routine->GetForeignUpperPaths = wide_get_upper_paths;
 	routine->GetForeignPlan = wide_get_plan;
+	routine->ReparameterizeForeignPathByChild = wide_reparameterize;
 	routine->IsForeignScanParallelSafe = wide_is_parallel_safe;
 	routine->ExplainForeignScan = wide_explain_scan;
 	routine->AnalyzeForeignTable = wide_analyze;

@@ -7,6 +7,7 @@
 #include "access/table.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
+#include "optimizer/appendinfo.h"
 #include "optimizer/cost.h"
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
@@ -32,12 +33,16 @@ wide_path_private(const WideAccess *access, List *implied, WideOrder order)
 		makeConst(INTERNALOID, -1, InvalidOid, sizeof(Datum), PointerGetDatum(info), false, true));
 }
 
+static const WidePathInfo *
+unwrap(List *private)
+{
+	return (const WidePathInfo *) DatumGetPointer(linitial_node(Const, private)->constvalue);
+}
+
 const WidePathInfo *
 wide_path_info(const ForeignPath *path)
 {
-	const Const *wrapper = linitial(path->fdw_private);
-
-	return (const WidePathInfo *) DatumGetPointer(wrapper->constvalue);
+	return unwrap(path->fdw_private);
 }
 
 static WideSource *
@@ -171,15 +176,22 @@ implied_within(const WideKeyExprs *key, Relids outer)
 	Relids available = bms_union(outer, key->rel->relids);
 	List *clauses = NIL;
 
-	/* A partitionwise join would not translate them. */
-	if (IS_OTHER_REL(key->rel))
-		return NIL;
-	foreach_node(RestrictInfo, clause, wide_implied_clauses(key))
+	foreach_node(RestrictInfo, clause, wide_implied_clauses(key, key->npartition))
 	{
 		if (bms_is_subset(clause->clause_relids, available))
 			clauses = lappend(clauses, clause);
 	}
 	return clauses;
+}
+
+/* A partitionwise join takes the values from a partition of the outer relation. */
+List *
+wide_reparameterize(PlannerInfo *root, List *private, RelOptInfo *partition)
+{
+	const WidePathInfo *info = unwrap(private);
+	Node *implied = adjust_to_partition(root, (Node *) info->implied, partition);
+
+	return wide_path_private(info->access, (List *) implied, info->order);
 }
 
 static void

@@ -17,6 +17,7 @@ typedef struct WidePathInfo
 
 extern void wide_get_rel_size(PlannerInfo *root, RelOptInfo *rel, Oid relid);
 extern void wide_get_paths(PlannerInfo *root, RelOptInfo *rel, Oid relid);
+extern List *wide_reparameterize(PlannerInfo *root, List *private, RelOptInfo *partition);
 extern bool wide_is_parallel_safe(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
 
 /* How many workers should share a scan; 0 if it cannot be shared. */
