@@ -67,11 +67,6 @@ SELECT refusal('v', filter => 'now() > ''2020-01-01''');
 SELECT refusal('v', columns => '{nothing}');
 SELECT refusal('v', columns => '{NULL}');
 
--- An expiry writes nothing, so it may only take a row out of an immediate view.
-SELECT refusal('coalesce(v, 0) AS w');
-SELECT refusal('n', filter => 'v IS NULL');
-SELECT refusal('n', filter => 'v IS NULL', refresh => 'manual', name => 'manual');
-
 -- The other arguments.
 SELECT refusal('v', refresh => 'hourly');
 SELECT refusal('v', refresh => NULL);

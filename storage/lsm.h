@@ -201,6 +201,9 @@ extern LsmStatus lsm_scan_get(LsmScan *scan, LsmSlice key, size_t partition_len,
  */
 extern LsmStatus lsm_scan_get_older(LsmScan *scan, const LsmRecord **record);
 
+/* The time by which the scan judges expiry: its view's, unless later rows were purged. */
+extern int64_t lsm_scan_now(const LsmScan *scan);
+
 extern const LsmScanStats *lsm_scan_stats(const LsmScan *scan);
 
 /* ---- Writing ---- */

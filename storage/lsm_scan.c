@@ -51,6 +51,12 @@ lsm_scan_stats(const LsmScan *scan)
 	return &scan->stats;
 }
 
+int64_t
+lsm_scan_now(const LsmScan *scan)
+{
+	return scan->now;
+}
+
 /* What was purged counts as expired, even if the clock has since stepped back. */
 static LsmStatus
 begin_read(LsmScan *scan)

@@ -13,6 +13,7 @@
 
 /* The words for cells that have no column. */
 #define WIDE_DUMP_MARKER "*marker"
+#define WIDE_DUMP_BIRTH "*birth"
 #define WIDE_DUMP_DELETED "*deleted"
 #define WIDE_DUMP_DEADLINE "*deadline"
 

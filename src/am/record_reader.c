@@ -25,6 +25,7 @@ typedef struct SpecialCell
 } SpecialCell;
 
 static const SpecialCell special_cells[] = {{WIDE_DUMP_MARKER, WIDE_CELL_MARKER},
+											{WIDE_DUMP_BIRTH, WIDE_CELL_BIRTH},
 											{WIDE_DUMP_DELETED, WIDE_CELL_DELETED},
 											{WIDE_DUMP_DEADLINE, WIDE_CELL_DEADLINE}};
 

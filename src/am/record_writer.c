@@ -126,6 +126,8 @@ cell_name(const WideRecordWriter *writer, int column)
 	{
 		case WIDE_CELL_MARKER:
 			return WIDE_DUMP_MARKER;
+		case WIDE_CELL_BIRTH:
+			return WIDE_DUMP_BIRTH;
 		case WIDE_CELL_DELETED:
 			return WIDE_DUMP_DELETED;
 		case WIDE_CELL_DEADLINE:

@@ -13,36 +13,29 @@
 
 PG_FUNCTION_INFO_V1(wide_sql_view_event);
 
-/* Views, which may have been sources, and what may have tied a column's expiry to its row's. */
-static const char *const dropped_objects =
-	"SELECT object_type, address_names[1], address_names[2], original "
-	"FROM pg_catalog.pg_event_trigger_dropped_objects() "
-	"WHERE object_type OPERATOR(pg_catalog.=) "
-	"ANY ('{view, table constraint, foreign table column}')";
+static const char *const dropped_views = "SELECT address_names[1], address_names[2], original "
+										 "FROM pg_catalog.pg_event_trigger_dropped_objects() "
+										 "WHERE object_type OPERATOR(pg_catalog.=) 'view'";
 
 static void
 after_drop_of(HeapTuple object, TupleDesc desc)
 {
-	const char *schema_name = SPI_getvalue(object, desc, 2);
-	const char *name = SPI_getvalue(object, desc, 3);
+	const char *schema_name = SPI_getvalue(object, desc, 1);
+	const char *name = SPI_getvalue(object, desc, 2);
 	Oid schema = get_namespace_oid(schema_name, true);
 	Oid temp_toast_schema;
 	bool isnull;
 
 	if (strcmp(schema_name, "pg_temp") == 0)
 		GetTempNamespaceState(&schema, &temp_toast_schema);
-	if (strcmp(SPI_getvalue(object, desc, 1), "view") == 0)
-		wide_views_source_dropped(schema, name,
-								  !DatumGetBool(SPI_getbinval(object, desc, 4, &isnull)));
-	else
-		wide_views_recheck(get_relname_relid(name, schema));
+	wide_views_source_dropped(schema, name, !DatumGetBool(SPI_getbinval(object, desc, 3, &isnull)));
 }
 
 static void
 after_drop(void)
 {
 	SPI_connect();
-	if (SPI_execute(dropped_objects, false, 0) != SPI_OK_SELECT)
+	if (SPI_execute(dropped_views, false, 0) != SPI_OK_SELECT)
 		elog(ERROR, "could not list the dropped objects");
 
 	const SPITupleTable *objects = SPI_tuptable;

@@ -202,5 +202,6 @@ wide_describe_table(Relation rel)
 		read_ttl_column(table, rel, wide_option(options, "ttl_column"));
 	table->allow_filtering = wide_bool_option(options, "allow_filtering");
 	table->store_relid = wide_table_store(table->relid);
+	table->is_view = wide_option(options, "source") != NULL;
 	return table;
 }

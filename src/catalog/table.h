@@ -31,6 +31,7 @@ typedef struct WideTable
 	WideKeyColumn *keys; /* the partition key, then the clustering key */
 	LsmShape shape;
 	bool has_statics;
+	bool is_view;
 	int64 default_ttl;	   /* microseconds; 0 for none */
 	AttrNumber ttl_column; /* or InvalidAttrNumber */
 	Oid ttl_type;		   /* of that column, seen through domains */

@@ -7,6 +7,8 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+
 #include "src/store/reader.h"
 #include "src/store/store.h"
 #include "src/store/visibility.h"
@@ -43,7 +45,7 @@ choose_columns(WideReader *reader)
 {
 	const WideTable *table = reader->table;
 	bool all = reader->options.all_columns || reader->options.complete;
-	uint16 *columns = palloc(table->natts * sizeof(uint16));
+	uint16 *columns = palloc((table->natts + 1) * sizeof(uint16));
 	bool statics = false;
 
 	for (int i = 0; i < table->natts; i++)
@@ -62,6 +64,8 @@ choose_columns(WideReader *reader)
 		if (key >= 0 ? wide_key_may_be_lossy(&table->keys[key]) : !column->is_static)
 			columns[reader->projection.ncolumns++] = i + 1;
 	}
+	if (table->is_view)
+		columns[reader->projection.ncolumns++] = WIDE_CELL_BIRTH;
 	reader->projection.columns = columns;
 	return statics;
 }
@@ -235,7 +239,7 @@ store_projection(WideReader *reader, TupleTableSlot *slot)
 }
 
 static inline void
-store_row(WideReader *reader, TupleTableSlot *slot)
+track_partition(WideReader *reader)
 {
 	const LsmRecord *record = reader->record;
 
@@ -243,14 +247,19 @@ store_row(WideReader *reader, TupleTableSlot *slot)
 		((uint32) reader->partition.len != record->partition_len ||
 		 memcmp(reader->partition.data, record->key.data, record->partition_len) != 0))
 		enter_partition(reader);
+}
 
+static inline void
+store_row(WideReader *reader, TupleTableSlot *slot)
+{
+	track_partition(reader);
 	if (!reader->row_context->isReset)
 		MemoryContextReset(reader->row_context);
 
 	MemoryContext caller = MemoryContextSwitchTo(reader->row_context);
 
 	if (reader->options.complete)
-		wide_record_to_slot(reader->table, record, reader->statics, slot);
+		wide_record_to_slot(reader->table, reader->record, reader->statics, slot);
 	else
 		store_projection(reader, slot);
 	MemoryContextSwitchTo(caller);
@@ -268,8 +277,8 @@ partition_has_rows(WideReader *reader)
 	return first != NULL;
 }
 
-bool
-wide_reader_next(WideReader *reader, TupleTableSlot *slot)
+static inline bool
+advance(WideReader *reader)
 {
 	do
 	{
@@ -278,9 +287,42 @@ wide_reader_next(WideReader *reader, TupleTableSlot *slot)
 			return false;
 	} while (unlikely(wide_is_statics(reader->table, wide_record_key(reader->record))) &&
 			 (!reader->lone_statics || partition_has_rows(reader)));
-
-	store_row(reader, slot);
 	return true;
+}
+
+static inline bool
+is_unborn(const WideReader *reader)
+{
+	if (!reader->table->is_view)
+		return false;
+
+	const LsmCell *birth = wide_record_cell(reader->record, WIDE_CELL_BIRTH);
+
+	return birth != NULL && birth->kind != LSM_CELL_ABSENT &&
+		   birth->expiry > lsm_scan_now(reader->scan);
+}
+
+bool
+wide_reader_next(WideReader *reader, TupleTableSlot *slot)
+{
+	while (advance(reader))
+	{
+		if (!is_unborn(reader))
+		{
+			store_row(reader, slot);
+			return true;
+		}
+		CHECK_FOR_INTERRUPTS();
+	}
+	return false;
+}
+
+const LsmRecord *
+wide_reader_next_record(WideReader *reader)
+{
+	if (advance(reader))
+		track_partition(reader);
+	return reader->record;
 }
 
 bool
@@ -292,9 +334,10 @@ wide_reader_get(WideReader *reader, WideKey key, TupleTableSlot *slot)
 	wide_predicate_lock_row(reader->store->rel, &wanted, reader->visibility.snapshot);
 	wide_store_check(reader->store,
 					 lsm_scan_get(reader->scan, key.bytes, key.partition_len, &reader->record));
-	if (reader->record != NULL)
-		store_row(reader, slot);
-	return reader->record != NULL;
+	if (reader->record == NULL || is_unborn(reader))
+		return false;
+	store_row(reader, slot);
+	return true;
 }
 
 const LsmRecord *

@@ -40,6 +40,9 @@ extern void wide_reader_seek(WideReader *reader, const LsmRange *range);
  */
 extern bool wide_reader_next(WideReader *reader, TupleTableSlot *slot);
 
+/* The next record, with no row made of it, even if a view has yet to show it.  NULL at the end. */
+extern const LsmRecord *wide_reader_next_record(WideReader *reader);
+
 /* Seeks to one row and reads it. */
 extern bool wide_reader_get(WideReader *reader, WideKey key, TupleTableSlot *slot);
 

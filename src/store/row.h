@@ -19,6 +19,8 @@
 
 /* A null cell with the time and expiry of the row's last INSERT. */
 #define WIDE_CELL_MARKER 0
+/* In a view, a null cell before whose expiry the record is not yet a row. */
+#define WIDE_CELL_BIRTH 1999
 /* A null cell whose time is that of the row's last DELETE. */
 #define WIDE_CELL_DELETED 2000
 /* In a tombstone, the key to which an UPDATE moved the row, after its partition_len (2). */

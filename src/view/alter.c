@@ -350,15 +350,6 @@ views_of(Oid relid)
 	return views;
 }
 
-void
-wide_views_recheck(Oid relid)
-{
-	ListCell *cell;
-
-	foreach(cell, views_of(relid))
-		check_view(((const WideView *) lfirst(cell))->relid);
-}
-
 /* Gives a view a column of its base.  Returns whether stored rows may have a value in it. */
 static bool
 add_column(const WideView *view, const char *name)
@@ -415,9 +406,6 @@ after_alter_command(Oid relid, const AlterTableCmd *command)
 	else if (type == AT_AddColumn)
 		foreach(cell, find_all_inheritors(relid, NoLock, NULL))
 			extend_views(lfirst_oid(cell), castNode(ColumnDef, command->def)->colname);
-	else if (type == AT_DropNotNull || type == AT_DropExpression || type == AT_SetExpression)
-		foreach(cell, find_all_inheritors(relid, NoLock, NULL))
-			wide_views_recheck(lfirst_oid(cell));
 }
 
 void

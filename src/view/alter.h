@@ -17,7 +17,4 @@ extern void wide_views_after(Node *statement);
 /* Drops the view, if there is one, of a source that has just been dropped. */
 extern void wide_views_source_dropped(Oid schema, const char *name, bool cascade);
 
-/* Refuses to leave a table, if it is wide, with a view that its writes cannot keep right. */
-extern void wide_views_recheck(Oid relid);
-
 #endif /* WIDE_VIEW_ALTER_H */

@@ -39,7 +39,7 @@
 #include "src/view/derive.h"
 #include "src/view/diff.h"
 #include "src/view/owner.h"
-#include "src/view/project.h"
+#include "src/view/record.h"
 #include "src/view/state.h"
 
 static WideWriter *

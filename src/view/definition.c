@@ -8,14 +8,12 @@
 #include "catalog/pg_rewrite.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
-#include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
 #include "parser/parsetree.h"
 #include "rewrite/rewriteManip.h"
 #include "rewrite/rewriteSupport.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/ruleutils.h"
 #include "utils/syscache.h"
 
 #include "src/catalog/table.h"
@@ -236,90 +234,6 @@ wide_view_define(Relation rel, Relation base)
 	return view;
 }
 
-/*
- * Expiry writes nothing, so all that it can do to a view's row is to end it at
- * a time known beforehand.  A cell that may expire before its row, a "fickle"
- * one, must therefore never change a key to another, nor make a filter true.
- */
-
-/* The first fickle column that an expression reads, or InvalidAttrNumber. */
-static AttrNumber
-fickle_column(Node *expr, const WideTable *base)
-{
-	ListCell *cell;
-
-	foreach(cell, pull_var_clause(expr, 0))
-	{
-		AttrNumber attnum = lfirst_node(Var, cell)->varattno;
-		const WideColumn *column = &base->columns[attnum - 1];
-
-		if (column->key_index < 0 && (!column->constrained || column->is_static))
-			return attnum;
-	}
-	return InvalidAttrNumber;
-}
-
-/* Replaces what no expiry changes by a constant. */
-static Node *
-blank_steady_parts(Node *node, void *base)
-{
-	if (node == NULL)
-		return NULL;
-	if (!IsA(node, List) && !IsA(node, CaseWhen) && !fickle_column(node, base))
-		return (Node *) makeNullConst(exprType(node), -1, InvalidOid);
-	return expression_tree_mutator(node, blank_steady_parts, base);
-}
-
-/* Whether an expiry leaves the value as it is, or makes it null. */
-static bool
-only_turns_null(Node *expr, const WideTable *base)
-{
-	return !contain_nonstrict_functions(blank_steady_parts(expr, (void *) base));
-}
-
-/* Whether no expiry makes the condition true. */
-static bool
-never_turns_true(Node *condition, const WideTable *base)
-{
-	if (is_andclause(condition) || is_orclause(condition))
-	{
-		ListCell *cell;
-
-		foreach(cell, ((BoolExpr *) condition)->args)
-			if (!never_turns_true(lfirst(cell), base))
-				return false;
-		return true;
-	}
-	if (IsA(condition, NullTest) && ((NullTest *) condition)->nulltesttype == IS_NOT_NULL)
-		return only_turns_null((Node *) ((NullTest *) condition)->arg, base);
-	if (IsA(condition, BooleanTest))
-	{
-		const BooleanTest *test = (BooleanTest *) condition;
-
-		if (test->booltesttype == IS_TRUE || test->booltesttype == IS_FALSE ||
-			test->booltesttype == IS_NOT_UNKNOWN)
-			return only_turns_null((Node *) test->arg, base);
-	}
-	return only_turns_null(condition, base);
-}
-
-static void
-refuse_fickle(Relation rel, Relation base, Node *expr)
-{
-	Oid relid = RelationGetRelid(base);
-	List *names = deparse_context_for(RelationGetRelationName(base), relid);
-
-	ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-			errmsg("wide view \"%s\" cannot follow the expiry of column \"%s\"",
-				   RelationGetRelationName(rel),
-				   get_attname(relid, fickle_column(expr, wide_table(base)), false)),
-			errdetail("When the column expires before its row, %s could bring the row into the "
-					  "view or move it there, and expiry writes nothing.",
-					  deparse_expression(expr, names, false, false)),
-			errhint("A column expires only with its row if it is NOT NULL, or if a CHECK "
-					"constraint or a generated column reads it. A manual view has no such limit."));
-}
-
 void
 wide_view_check(Relation rel, Relation base)
 {
@@ -332,20 +246,10 @@ wide_view_check(Relation rel, Relation base)
 				errmsg("a wide view must be temporary if, and only if, its base is"));
 
 	const WideView *view = wide_view_define(rel, base);
-	ListCell *cell;
 
 	if (contain_mutable_functions((Node *) view->keys) ||
 		contain_mutable_functions((Node *) view->filter))
 		ereport(ERROR, errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
 				errmsg("functions in the key and filter of a wide view must be marked IMMUTABLE"),
 				errhint("To read a time from text or jsonb, use wide.instant()."));
-	if (view->manual)
-		return;
-
-	foreach(cell, view->keys)
-		if (!only_turns_null(lfirst(cell), wide_table(base)))
-			refuse_fickle(rel, base, lfirst(cell));
-	foreach(cell, view->filter)
-		if (!never_turns_true(lfirst(cell), wide_table(base)))
-			refuse_fickle(rel, base, lfirst(cell));
 }

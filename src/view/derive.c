@@ -57,22 +57,21 @@ wide_derive_from_base(Relation rel, Snapshot snapshot, WideRecordSink sink, void
 {
 	Relation base = table_open(wide_require_base(RelationGetRelid(rel)), NoLock);
 	WideProjector *projector = wide_projector_begin(wide_view_define(rel, base), rel, base);
-	WideReader *reader = wide_reader_begin(base, snapshot, &(WideReadOptions){.complete = true});
-	TupleTableSlot *slot = MakeSingleTupleTableSlot(RelationGetDescr(base), &TTSOpsVirtual);
+	Bitmapset *inputs = wide_projector_sole_inputs(projector);
+	WideReader *reader = wide_reader_begin(
+		base, snapshot, &(WideReadOptions){.columns = inputs, .complete = inputs == NULL});
+	const LsmRecord *record;
 	WideEstimate size;
 
 	wide_store_estimate(base, &size);
 	wide_reader_seek(reader, &(LsmRange){0});
-	for (uint64 done = 0; wide_reader_next(reader, slot); done++)
+	for (uint64 done = 0; (record = wide_reader_next_record(reader)) != NULL; done++)
 	{
 		if (done % PROGRESS_INTERVAL == 0)
 			wide_progress_update(done, Max(done, (uint64) size.records));
-
-		const LsmRecord *record =
-			wide_project(projector, wide_reader_record(reader), wide_reader_statics(reader));
-
-		if (record)
-			sink(arg, record);
+		for (const WideViewRow *row = wide_project(projector, record, wide_reader_statics(reader));
+			 row != NULL; row = row->later)
+			sink(arg, &row->record);
 		wide_projector_reset(projector);
 		CHECK_FOR_INTERRUPTS();
 	}
@@ -80,7 +79,6 @@ wide_derive_from_base(Relation rel, Snapshot snapshot, WideRecordSink sink, void
 	Bitmapset *timed = bms_copy(wide_projector_timed_columns(projector));
 
 	wide_reader_end(reader);
-	ExecDropSingleTupleTableSlot(slot);
 	wide_projector_end(projector);
 	table_close(base, NoLock);
 	return timed;

@@ -8,7 +8,6 @@
  */
 #include "postgres.h"
 
-#include "executor/tuptable.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "utils/acl.h"
@@ -23,7 +22,7 @@
 #include "src/view/definition.h"
 #include "src/view/derive.h"
 #include "src/view/diff.h"
-#include "src/view/project.h"
+#include "src/view/record.h"
 
 /*
  * The source's records in key order.  A batch keeps one record of each key, so
@@ -143,23 +142,16 @@ next_wanted(SortedRecords *sorted)
 	return &sorted->record;
 }
 
-static const LsmRecord *
-next_stored(WideReader *reader, TupleTableSlot *slot)
-{
-	return wide_reader_next(reader, slot) ? wide_reader_record(reader) : NULL;
-}
-
 static void
 merge(SortedRecords *sorted, Snapshot snapshot, WideDifference report, void *arg)
 {
 	Relation rel = sorted->rel;
 	WideReader *reader = wide_reader_begin(rel, snapshot, &(WideReadOptions){.complete = true});
-	TupleTableSlot *slot = MakeSingleTupleTableSlot(RelationGetDescr(rel), &TTSOpsVirtual);
 	int64 now = wide_now();
 
 	wide_reader_seek(reader, &(LsmRange){0});
 
-	const LsmRecord *stored = next_stored(reader, slot);
+	const LsmRecord *stored = wide_reader_next_record(reader);
 	const LsmRecord *wanted = next_wanted(sorted);
 
 	while (stored || wanted)
@@ -169,13 +161,12 @@ merge(SortedRecords *sorted, Snapshot snapshot, WideDifference report, void *arg
 		if (order != 0 || !wide_same_row(stored, wanted, now, sorted->timed))
 			report(arg, order <= 0 ? stored : NULL, order >= 0 ? wanted : NULL);
 		if (order <= 0)
-			stored = next_stored(reader, slot);
+			stored = wide_reader_next_record(reader);
 		if (order >= 0)
 			wanted = next_wanted(sorted);
 		CHECK_FOR_INTERRUPTS();
 	}
 	wide_reader_end(reader);
-	ExecDropSingleTupleTableSlot(slot);
 }
 
 void

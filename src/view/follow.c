@@ -123,21 +123,35 @@ same_key(const LsmRecord *a, const LsmRecord *b)
 	return a != NULL && b != NULL && wide_compare_keys(a->key, b->key) == 0;
 }
 
-/* Takes the view from one record of a row to another.  Either may be NULL. */
-static void
-replace(WideFollower *follower, FollowedView *view, const LsmRecord *old, const LsmRecord *new)
+static const LsmRecord *
+find_record(const WideViewRow *rows, LsmSlice key)
 {
-	bool in_place = same_key(old, new);
+	for (; rows != NULL; rows = rows->later)
+		if (wide_compare_keys(rows->record.key, key) == 0)
+			return &rows->record;
+	return NULL;
+}
 
-	if (old != NULL && !in_place)
+/* Takes the view from the records that a row had to those that it has. */
+static void
+replace(WideFollower *follower, FollowedView *view, const WideViewRow *old, const WideViewRow *new)
+{
+	const Bitmapset *timed = wide_projector_timed_columns(view->projector);
+
+	for (const WideViewRow *row = old; row != NULL; row = row->later)
+		if (find_record(new, row->record.key) == NULL)
+		{
+			LsmRecord tombstone = wide_view_tombstone(&row->record, row->record.time);
+
+			put(follower, view, &tombstone);
+		}
+	for (const WideViewRow *row = new; row != NULL; row = row->later)
 	{
-		LsmRecord tombstone = wide_view_tombstone(old, old->time);
+		const LsmRecord *stored = find_record(old, row->record.key);
 
-		put(follower, view, &tombstone);
+		if (stored == NULL || !wide_same_row(stored, &row->record, PG_INT64_MIN, timed))
+			put(follower, view, &row->record);
 	}
-	if (new != NULL && !(in_place && wide_same_row(old, new, PG_INT64_MIN,
-												   wide_projector_timed_columns(view->projector))))
-		put(follower, view, new);
 	wide_projector_reset(view->projector);
 }
 

@@ -6,7 +6,10 @@
 
 #include "access/htup_details.h"
 #include "catalog/pg_class.h"
+#include "catalog/pg_language.h"
+#include "catalog/pg_proc.h"
 #include "miscadmin.h"
+#include "nodes/nodeFuncs.h"
 #include "utils/guc.h"
 #include "utils/syscache.h"
 
@@ -44,4 +47,52 @@ wide_relation_owner(Oid relid)
 
 	ReleaseSysCache(tuple);
 	return owner;
+}
+
+static bool
+is_user_function(Oid function, void *context)
+{
+	HeapTuple tuple = SearchSysCache1(PROCOID, ObjectIdGetDatum(function));
+
+	if (!HeapTupleIsValid(tuple))
+		elog(ERROR, "cache lookup failed for function %u", function);
+
+	Form_pg_proc form = (Form_pg_proc) GETSTRUCT(tuple);
+	bool compiled = form->prolang == INTERNALlanguageId || form->prolang == ClanguageId;
+	bool harmless = compiled && form->provolatile == PROVOLATILE_IMMUTABLE;
+
+	ReleaseSysCache(tuple);
+	return !harmless;
+}
+
+static bool
+may_run_user_code(Node *node, void *context)
+{
+	if (node == NULL)
+		return false;
+	switch (nodeTag(node))
+	{
+		case T_List:
+		case T_Var:
+		case T_Const:
+		case T_FuncExpr:
+		case T_OpExpr:
+		case T_ScalarArrayOpExpr:
+		case T_BoolExpr:
+		case T_NullTest:
+		case T_BooleanTest:
+		case T_CoalesceExpr:
+		case T_RelabelType:
+		case T_CoerceViaIO:
+			return check_functions_in_node(node, is_user_function, NULL) ||
+				   expression_tree_walker(node, may_run_user_code, NULL);
+		default:
+			return true;
+	}
+}
+
+bool
+wide_may_run_user_code(Node *expr)
+{
+	return may_run_user_code(expr, NULL);
 }

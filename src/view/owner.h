@@ -8,6 +8,8 @@
 #ifndef WIDE_VIEW_OWNER_H
 #define WIDE_VIEW_OWNER_H
 
+#include "nodes/nodes.h"
+
 typedef struct WideSavedRole
 {
 	Oid user;
@@ -18,6 +20,9 @@ typedef struct WideSavedRole
 /* Settings changed in between are undone on leaving.  An abort leaves too. */
 extern WideSavedRole wide_become_owner(Oid owner);
 extern void wide_leave_owner(WideSavedRole saved);
+
+/* False only if it cannot matter who evaluates the expression. */
+extern bool wide_may_run_user_code(Node *expr);
 
 /* InvalidOid if the relation is gone. */
 extern Oid wide_relation_owner(Oid relid);

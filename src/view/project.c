@@ -1,29 +1,28 @@
 /*
  * project.c
- *	  The record that a row of the base has in a view.
+ *	  The records that a row of the base has in a view.
  *
  * Cells outside the view's key are copied as they are, with their times and
  * expiries.  Only the columns that the key and the filter read, the "inputs",
- * become Datums.  The record ends with the base's row, or at the first expiry
- * of an input that takes the row out of the view.
+ * become Datums.
+ *
+ * Expiry writes nothing, yet that of an input can take the row out of the view,
+ * bring it in, or give it another key.  So a row has a record for each key that
+ * it will ever have, and each record says when it is born and when it ends.
  */
 #include "postgres.h"
 
 #include "access/sysattr.h"
-#include "catalog/pg_language.h"
-#include "catalog/pg_proc.h"
 #include "executor/executor.h"
 #include "miscadmin.h"
-#include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
-#include "utils/syscache.h"
 
 #include "src/store/clock.h"
 #include "src/view/owner.h"
 #include "src/view/project.h"
 
-/* A view's record has, besides its columns, a marker and perhaps a deadline. */
-#define HIDDEN_CELLS 2
+/* A view's record has, besides its columns, a marker and perhaps a birth and a deadline. */
+#define HIDDEN_CELLS 3
 
 struct WideProjector
 {
@@ -55,49 +54,6 @@ struct WideProjector
 	bool *nulls;
 	StringInfoData key;
 };
-
-static bool
-is_user_function(Oid function, void *context)
-{
-	HeapTuple tuple = SearchSysCache1(PROCOID, ObjectIdGetDatum(function));
-
-	if (!HeapTupleIsValid(tuple))
-		elog(ERROR, "cache lookup failed for function %u", function);
-
-	Form_pg_proc form = (Form_pg_proc) GETSTRUCT(tuple);
-	bool compiled = form->prolang == INTERNALlanguageId || form->prolang == ClanguageId;
-	bool harmless = compiled && form->provolatile == PROVOLATILE_IMMUTABLE;
-
-	ReleaseSysCache(tuple);
-	return !harmless;
-}
-
-/* False only if it cannot matter who evaluates the expression. */
-static bool
-may_run_user_code(Node *node, void *context)
-{
-	if (node == NULL)
-		return false;
-	switch (nodeTag(node))
-	{
-		case T_List:
-		case T_Var:
-		case T_Const:
-		case T_FuncExpr:
-		case T_OpExpr:
-		case T_ScalarArrayOpExpr:
-		case T_BoolExpr:
-		case T_NullTest:
-		case T_BooleanTest:
-		case T_CoalesceExpr:
-		case T_RelabelType:
-		case T_CoerceViaIO:
-			return check_functions_in_node(node, is_user_function, NULL) ||
-				   expression_tree_walker(node, may_run_user_code, NULL);
-		default:
-			return true;
-	}
-}
 
 static void
 find_inputs(WideProjector *projector)
@@ -136,7 +92,7 @@ compile(WideProjector *projector)
 	ListCell *cell;
 
 	projector->keys = palloc0(sizeof(ExprState *) * list_length(view->keys));
-	projector->runs_user_code = may_run_user_code((Node *) exprs, NULL);
+	projector->runs_user_code = wide_may_run_user_code((Node *) exprs);
 
 	/* Compiling checks the right to execute each function. */
 	Oid user;
@@ -190,6 +146,20 @@ wide_projector_reset(WideProjector *projector)
 	wide_row_space_reset(&projector->space);
 }
 
+Bitmapset *
+wide_projector_sole_inputs(const WideProjector *projector)
+{
+	Bitmapset *attnums = NULL;
+
+	if (projector->table->nkeys < projector->table->natts)
+		return NULL;
+	for (int i = 0; i < projector->base->nkeys; i++)
+		attnums = bms_add_member(attnums, projector->base->keys[i].attnum);
+	for (int i = 0; i < projector->ninputs; i++)
+		attnums = bms_add_member(attnums, projector->inputs[i]);
+	return attnums;
+}
+
 bool
 wide_projector_reads_statics(const WideProjector *projector)
 {
@@ -202,12 +172,6 @@ wide_projector_timed_columns(const WideProjector *projector)
 	return projector->timed;
 }
 
-static bool
-has_value(const LsmCell *cell, int64 time)
-{
-	return cell != NULL && cell->kind > LSM_CELL_NULL && cell->expiry > time;
-}
-
 /* A column's cell, unless it is null. */
 static const LsmCell *
 value_cell(const WideProjector *projector, AttrNumber attnum, const LsmRecord *row,
@@ -216,7 +180,7 @@ value_cell(const WideProjector *projector, AttrNumber attnum, const LsmRecord *r
 	const LsmRecord *record = projector->base->columns[attnum - 1].is_static ? statics : row;
 	const LsmCell *cell = record ? wide_record_cell(record, attnum) : NULL;
 
-	return has_value(cell, projector->since) ? cell : NULL;
+	return wide_cell_has_value(cell, projector->since) ? cell : NULL;
 }
 
 static void
@@ -236,7 +200,7 @@ load_inputs(WideProjector *projector, const LsmRecord *row, const LsmRecord *sta
 
 		values[index] = wide_key_read(column, &at, row->key.data + row->key.len);
 		nulls[index] = false;
-		if (has_value(exact, PG_INT64_MIN))
+		if (wide_cell_has_value(exact, PG_INT64_MIN))
 			values[index] = wide_cell_get(exact, &base->columns[index].type, &projector->space);
 	}
 
@@ -302,33 +266,6 @@ view_key(WideProjector *projector)
 						&projector->key);
 }
 
-/* Lets the inputs expire in turn, to see when the row ceases to have this key. */
-static int64
-find_deadline(WideProjector *projector, LsmSlice key, int64 row_expiry)
-{
-	for (;;)
-	{
-		int64 next = row_expiry;
-
-		for (int i = 0; i < projector->ninputs; i++)
-			next = Min(next, projector->expiries[i]);
-		if (next == row_expiry)
-			return row_expiry;
-
-		for (int i = 0; i < projector->ninputs; i++)
-			if (projector->expiries[i] == next)
-			{
-				projector->slot->tts_isnull[projector->inputs[i] - 1] = true;
-				projector->expiries[i] = LSM_NEVER;
-			}
-
-		LsmSlice later = view_key(projector).bytes;
-
-		if (later.data == NULL || wide_compare_keys(later, key) != 0)
-			return next;
-	}
-}
-
 static LsmCell *
 add_cell(LsmRecord *record, int column)
 {
@@ -344,7 +281,6 @@ fill_cells(WideProjector *projector, LsmRecord *record, const LsmRecord *row,
 		   const LsmRecord *statics)
 {
 	const WideTable *table = projector->table;
-	bool outlived = false;
 
 	add_cell(record, WIDE_CELL_MARKER);
 	for (int i = 0; i < table->natts; i++)
@@ -368,53 +304,105 @@ fill_cells(WideProjector *projector, LsmRecord *record, const LsmRecord *row,
 			*copy = *original;
 			copy->column = i + 1;
 			copy->dated = false;
-			outlived |= copy->expiry > record->expiry;
 		}
 	}
-	if (outlived)
-		add_cell(record, WIDE_CELL_DEADLINE);
 }
 
-static const LsmRecord *
-project(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics)
+/* A record under the key that was last worked out, from birth until the row ends. */
+static WideViewRow *
+make_row(WideProjector *projector, WideKey key, const LsmRecord *row, const LsmRecord *statics,
+		 int64 birth)
 {
-	load_inputs(projector, row, statics);
-
-	WideKey key = view_key(projector);
-
-	if (key.bytes.data == NULL)
-		return NULL;
-
 	Size cells_size = sizeof(LsmCell) * (projector->table->natts + HIDDEN_CELLS);
-	LsmRecord *record = palloc(sizeof(LsmRecord) + cells_size + key.bytes.len);
-	LsmCell *cells = (LsmCell *) (record + 1);
+	WideViewRow *made = palloc(sizeof(WideViewRow) + cells_size + key.bytes.len);
+	LsmCell *cells = (LsmCell *) (made + 1);
 
-	*record = (LsmRecord){
+	made->later = NULL;
+	made->record = (LsmRecord){
 		.key = {memcpy((char *) cells + cells_size, key.bytes.data, key.bytes.len), key.bytes.len},
 		.partition_len = key.partition_len,
 		.kind = LSM_PUT,
 		.time = row->time,
 		.expiry = row->expiry,
 		.cells = cells};
-
-	int64 first_expiry = LSM_NEVER;
-
-	for (int i = 0; i < projector->ninputs; i++)
-		first_expiry = Min(first_expiry, projector->expiries[i]);
-	if (first_expiry < row->expiry)
-	{
-		/* The search overwrites the values of the key, which the cells may need. */
-		Datum *values = projector->values;
-
-		projector->values = palloc(sizeof(Datum) * projector->table->natts);
-		record->expiry = find_deadline(projector, record->key, row->expiry);
-		projector->values = values;
-	}
-	fill_cells(projector, record, row, statics);
-	return record;
+	fill_cells(projector, &made->record, row, statics);
+	if (birth != PG_INT64_MIN)
+		add_cell(&made->record, WIDE_CELL_BIRTH)->expiry = birth;
+	return made;
 }
 
-const LsmRecord *
+static void
+end_row(LsmRecord *record, int64 time)
+{
+	bool outlived = false;
+
+	record->expiry = record->cells[0].expiry = time;
+	for (int i = 1; i < record->ncells; i++)
+		outlived |= record->cells[i].expiry > time;
+	if (outlived)
+		add_cell(record, WIDE_CELL_DEADLINE);
+}
+
+/* Nulls the inputs that expire first, and returns when that is; or the limit, if no sooner. */
+static int64
+expire_inputs(WideProjector *projector, int64 limit)
+{
+	int64 next = limit;
+
+	for (int i = 0; i < projector->ninputs; i++)
+		next = Min(next, projector->expiries[i]);
+	for (int i = 0; next < limit && i < projector->ninputs; i++)
+		if (projector->expiries[i] == next)
+		{
+			projector->slot->tts_isnull[projector->inputs[i] - 1] = true;
+			projector->expiries[i] = LSM_NEVER;
+		}
+	return next;
+}
+
+static void
+refuse_return(const WideProjector *projector)
+{
+	ereport(
+		ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+		errmsg("wide view \"%s\" cannot follow the expiry of this row",
+			   RelationGetRelationName(projector->rel)),
+		errdetail("As its columns expire, the row would leave a key of the view and return."),
+		errhint("Write the columns that the view reads together, so that they expire together."));
+}
+
+static const WideViewRow *
+project(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics)
+{
+	WideViewRow *first = NULL;
+	WideViewRow *open = NULL; /* the one that has yet to end */
+
+	load_inputs(projector, row, statics);
+	for (int64 time = PG_INT64_MIN; time < row->expiry;
+		 time = expire_inputs(projector, row->expiry))
+	{
+		WideKey key = view_key(projector);
+		WideViewRow **end = &first;
+
+		if (open != NULL && key.bytes.data && wide_compare_keys(open->record.key, key.bytes) == 0)
+			continue;
+		if (open != NULL)
+			end_row(&open->record, time);
+		open = NULL;
+		if (key.bytes.data == NULL)
+			continue;
+
+		for (; *end != NULL; end = &(*end)->later)
+			if (wide_compare_keys((*end)->record.key, key.bytes) == 0)
+				refuse_return(projector);
+		*end = open = make_row(projector, key, row, statics, time);
+	}
+	if (open != NULL)
+		end_row(&open->record, row->expiry);
+	return first;
+}
+
+const WideViewRow *
 wide_project(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics)
 {
 	int64 since = projector->since;
@@ -423,47 +411,9 @@ wide_project(WideProjector *projector, const LsmRecord *row, const LsmRecord *st
 		return NULL;
 
 	MemoryContext caller = MemoryContextSwitchTo(projector->context->ecxt_per_tuple_memory);
-	const LsmRecord *record =
+	const WideViewRow *rows =
 		project(projector, row, wide_record_is_live(statics, since) ? statics : NULL);
 
 	MemoryContextSwitchTo(caller);
-	return record;
-}
-
-/* The next cell, from *index on, that has a value at the time. */
-static const LsmCell *
-next_value(const LsmRecord *record, int *index, int64 time)
-{
-	while (*index < record->ncells)
-	{
-		const LsmCell *cell = &record->cells[(*index)++];
-
-		if (has_value(cell, time))
-			return cell;
-	}
-	return NULL;
-}
-
-bool
-wide_same_row(const LsmRecord *a, const LsmRecord *b, int64 from, const Bitmapset *timed)
-{
-	if (a->expiry != b->expiry)
-		return false;
-
-	for (int i = 0, j = 0;;)
-	{
-		const LsmCell *x = next_value(a, &i, from);
-		const LsmCell *y = next_value(b, &j, from);
-
-		if (x == NULL || y == NULL)
-			return x == y;
-		if (x->column != y->column || x->kind != y->kind ||
-			Min(x->expiry, a->expiry) != Min(y->expiry, b->expiry) ||
-			(x->time != y->time && bms_is_member(x->column, timed)))
-			return false;
-		if (x->kind == LSM_CELL_BYTES
-				? x->len != y->len || (x->len > 0 && memcmp(x->bytes, y->bytes, x->len) != 0)
-				: x->word != y->word)
-			return false;
-	}
+	return rows;
 }
