@@ -5,7 +5,7 @@
 SUITES = tap unit examples regress isolation docs
 
 .PHONY: demo psql start stop test $(SUITES:%=test-%) test-versions test-package accept fuzz \
-	lint lint-tidy format bench dist check-meta
+	test-cassandra lint lint-tidy format bench dist check-meta
 
 demo:
 	@scripts/with-cluster psql -X -q -v ON_ERROR_STOP=1 -P pager=off -f examples/demo.sql
@@ -24,6 +24,9 @@ $(SUITES:%=test-%): test-%:
 
 test-versions test-package lint:
 	@scripts/$@
+
+test-cassandra:
+	@test/cassandra/run
 
 accept:
 	@scripts/accept $(TESTS)
@@ -65,6 +68,11 @@ build/fuzz/%.o: %.c | $(GENERATED_HEADERS)
 
 build/fuzz/%_fuzz: build/fuzz/test/fuzz/%_fuzz.o $(FUZZ_LIBRARY:%.c=build/fuzz/%.o)
 	$(FUZZ_CC) $(SANITIZERS) -fsanitize=fuzzer -o $@ $^ -llz4 -lm
+
+CQL_PARSER = $(addprefix src/cql/,ast fault keywords parser) $(addprefix build/gen/src/cql/,grammar scanner)
+-include $(CQL_PARSER:%=build/fuzz/%.d)
+build/fuzz/cql_fuzz: build/fuzz/test/fuzz/cql_fuzz.o $(CQL_PARSER:%=build/fuzz/%.o)
+	$(FUZZ_CC) $(SANITIZERS) -fsanitize=fuzzer -o $@ $^
 
 fuzz:
 	@scripts/fuzz $(TESTS)

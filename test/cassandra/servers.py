@@ -1,0 +1,131 @@
+"""The two servers, each of which answers a statement with rows of JSON or a refusal."""
+
+import json
+import os
+import re
+import time
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cache
+
+import psycopg
+from cassandra import FunctionFailure, InvalidRequest, ReadFailure, WriteFailure
+from cassandra.cluster import EXEC_PROFILE_DEFAULT, Cluster, ExecutionProfile, NoHostAvailable
+from cassandra.protocol import ConfigurationException, RequestValidationException, SyntaxException
+from cassandra import RequestValidationException as ValidationError
+
+REFUSALS = (
+    InvalidRequest,
+    SyntaxException,
+    ConfigurationException,
+    RequestValidationException,
+    ValidationError,
+    FunctionFailure,
+)
+
+
+@dataclass
+class Answer:
+    rows: list[str] = field(default_factory=list)
+    refusal: str | None = None
+    broken: bool = False  # The server failed within itself, which says nothing about CQL.
+
+    def __str__(self) -> str:
+        return f"refused: {self.refusal}" if self.refusal else "\n      ".join(self.rows) or "no rows"
+
+    def agrees_with(self, other: "Answer") -> bool:
+        """Rows, columns and the keys of maps must be in one order. Numbers compare by value."""
+        if self.broken or other.broken or bool(self.refusal) != bool(other.refusal):
+            return False
+        return list(map(parse_row, self.rows)) == list(map(parse_row, other.rows))
+
+
+def parse_row(row: str) -> object:
+    pairs = json.loads(row, parse_float=Decimal, object_pairs_hook=list)
+    # The columns that a failed condition shows have no defined order.
+    return sorted(pairs, key=lambda pair: pair[0]) if pairs[0][0] == "[applied]" else pairs
+
+
+def json_key(name: str) -> str:
+    return json.dumps(name if name == name.lower() else f'"{name}"')
+
+
+class Cassandra:
+    def __init__(self) -> None:
+        cluster = Cluster(
+            ["127.0.0.1"],
+            port=int(os.environ["CASSANDRA_PORT"]),
+            execution_profiles={EXEC_PROFILE_DEFAULT: ExecutionProfile(request_timeout=120)},
+            schema_metadata_enabled=False,
+            token_metadata_enabled=False,
+            max_schema_agreement_wait=0,
+        )
+        self.session = cluster.connect()
+        # Conditional writes take the server's clock, so the others must too.
+        self.session.use_client_timestamp = False
+        self.session.default_fetch_size = None
+        self.speller = cache(self.prepare_speller)
+
+    def prepare_speller(self, cql_type: str):
+        return self.session.prepare(f"SELECT toJson(({cql_type}) ?) FROM system.local")
+
+    def spell(self, value, column_type) -> str:
+        """Only SELECT has a JSON form, so the server is asked to spell other results."""
+        if value is None:
+            return "null"
+        return self.session.execute(self.speller(column_type.cql_parameterized_type()), [value]).one()[0]
+
+    def wait_until_built(self, declared: str, built: str) -> None:
+        """Indexes and views fill in the background. Each query gives keyspaces and names."""
+
+        def names(query: str) -> set[tuple]:
+            return {tuple(row) for row in self.session.execute(f"SELECT {query}") if row[0] != "system"}
+
+        deadline = time.monotonic() + 120
+        while waiting := names(declared) - names(built):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"Cassandra has not built {waiting}")
+            time.sleep(0.1)
+
+    def ask(self, statement: str) -> Answer:
+        try:
+            result = self.session.execute(re.sub(r"(?i)^select\s+(json\s+)?", "SELECT JSON ", statement))
+        except REFUSALS as error:
+            return Answer(refusal=str(error))
+        except (NoHostAvailable, ReadFailure, WriteFailure) as error:
+            return Answer(refusal=str(error), broken=True)
+
+        if statement.startswith("CREATE INDEX"):
+            self.wait_until_built("keyspace_name, index_name FROM system_schema.indexes", 'table_name, index_name FROM system."IndexInfo"')
+        if statement.startswith("CREATE MATERIALIZED VIEW"):
+            self.wait_until_built("keyspace_name, view_name FROM system_schema.views", "keyspace_name, view_name FROM system.built_views")
+        if result.column_names == ["[json]"]:
+            return Answer([row[0] for row in result])
+        return Answer([self.spell_row(result, row) for row in result])
+
+    def spell_row(self, result, row) -> str:
+        columns = zip(result.column_names, row, result.column_types, strict=True)
+        return "{" + ", ".join(f"{json_key(name)}: {self.spell(*typed)}" for name, *typed in columns) + "}"
+
+
+class Wide:
+    def __init__(self) -> None:
+        self.connection = psycopg.connect(autocommit=True)
+
+    def ask(self, statement: str) -> Answer:
+        try:
+            rows = self.connection.execute("SELECT r::text FROM wide.cql(%s) r", [statement])
+            return Answer([row[0] for row in rows])
+        except psycopg.Error as error:
+            if error.sqlstate is None:
+                raise
+            return Answer(refusal=f"{error.sqlstate} {error.diag.message_primary}", broken=error.sqlstate[:2] == "XX")
+
+    def describe(self, keyspace: str) -> list[str]:
+        """wide.describe of each table, and then of each view that is not an index."""
+        relations = [json.loads(row) for row in self.ask(f"DESCRIBE KEYSPACE {keyspace}").rows]
+        return [
+            self.connection.execute("SELECT wide.describe(%s)", [f'{keyspace}."{each["name"]}"']).fetchone()[0]
+            for each in relations
+            if each["type"] in ("table", "materialized_view")
+        ]
