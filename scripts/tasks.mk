@@ -4,7 +4,7 @@
 # The slowest come first, so that the cores finish together.
 SUITES = tap unit examples regress isolation docs
 
-.PHONY: demo psql start stop test $(SUITES:%=test-%) test-versions test-package accept fuzz \
+.PHONY: demo psql start stop test $(SUITES:%=test-%) test-versions test-package accept fuzz soak \
 	test-cassandra lint lint-tidy format bench dist check-meta
 
 demo:
@@ -33,6 +33,10 @@ accept:
 
 format:
 	@scripts/format
+
+soak:
+	@TIME_LIMIT=0 KILLS=$(or $(KILLS),500) TESTS=soak scripts/test tap
+	@grep -h '^# \(killed\|transfers\)' -r build/results/tap/soak
 
 bench:
 	@scripts/require bench

@@ -10,6 +10,12 @@ INSERT INTO t SELECT i % 100, i / 100 % 100, i, 'w' FROM generate_series(0, 1999
 SELECT count(*), min(v), max(v), count(w) FROM t;
 SELECT DISTINCT kind FROM wide.runs('t');
 
+-- Its runs leave no gaps in the file.
+CREATE FOREIGN TABLE dense (p int, v text) SERVER wide OPTIONS (partition_key 'p');
+INSERT INTO dense SELECT i, md5(i::text) FROM generate_series(1, 10000) i;
+SELECT count(*) > 2 AS several, wide.size('dense') / 8192 - 1 - sum(ceil(bytes / 8152.0)) AS gaps
+FROM wide.runs('dense');
+
 -- Rows that leave a column out are merged where they meet others.
 INSERT INTO t (p, c, v) SELECT i % 100, 95 + i / 100, -1 FROM generate_series(0, 999) i;
 SELECT count(*), count(*) FILTER (WHERE v = -1), count(w) FROM t;

@@ -11,6 +11,7 @@
 #include "lsm_builder.h"
 #include "lsm_guard.h"
 #include "lsm_log.h"
+#include "lsm_space.h"
 
 /* Roughly how much smaller a run is than its batch. */
 #define COMPRESSION 4
@@ -39,6 +40,16 @@ static const LsmBuilt *
 run_at(const Load *load, int index)
 {
 	return (const LsmBuilt *) load->runs.data + index;
+}
+
+/* A run is published only with the last, and the next must not start after a gap. */
+static LsmStatus
+return_spare_pages(Lsm *db, LsmManifest *draft, void *arg)
+{
+	const LsmBuilt *built = arg;
+
+	lsm_space_keep(lsm_manifest_find(draft, built->id), 0, lsm_pages_for(built->root.size));
+	return LSM_OK;
 }
 
 /* Builds one run, from *record on, and leaves there the first that is not in it. */
@@ -71,7 +82,7 @@ build_run(Load *load, LsmBatch *batch, const LsmRecord **record)
 	}
 	LSM_TRY(lsm_builder_finish(builder, &built));
 	lsm_put_bytes(&load->runs, &built, sizeof(built));
-	return LSM_OK;
+	return *record != NULL ? lsm_edit(load->db, return_spare_pages, &built) : LSM_OK;
 }
 
 /* Each cursor in turn seeks to the other's key, so the sparser one sets the cost. */
