@@ -19,13 +19,3 @@ COMMENT ON FUNCTION wide.store_handler(internal) IS 'handler of the access metho
 
 CREATE ACCESS METHOD wide_store TYPE TABLE HANDLER wide.store_handler;
 COMMENT ON ACCESS METHOD wide_store IS 'holds the rows of a wide table';
-
-CREATE FUNCTION wide.ddl_end() RETURNS event_trigger
-    LANGUAGE c AS 'MODULE_PATHNAME', 'wide_ddl_end';
-COMMENT ON FUNCTION wide.ddl_end() IS 'keeps wide tables and their stores in step with DDL';
-
-CREATE EVENT TRIGGER wide_ddl_end ON ddl_command_end
-    WHEN TAG IN ('CREATE FOREIGN TABLE', 'CREATE TABLE', 'ALTER FOREIGN TABLE', 'ALTER TABLE')
-    EXECUTE FUNCTION wide.ddl_end();
-ALTER EVENT TRIGGER wide_ddl_end ENABLE ALWAYS;
-COMMENT ON EVENT TRIGGER wide_ddl_end IS 'keeps wide tables and their stores in step with DDL';

@@ -6,6 +6,8 @@
 
 #include "access/htup_details.h"
 #include "access/sysattr.h"
+#include "catalog/partition.h"
+#include "catalog/pg_partitioned_table.h"
 #include "catalog/pg_type.h"
 #include "commands/defrem.h"
 #include "foreign/foreign.h"
@@ -158,12 +160,43 @@ mark_constrained(WideTable *table, TupleDesc descriptor)
 			mark_read_by(table, constraints->defval[i].adbin);
 }
 
+/* From the catalog, since a vacuum of the store must not wait for the parent's lock. */
+static void
+mark_partitioned_by(WideTable *table, Oid parent)
+{
+	HeapTuple tuple = SearchSysCache1(PARTRELID, ObjectIdGetDatum(parent));
+
+	if (!HeapTupleIsValid(tuple))
+		return;
+
+	Form_pg_partitioned_table key = (Form_pg_partitioned_table) GETSTRUCT(tuple);
+	Bitmapset *read = NULL;
+	bool isnull;
+	Datum expressions =
+		SysCacheGetAttr(PARTRELID, tuple, Anum_pg_partitioned_table_partexprs, &isnull);
+
+	if (!isnull)
+		pull_varattnos(stringToNode(TextDatumGetCString(expressions)), 1, &read);
+	for (int i = 0; i < key->partnatts; i++)
+		read = bms_add_member(read, key->partattrs.values[i] - FirstLowInvalidHeapAttributeNumber);
+	ReleaseSysCache(tuple);
+
+	for (AttrNumber attnum = 1; attnum <= table->natts; attnum++)
+	{
+		AttrNumber in_parent = get_attnum(parent, get_attname(table->relid, attnum, false));
+
+		table->columns[attnum - 1].constrained |=
+			in_parent > 0 && bms_is_member(in_parent - FirstLowInvalidHeapAttributeNumber, read);
+	}
+}
+
 WideTable *
 wide_describe_table(Relation rel)
 {
 	TupleDesc descriptor = RelationGetDescr(rel);
 	List *options = GetForeignTable(RelationGetRelid(rel))->options;
 	WideTable *table = palloc0(sizeof(WideTable));
+	ListCell *cell;
 
 	table->relid = RelationGetRelid(rel);
 	table->natts = descriptor->natts;
@@ -195,6 +228,8 @@ wide_describe_table(Relation rel)
 		if (!table->columns[i].dropped)
 			read_column_options(table, TupleDescAttr(descriptor, i));
 	mark_constrained(table, descriptor);
+	foreach(cell, rel->rd_rel->relispartition ? get_partition_ancestors(table->relid) : NIL)
+		mark_partitioned_by(table, lfirst_oid(cell));
 
 	if (wide_option(options, "default_ttl") != NULL)
 		table->default_ttl = wide_parse_ttl("default_ttl", wide_option(options, "default_ttl"));

@@ -1,14 +1,15 @@
 /*
  * fingerprint.c
- *	  The physical types of a table's columns, which its stored values depend on.
+ *	  The types of a table's columns, which its stored values depend on.
  *
  * A fingerprint is the text of a list with an entry for each attnum: NIL for a
  * dropped column, a list again for a composite type or an array of one, and
- * else a number for the layout.  Lists need agree only as far as both go, since
- * a column may be added, and the addition rolled back.
+ * else the OID of its stored type, which pg_upgrade keeps.  Lists need agree only
+ * as far as both go, since a column may be added, and the addition rolled back.
  */
 #include "postgres.h"
 
+#include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "nodes/value.h"
 #include "utils/lsyscache.h"
@@ -18,20 +19,34 @@
 
 static List *describe_row(TupleDesc descriptor);
 
+Oid
+wide_stored_type(Oid type)
+{
+	type = getBaseType(type);
+	switch (type)
+	{
+		case VARCHAROID:
+		case XMLOID:
+			return TEXTOID;
+		case CIDROID:
+			return INETOID;
+		case BITOID:
+			return VARBITOID;
+		default:
+			return type;
+	}
+}
+
 static Node *
 describe_type(Oid type)
 {
-	int16 length;
-	bool by_value;
-
 	check_stack_depth();
-	type = getBaseType(type);
+	type = wide_stored_type(type);
 	if (OidIsValid(get_element_type(type)) && get_typlen(type) == -1)
 		return (Node *) list_make2(makeInteger(0), describe_type(get_element_type(type)));
 	if (type_is_rowtype(type))
 		return (Node *) lcons(makeInteger(1), describe_row(lookup_rowtype_tupdesc_copy(type, -1)));
-	get_typlenbyval(type, &length, &by_value);
-	return (Node *) makeInteger(2 * length + by_value);
+	return (Node *) makeInteger((int) type);
 }
 
 static List *

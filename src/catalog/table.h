@@ -16,7 +16,7 @@ typedef struct WideColumn
 	bool dropped;
 	int key_index; /* into WideTable.keys, or -1 */
 	bool is_static;
-	bool constrained; /* generated, or read by NOT NULL, CHECK or a generated column */
+	bool constrained; /* generated, or read by a constraint, a bound or a generated column */
 	WideCellType type;
 } WideColumn;
 
@@ -47,8 +47,11 @@ extern bool wide_is_wide(Oid relid);
  */
 extern const WideTable *wide_table(Relation rel);
 
+/* One type for all those whose values are stored, and can be read, alike. */
+extern Oid wide_stored_type(Oid type);
+
 /*
- * The physical types of the columns, as the store keeps them in its label, and
+ * The types of the columns, as the store keeps them in its label, and
  * a check that rows written under a label can be read as the table is now.
  */
 extern LsmSlice wide_table_fingerprint(Relation rel);

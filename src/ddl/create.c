@@ -20,23 +20,19 @@
 #include "commands/defrem.h"
 #include "commands/tablecmds.h"
 #include "foreign/foreign.h"
-#include "miscadmin.h"
 #include "nodes/makefuncs.h"
-#include "storage/lmgr.h"
-#include "utils/acl.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
 #include "src/catalog/options.h"
-#include "src/compat.h"
 #include "src/ddl/create.h"
 #include "src/ddl/keys.h"
 #include "src/view/owner.h"
 
 #define STORE_COLUMN "record"
 
-static bool
-is_taken(const char *name, Oid schema)
+bool
+wide_name_is_taken(const char *name, Oid schema)
 {
 	return OidIsValid(get_relname_relid(name, schema)) ||
 		   SearchSysCacheExists2(TYPENAMENSP, CStringGetDatum(name), ObjectIdGetDatum(schema));
@@ -47,7 +43,8 @@ wide_choose_store_name(const char *table_name, Oid schema, Oid other_schema)
 {
 	char *name = makeObjectName(table_name, NULL, "store");
 
-	for (int pass = 1; is_taken(name, schema) || is_taken(name, other_schema); pass++)
+	for (int pass = 1; wide_name_is_taken(name, schema) || wide_name_is_taken(name, other_schema);
+		 pass++)
 		name = makeObjectName(table_name, NULL, psprintf("store%d", pass));
 	return name;
 }
@@ -92,7 +89,7 @@ is_fit_to_serve(Oid store_relid, Relation table)
 	Relation store = table_open(store_relid, AccessExclusiveLock);
 	Form_pg_class form = store->rd_rel;
 	TupleDesc descriptor = RelationGetDescr(store);
-	bool fit = descriptor->natts == 1 && descriptor->constr == NULL &&
+	bool fit = wide_is_store(store_relid) && descriptor->natts == 1 && descriptor->constr == NULL &&
 			   TupleDescAttr(descriptor, 0)->atttypid == TEXTOID &&
 			   form->relowner == table->rd_rel->relowner &&
 			   form->relpersistence == table->rd_rel->relpersistence && !form->relispartition &&
@@ -182,14 +179,8 @@ find_table(Oid store)
 void
 wide_find_partner(Oid relid)
 {
-	bool is_table = wide_is_wide(relid);
-
-	/* CREATE ... IF NOT EXISTS may have named anybody's relation. */
-	if ((!is_table && !wide_is_store(relid)) ||
-		!object_ownercheck(RelationRelationId, relid, GetUserId()))
-		return;
-	if (is_table && !OidIsValid(wide_table_store(relid)))
+	if (wide_is_wide(relid) && !OidIsValid(wide_table_store(relid)))
 		find_store(relid);
-	else if (!is_table && !OidIsValid(wide_store_table(relid)))
+	else if (wide_is_store(relid) && !OidIsValid(wide_store_table(relid)))
 		find_table(relid);
 }

@@ -12,6 +12,9 @@
  */
 extern void wide_find_partner(Oid relid);
 
+/* Whether a new table of that name would clash with a relation or a type. */
+extern bool wide_name_is_taken(const char *name, Oid schema);
+
 /* A name for the store of a table, which is free in two schemas. */
 extern char *wide_choose_store_name(const char *table_name, Oid schema, Oid other_schema);
 

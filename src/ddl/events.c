@@ -1,42 +1,120 @@
 /*
  * events.c
- *	  The event triggers' entry points.
+ *	  The event triggers' entry point, and their stand-in during pg_upgrade.
  */
 #include "postgres.h"
 
 #include "access/xact.h"
-#include "catalog/namespace.h"
 #include "commands/event_trigger.h"
+#include "executor/spi.h"
+#include "lib/ilist.h"
 #include "miscadmin.h"
 #include "tcop/utility.h"
+#include "utils/memutils.h"
 
-#include "src/catalog/table.h"
-#include "src/ddl/create.h"
+#include "src/ddl/alter.h"
 #include "src/ddl/events.h"
+#include "src/ddl/statement.h"
+
+/* A statement between its two triggers.  If it fails, it goes with its memory. */
+typedef struct Running
+{
+	WideDdl statement;
+	dlist_node link;
+	MemoryContextCallback on_delete;
+} Running;
+
+/* Innermost first: a default or another trigger may run DDL of its own. */
+static dlist_head running = DLIST_STATIC_INIT(running);
 
 static ProcessUtility_hook_type next_utility_hook = NULL;
 
 static void
-link_what_is_named(Node *statement)
+forget(void *entry)
 {
-	const RangeVar *name = NULL;
-
-	if (IsA(statement, CreateStmt) || IsA(statement, CreateForeignTableStmt))
-		name = ((CreateStmt *) statement)->relation;
-	else if (IsA(statement, AlterTableStmt))
-		name = ((AlterTableStmt *) statement)->relation;
-	if (name != NULL)
-		wide_find_partner(RangeVarGetRelid(name, NoLock, true));
+	dlist_delete(&((Running *) entry)->link);
 }
 
-PG_FUNCTION_INFO_V1(wide_ddl_end);
+static void
+on_start(Node *node)
+{
+	MemoryContext context =
+		AllocSetContextCreate(CurTransactionContext, "wide DDL", ALLOCSET_SMALL_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(context);
+	Running *entry = palloc0(sizeof(Running));
+
+	entry->statement.node = node;
+	entry->on_delete = (MemoryContextCallback){.func = forget, .arg = entry};
+	dlist_push_head(&running, &entry->link);
+	MemoryContextRegisterResetCallback(context, &entry->on_delete);
+	wide_ddl_begin(&entry->statement);
+	MemoryContextSwitchTo(caller);
+}
+
+static Running *
+find_running(const Node *node)
+{
+	dlist_iter iter;
+
+	dlist_foreach(iter, &running)
+		if (dlist_container(Running, link, iter.cur)->statement.node == node)
+			return dlist_container(Running, link, iter.cur);
+	return NULL;
+}
+
+/* Some statements need no start, and DETACH CONCURRENTLY commits on the way. */
+static void
+on_end(Node *node)
+{
+	Running *entry = find_running(node);
+
+	wide_ddl_end(entry != NULL ? &entry->statement : &(WideDdl){.node = node});
+	if (entry != NULL)
+		MemoryContextDelete(GetMemoryChunkContext(entry));
+}
+
+static void
+on_drop(void)
+{
+	bool isnull;
+
+	SPI_connect();
+	if (SPI_execute("SELECT objid FROM pg_catalog.pg_event_trigger_dropped_objects()"
+					" WHERE object_type OPERATOR(pg_catalog.=) 'foreign table column'",
+					true, 0) != SPI_OK_SELECT)
+		elog(ERROR, "could not list the dropped objects");
+
+	const SPITupleTable *columns = SPI_tuptable;
+
+	for (uint64 i = 0; i < columns->numvals; i++)
+	{
+		Oid relid = DatumGetObjectId(SPI_getbinval(columns->vals[i], columns->tupdesc, 1, &isnull));
+
+		if (wide_is_wide(relid))
+			wide_column_dropped(relid);
+	}
+	SPI_finish();
+}
+
+PG_FUNCTION_INFO_V1(wide_ddl_event);
 
 Datum
-wide_ddl_end(PG_FUNCTION_ARGS)
+wide_ddl_event(PG_FUNCTION_ARGS)
 {
 	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
-		elog(ERROR, "not fired by the event trigger manager");
-	link_what_is_named(((EventTriggerData *) fcinfo->context)->parsetree);
+		ereport(ERROR, errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
+				errmsg("function was not called by the event trigger manager"));
+
+	const EventTriggerData *event = (EventTriggerData *) fcinfo->context;
+	Node *node = event->parsetree;
+
+	if (strcmp(event->event, "ddl_command_start") == 0)
+		on_start(node);
+	else if (strcmp(event->event, "ddl_command_end") == 0)
+		on_end(node);
+	else if (IsA(node, DropOwnedStmt) ||
+			 (IsA(node, DropStmt) && ((DropStmt *) node)->behavior == DROP_CASCADE))
+		on_drop();
 	PG_RETURN_VOID();
 }
 
@@ -50,7 +128,7 @@ upgrade_utility(PlannedStmt *plan, const char *query, bool read_only, ProcessUti
 	if (context == PROCESS_UTILITY_TOPLEVEL)
 	{
 		CommandCounterIncrement();
-		link_what_is_named(plan->utilityStmt);
+		wide_link_what_is_named(plan->utilityStmt);
 	}
 }
 

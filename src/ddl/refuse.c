@@ -1,0 +1,208 @@
+/*
+ * refuse.c
+ *	  What ALTER may not do to a wide table, or to its store.
+ */
+#include "postgres.h"
+
+#include "foreign/foreign.h"
+#include "nodes/makefuncs.h"
+#include "optimizer/optimizer.h"
+#include "parser/parse_coerce.h"
+#include "utils/acl.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
+#include "src/catalog/options.h"
+#include "src/ddl/refuse.h"
+#include "src/ddl/revise.h"
+#include "src/view/owner.h"
+
+#define NOT_SUPPORTED errcode(ERRCODE_FEATURE_NOT_SUPPORTED)
+#define COPY_INSTEAD "Create another table, and copy the rows with INSERT ... SELECT."
+#define REKEY_INSTEAD \
+	"Make a view under the new key with wide.create_view(), or copy the rows to another table."
+
+static const char *
+old_name(const WideBefore *before, AttrNumber attnum)
+{
+	return NameStr(TupleDescAttr(before->descriptor, attnum - 1)->attname);
+}
+
+static bool
+is_dropped(Relation rel, AttrNumber attnum)
+{
+	return TupleDescAttr(RelationGetDescr(rel), attnum - 1)->attisdropped;
+}
+
+static void
+refuse_drops(Relation rel, const WideBefore *before, List *options)
+{
+	const WideTable *table = before->table;
+	const char *ttl_option = wide_option(options, "ttl_column");
+
+	for (int i = 0; i < table->nkeys; i++)
+		if (is_dropped(rel, table->keys[i].attnum))
+			ereport(ERROR, NOT_SUPPORTED,
+					errmsg("cannot drop key column \"%s\" of wide table \"%s\"",
+						   old_name(before, table->keys[i].attnum), RelationGetRelationName(rel)),
+					errhint(REKEY_INSTEAD));
+
+	if (table->ttl_column != InvalidAttrNumber && is_dropped(rel, table->ttl_column) &&
+		ttl_option != NULL &&
+		strcmp(wide_parse_name("ttl_column", ttl_option), old_name(before, table->ttl_column)) == 0)
+		ereport(ERROR, errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
+				errmsg("cannot drop column \"%s\" because wide table \"%s\" expires rows by it",
+					   old_name(before, table->ttl_column), RelationGetRelationName(rel)),
+				errhint("Drop the option \"ttl_column\" first."));
+}
+
+/* The option may be spelt anew, as long as it means the same. */
+static void
+refuse_new_key(Relation rel, List *options, const char *option, const WideKeyColumn *keys,
+			   int nkeys)
+{
+	const char *value = wide_option(options, option);
+	List *names = value != NULL ? wide_parse_columns(option, value, true) : NIL;
+	bool same = list_length(names) == nkeys;
+
+	for (int i = 0; same && i < nkeys; i++)
+	{
+		const WideKeyName *name = list_nth(names, i);
+
+		same = get_attnum(RelationGetRelid(rel), name->name) == keys[i].attnum &&
+			   name->descending == keys[i].descending;
+	}
+	if (!same)
+		ereport(ERROR, NOT_SUPPORTED,
+				errmsg("cannot change option \"%s\" of wide table \"%s\"", option,
+					   RelationGetRelationName(rel)),
+				errdetail("Rows are stored in the order of their keys."), errhint(REKEY_INSTEAD));
+}
+
+static void
+refuse_new_store(Relation rel, const WideBefore *before, List *options)
+{
+	const char *store = wide_option(options, "store");
+
+	if (OidIsValid(before->table->store_relid) &&
+		(store == NULL || strcmp(store, get_rel_name(before->table->store_relid)) != 0))
+		ereport(
+			ERROR, NOT_SUPPORTED,
+			errmsg("cannot change option \"%s\" of wide table \"%s\"", "store",
+				   RelationGetRelationName(rel)),
+			errhint("A table keeps its store for life. Rename the table, and the store follows."));
+}
+
+/* Whether every value of the old type is one of the new, as it stands. */
+static bool
+needs_no_conversion(Form_pg_attribute old, Form_pg_attribute new)
+{
+	Node *column = (Node *) makeVar(1, 1, old->atttypid, old->atttypmod, old->attcollation, 0);
+	Node *cast = coerce_to_target_type(NULL, column, old->atttypid, new->atttypid, new->atttypmod,
+									   COERCION_ASSIGNMENT, COERCE_IMPLICIT_CAST, -1);
+
+	if (cast == NULL || wide_stored_type(old->atttypid) != wide_stored_type(new->atttypid))
+		return false;
+
+	/* The planner does away with a length that only grows, and a domain with no constraint. */
+	cast = (Node *) expression_planner((Expr *) cast);
+	while (IsA(cast, RelabelType))
+		cast = (Node *) ((RelabelType *) cast)->arg;
+	return IsA(cast, Var);
+}
+
+static void
+refuse_new_type(Relation rel, const WideBefore *before, int index)
+{
+	Form_pg_attribute old = TupleDescAttr(before->descriptor, index);
+	Form_pg_attribute new = TupleDescAttr(RelationGetDescr(rel), index);
+
+	if (old->atttypid == new->atttypid && old->atttypmod == new->atttypmod)
+		return;
+	if (!needs_no_conversion(old, new) ||
+		(before->table->columns[index].key_index >= 0 &&
+		 wide_key_type(old->atttypid) != wide_key_type(new->atttypid)))
+		ereport(
+			ERROR, NOT_SUPPORTED,
+			errmsg("cannot change type of column \"%s\" of wide table \"%s\"",
+				   NameStr(new->attname), RelationGetRelationName(rel)),
+			errdetail("Stored values of type %s cannot be read as %s.",
+					  format_type_with_typemod(old->atttypid, old->atttypmod),
+					  format_type_with_typemod(new->atttypid, new->atttypmod)),
+			before->table->columns[index].key_index >= 0
+				? errhint(COPY_INSTEAD)
+				: errhint("Add a column of the new type, fill it with UPDATE, and drop this one."));
+}
+
+/* A dump sets a column's options after it has created the table. */
+static void
+refuse_new_static(Relation rel, const WideBefore *before, int index)
+{
+	if (wide_table(rel)->columns[index].is_static != before->table->columns[index].is_static &&
+		!wide_holds_nothing(rel))
+		ereport(ERROR, NOT_SUPPORTED,
+				errmsg("cannot change option \"static\" of column \"%s\" of wide table \"%s\"",
+					   old_name(before, (AttrNumber) (index + 1)), RelationGetRelationName(rel)),
+				errdetail("Static values are stored apart from the rows."),
+				errhint("Add another column, fill it with UPDATE, and drop this one."));
+}
+
+void
+wide_refuse_misreading(Relation rel, const WideBefore *before)
+{
+	const WideTable *old = before->table;
+	List *options = GetForeignTable(RelationGetRelid(rel))->options;
+
+	refuse_drops(rel, before, options);
+	refuse_new_key(rel, options, "partition_key", old->keys, old->npartition);
+	refuse_new_key(rel, options, "clustering_key", old->keys + old->npartition,
+				   old->nkeys - old->npartition);
+	refuse_new_store(rel, before, options);
+	for (int i = 0; i < old->natts; i++)
+		if (!is_dropped(rel, (AttrNumber) (i + 1)))
+			refuse_new_type(rel, before, i);
+
+	const WideTable *new = wide_table(rel);
+
+	for (int i = 0; i < old->natts; i++)
+		if (!new->columns[i].dropped)
+			refuse_new_static(rel, before, i);
+}
+
+/* Where the file lies and how it is vacuumed, and what a restore does to any table. */
+static bool
+suits_store(Oid store_relid, const AlterTableCmd *command)
+{
+	switch (command->subtype)
+	{
+		case AT_ChangeOwner:
+			return get_rolespec_oid(command->newowner, false) ==
+				   wide_relation_owner(wide_store_table(store_relid));
+		case AT_SetTableSpace:
+		case AT_SetRelOptions:
+		case AT_ResetRelOptions:
+		case AT_EnableTrigAll:
+		case AT_DisableTrigAll:
+		case AT_EnableTrigUser:
+		case AT_DisableTrigUser:
+			return true;
+		default:
+			return false;
+	}
+}
+
+void
+wide_refuse_reshaping(Oid store_relid, const Node *statement)
+{
+	bool allowed = IsA(statement, AlterTableStmt);
+	ListCell *cell;
+
+	foreach(cell, allowed ? ((const AlterTableStmt *) statement)->cmds : NIL)
+		allowed &= suits_store(store_relid, lfirst(cell));
+	if (!allowed)
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("cannot alter \"%s\" because it is the store of a wide table",
+					   get_rel_name(store_relid)),
+				errhint("Alter \"%s\" instead. Its store follows its name, schema and owner.",
+						get_rel_name(wide_store_table(store_relid))));
+}

@@ -1,0 +1,341 @@
+/*
+ * revise.c
+ *	  Checking and rewriting every row of a table.
+ *
+ * A row that changes gets a new version, as by an UPDATE that keeps its times.
+ * So a rollback undoes the revision, and the table's views follow it.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "executor/executor.h"
+#include "miscadmin.h"
+#include "utils/datum.h"
+#include "utils/snapmgr.h"
+
+#include "src/compat.h"
+#include "src/ddl/revise.h"
+#include "src/store/cells.h"
+#include "src/store/clock.h"
+#include "src/store/reader.h"
+#include "src/store/store.h"
+#include "src/store/writer.h"
+#include "src/view/follow.h"
+
+typedef struct Fill
+{
+	AttrNumber attnum;
+	Expr *value;
+	ExprState *state;
+} Fill;
+
+typedef struct Check
+{
+	Expr *condition;
+	ExprState *state;
+	int sqlstate;
+	const char *message;
+	const char *constraint;
+} Check;
+
+typedef struct Pass
+{
+	const WideRevision *revision;
+	const WideTable *table;
+	ExprContext *econtext;
+	TupleTableSlot *slot;
+	WideReader *reader;
+	WideWriter *writer; /* NULL if nothing can change */
+
+	/* The partition in hand, and the values that its new static columns got. */
+	MemoryContext partition_context;
+	LsmSlice partition;
+	Datum *statics;
+	bool *static_nulls;
+} Pass;
+
+void
+wide_revise_fill(WideRevision *revision, AttrNumber attnum, Expr *value)
+{
+	Fill *fill = palloc(sizeof(Fill));
+
+	*fill = (Fill){.attnum = attnum, .value = value};
+	revision->fills = lappend(revision->fills, fill);
+}
+
+void
+wide_revise_check(WideRevision *revision, Expr *condition, int sqlstate, const char *message,
+				  const char *constraint)
+{
+	Check *check = palloc(sizeof(Check));
+
+	*check = (Check){.condition = (Expr *) expand_generated_columns_in_expr((Node *) condition,
+																			revision->rel, 1),
+					 .sqlstate = sqlstate,
+					 .message = message,
+					 .constraint = constraint};
+	revision->checks = lappend(revision->checks, check);
+}
+
+bool
+wide_holds_nothing(Relation rel)
+{
+	if (!OidIsValid(wide_table(rel)->store_relid))
+		return true;
+
+	WideStore *store = wide_store_open_unchecked(rel, AccessShareLock);
+	uint64 records = 0;
+	LsmInfo info;
+
+	wide_store_check(store, lsm_info(store->db, wide_arena(CurrentMemoryContext), &info));
+	for (int i = 0; i < info.nlayers; i++)
+		records += info.layers[i].records;
+	wide_store_close(store);
+	return records == 0;
+}
+
+/* Whether the key is the first of its partition. */
+static bool
+enter_partition(Pass *pass, WideKey key)
+{
+	if (pass->partition.len == key.partition_len &&
+		memcmp(pass->partition.data, key.bytes.data, key.partition_len) == 0)
+		return false;
+	MemoryContextReset(pass->partition_context);
+
+	uint8 *copy = MemoryContextAlloc(pass->partition_context, key.partition_len);
+
+	memcpy(copy, key.bytes.data, key.partition_len);
+	pass->partition = (LsmSlice){copy, key.partition_len};
+	return true;
+}
+
+/* A static column's default is computed once for each partition. */
+static void
+fill_slot(Pass *pass, bool new_partition, bool is_row)
+{
+	ListCell *cell;
+
+	foreach(cell, pass->revision->fills)
+	{
+		const Fill *fill = lfirst(cell);
+		int index = fill->attnum - 1;
+		Form_pg_attribute attribute = TupleDescAttr(pass->slot->tts_tupleDescriptor, index);
+		Datum *value = &pass->slot->tts_values[index];
+		bool *isnull = &pass->slot->tts_isnull[index];
+		bool is_static = pass->table->columns[index].is_static;
+
+		if (is_static ? new_partition : is_row)
+			*value = ExecEvalExpr(fill->state, pass->econtext, isnull);
+		if (!is_static)
+			continue;
+		if (new_partition)
+		{
+			MemoryContext caller = MemoryContextSwitchTo(pass->partition_context);
+
+			pass->static_nulls[index] = *isnull;
+			if (!*isnull)
+				pass->statics[index] = datumCopy(*value, attribute->attbyval, attribute->attlen);
+			MemoryContextSwitchTo(caller);
+		}
+		*value = pass->statics[index];
+		*isnull = pass->static_nulls[index];
+	}
+}
+
+static void
+check_row(const Pass *pass)
+{
+	Relation rel = pass->revision->rel;
+	ListCell *cell;
+
+	foreach(cell, pass->revision->checks)
+	{
+		const Check *check = lfirst(cell);
+		bool isnull;
+		Datum result = ExecEvalExpr(check->state, pass->econtext, &isnull);
+
+		if (check->message != NULL && !isnull && !DatumGetBool(result))
+			ereport(ERROR, errcode(check->sqlstate), errmsg_internal("%s", check->message),
+					check->constraint ? errtableconstraint(rel, check->constraint) : errtable(rel));
+	}
+}
+
+/* A filled cell was written with its record and lasts as long, so it prolongs nothing. */
+static bool
+fill_record(const Pass *pass, LsmRecord *record)
+{
+	const WideTable *table = pass->table;
+	bool statics = wide_is_statics(table, wide_record_key(record));
+	int64 expiry = record->ncells > 0 ? wide_record_lifetime(table, record) : LSM_NEVER;
+	bool changed = false;
+	ListCell *item;
+
+	foreach(item, pass->revision->fills)
+	{
+		AttrNumber attnum = ((const Fill *) lfirst(item))->attnum;
+		const WideColumn *column = &table->columns[attnum - 1];
+		bool isnull = pass->slot->tts_isnull[attnum - 1];
+		LsmCell cell = {
+			.column = attnum, .kind = LSM_CELL_NULL, .time = record->time, .expiry = expiry};
+
+		if (column->is_static != statics || (isnull && wide_record_cell(record, attnum) == NULL))
+			continue;
+		if (!isnull)
+			wide_cell_set(&cell, &column->type, pass->slot->tts_values[attnum - 1]);
+		wide_set_cell(record, cell);
+		changed = true;
+	}
+	return changed;
+}
+
+/* Of two records with the same cells. */
+static bool
+expire_alike(const LsmRecord *a, const LsmRecord *b)
+{
+	for (int i = 0; i < a->ncells; i++)
+		if (a->cells[i].expiry != b->cells[i].expiry)
+			return false;
+	return a->expiry == b->expiry;
+}
+
+static void
+rewrite(const Pass *pass, const LsmRecord *old)
+{
+	LsmRecord *record = wide_merge_records(pass->table, NULL, old, 0);
+	bool filled = fill_record(pass, record);
+
+	if (record->ncells == 0)
+		return;
+	wide_finish_record(pass->revision->rel, pass->table, record);
+	if (filled || !expire_alike(old, record))
+		wide_writer_put(pass->writer, record);
+}
+
+static void
+rewrite_statics(const Pass *pass)
+{
+	const LsmRecord *statics = wide_reader_statics(pass->reader);
+	LsmRecord none = {.key = pass->partition,
+					  .partition_len = pass->partition.len,
+					  .time = wide_reader_record(pass->reader)->time};
+
+	rewrite(pass, statics != NULL ? statics : &none);
+}
+
+static void
+revise_row(Pass *pass)
+{
+	const LsmRecord *record = wide_reader_record(pass->reader);
+	bool is_row = !wide_is_statics(pass->table, wide_record_key(record));
+	bool new_partition = pass->table->has_statics && enter_partition(pass, wide_record_key(record));
+
+	fill_slot(pass, new_partition, is_row);
+	if (is_row)
+		check_row(pass);
+	if (pass->writer != NULL && new_partition)
+		rewrite_statics(pass);
+	if (pass->writer != NULL && is_row)
+		rewrite(pass, record);
+}
+
+static void
+revise_rows(Pass *pass, Snapshot snapshot)
+{
+	WideReadOptions options = {.complete = true, .lone_statics = true};
+
+	pass->reader = wide_reader_begin(pass->revision->rel, snapshot, &options);
+	wide_reader_seek(pass->reader, &(LsmRange){0});
+	while (wide_reader_next(pass->reader, pass->slot))
+	{
+		MemoryContext caller = MemoryContextSwitchTo(pass->econtext->ecxt_per_tuple_memory);
+
+		revise_row(pass);
+		MemoryContextSwitchTo(caller);
+		ResetExprContext(pass->econtext);
+		CHECK_FOR_INTERRUPTS();
+	}
+	wide_reader_end(pass->reader);
+}
+
+static void
+follow_change(void *follower, const LsmRecord *before, const LsmRecord *after)
+{
+	wide_follower_changed(follower, before, after);
+}
+
+static void
+rewrite_rows(Pass *pass, Snapshot snapshot)
+{
+	Relation rel = pass->revision->rel;
+	CommandId cid = GetCurrentCommandId(true);
+	WideFollower *follower = wide_follower_begin(rel, snapshot, cid);
+	WideWriteHooks hooks = {.changed = follower != NULL ? follow_change : NULL, .arg = follower};
+
+	pass->writer = wide_writer_begin(rel, snapshot, cid, &(WideWriteOptions){0}, &hooks);
+	revise_rows(pass, snapshot);
+	wide_writer_end(pass->writer);
+	if (follower != NULL)
+		wide_follower_end(follower);
+}
+
+static Pass
+begin_pass(const WideRevision *revision, EState *estate)
+{
+	TupleDesc descriptor = RelationGetDescr(revision->rel);
+	Pass pass = {.revision = revision,
+				 .table = wide_table(revision->rel),
+				 .econtext = GetPerTupleExprContext(estate),
+				 .slot = ExecInitExtraTupleSlot(estate, descriptor, &TTSOpsVirtual),
+				 .partition_context = AllocSetContextCreate(CurrentMemoryContext, "wide statics",
+															ALLOCSET_SMALL_SIZES),
+				 .statics = palloc0(descriptor->natts * sizeof(Datum)),
+				 .static_nulls = palloc0(descriptor->natts * sizeof(bool))};
+	ListCell *cell;
+
+	pass.econtext->ecxt_scantuple = pass.slot;
+	pass.slot->tts_tableOid = RelationGetRelid(revision->rel);
+	foreach(cell, revision->fills)
+	{
+		Fill *fill = lfirst(cell);
+
+		fill->state = ExecPrepareExpr(fill->value, estate);
+	}
+	foreach(cell, revision->checks)
+	{
+		Check *check = lfirst(cell);
+
+		check->state = ExecPrepareExpr(check->condition, estate);
+	}
+	return pass;
+}
+
+/* At any isolation level, it reads all that has committed. */
+void
+wide_revise(const WideRevision *revision)
+{
+	bool writes = revision->fills != NIL || revision->retime;
+
+	if ((!writes && revision->checks == NIL) || wide_holds_nothing(revision->rel))
+		return;
+
+	/* Rows that a shifted clock hides would escape. */
+	wide_check_clock_for_write();
+	CommandCounterIncrement();
+
+	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
+	EState *estate = CreateExecutorState();
+	MemoryContext caller = MemoryContextSwitchTo(estate->es_query_cxt);
+	Pass pass = begin_pass(revision, estate);
+
+	if (writes)
+		rewrite_rows(&pass, snapshot);
+	else
+		revise_rows(&pass, snapshot);
+
+	MemoryContextSwitchTo(caller);
+	ExecResetTupleTable(estate->es_tupleTable, false);
+	FreeExecutorState(estate);
+	UnregisterSnapshot(snapshot);
+	CommandCounterIncrement();
+}

@@ -1,0 +1,187 @@
+/*
+ * statement.c
+ *	  From a utility statement to the wide tables that it reaches.
+ */
+#include "postgres.h"
+
+#include "catalog/namespace.h"
+#include "catalog/pg_inherits.h"
+#include "commands/tablecmds.h"
+#include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "parser/parse_type.h"
+#include "utils/acl.h"
+#include "utils/lsyscache.h"
+
+#include "src/compat.h"
+#include "src/ddl/alter.h"
+#include "src/ddl/create.h"
+#include "src/ddl/partition.h"
+#include "src/ddl/refuse.h"
+#include "src/ddl/rename.h"
+#include "src/ddl/statement.h"
+#include "src/ddl/types.h"
+#include "src/view/owner.h"
+
+/* What the caller does not own, the statement will refuse or skip by itself. */
+static Oid
+owned_relation(const RangeVar *name)
+{
+	Oid relid = name != NULL ? RangeVarGetRelid(name, NoLock, true) : InvalidOid;
+
+	return OidIsValid(wide_relation_owner(relid)) &&
+				   has_privs_of_role(GetUserId(), wide_relation_owner(relid))
+			   ? relid
+			   : InvalidOid;
+}
+
+static Oid
+lock_relation(const RangeVar *name, LOCKMODE mode)
+{
+	return RangeVarGetRelidExtended(name, mode, RVR_MISSING_OK, RangeVarCallbackOwnsRelation, NULL);
+}
+
+static void
+protect_store(const RangeVar *name, const Node *node)
+{
+	Oid relid = owned_relation(name);
+
+	if (wide_is_store(relid) && OidIsValid(wide_store_table(relid)))
+		wide_refuse_reshaping(relid, node);
+}
+
+/* ATTACH PARTITION stands alone in its statement. */
+static RangeVar *
+attached_relation(const AlterTableStmt *alter)
+{
+	const AlterTableCmd *command = linitial(alter->cmds);
+
+	return command->subtype == AT_AttachPartition && alter->objtype != OBJECT_INDEX
+			   ? castNode(PartitionCmd, command->def)->name
+			   : NULL;
+}
+
+/* A table with no child now may have a wide one by the time that the lock is granted. */
+static void
+begin_alter(WideDdl *statement, const AlterTableStmt *alter)
+{
+	ListCell *cell;
+
+	protect_store(alter->relation, statement->node);
+	protect_store(attached_relation(alter), statement->node);
+	if (!wide_alter_concerns_rows(alter) || !OidIsValid(owned_relation(alter->relation)))
+		return;
+
+	LOCKMODE mode = AlterTableGetLockLevel(alter->cmds);
+	Oid relid = lock_relation(alter->relation, mode);
+	List *tables = wide_is_wide(relid) ? list_make1_oid(relid) : NIL;
+
+	if (OidIsValid(relid) && alter->relation->inh && wide_alter_recurses(alter))
+		tables = wide_tables_under(relid, mode);
+	foreach(cell, tables)
+		statement->befores = lappend(statement->befores, wide_alter_begin(lfirst_oid(cell), alter));
+}
+
+/* Afterwards the old name will not find it. */
+static void
+begin_rename(WideDdl *statement, const RangeVar *name)
+{
+	protect_store(name, statement->node);
+	if (wide_is_wide(owned_relation(name)))
+		statement->relid = lock_relation(name, AccessExclusiveLock);
+}
+
+void
+wide_ddl_begin(WideDdl *statement)
+{
+	Node *node = statement->node;
+
+	if (IsA(node, AlterTableStmt))
+		begin_alter(statement, (AlterTableStmt *) node);
+	else if (IsA(node, RenameStmt))
+		begin_rename(statement, ((RenameStmt *) node)->relation);
+	else if (IsA(node, AlterObjectSchemaStmt))
+		begin_rename(statement, ((AlterObjectSchemaStmt *) node)->relation);
+}
+
+void
+wide_link_what_is_named(const Node *node)
+{
+	if (IsA(node, CreateStmt) || IsA(node, CreateForeignTableStmt))
+		wide_find_partner(owned_relation(((const CreateStmt *) node)->relation));
+	else if (IsA(node, AlterTableStmt))
+		wide_find_partner(
+			RangeVarGetRelid(((const AlterTableStmt *) node)->relation, NoLock, true));
+}
+
+static void
+end_create(const CreateStmt *create)
+{
+	Oid relid = create->partbound != NULL ? owned_relation(create->relation) : InvalidOid;
+
+	if (get_rel_relispartition(relid))
+		wide_check_new_partition(relid);
+}
+
+static void
+end_alter(const WideDdl *statement, const AlterTableStmt *alter)
+{
+	Oid relid = RangeVarGetRelid(alter->relation, NoLock, true);
+	ListCell *cell;
+
+	if (!OidIsValid(relid))
+		return;
+	foreach(cell, statement->befores)
+		wide_alter_end(lfirst(cell), alter);
+	if (wide_is_wide(relid))
+		wide_follow_owner(relid);
+	if (wide_alter_has(alter, AT_AlterColumnType))
+		foreach(cell, find_all_inheritors(relid, NoLock, NULL))
+			wide_refuse_stored_row_type(lfirst_oid(cell));
+	if (get_rel_relkind(relid) == RELKIND_PARTITIONED_TABLE && attached_relation(alter) != NULL)
+		wide_check_new_partition(RangeVarGetRelid(attached_relation(alter), NoLock, false));
+}
+
+static void
+end_rename(const WideDdl *statement, const RenameStmt *rename)
+{
+	ListCell *cell;
+
+	if (rename->renameType == OBJECT_COLUMN || rename->renameType == OBJECT_ATTRIBUTE)
+	{
+		Oid relid = RangeVarGetRelid(rename->relation, NoLock, true);
+
+		foreach(cell, OidIsValid(relid) ? wide_tables_under(relid, NoLock) : NIL)
+			wide_follow_column(lfirst_oid(cell), rename->subname, rename->newname);
+	}
+	else if (rename->subname == NULL && wide_is_wide(statement->relid))
+		wide_follow_name(statement->relid);
+}
+
+static void
+end_alter_domain(const AlterDomainStmt *alter)
+{
+	/* The subtypes are ADD CONSTRAINT, SET NOT NULL and VALIDATE CONSTRAINT. */
+	if ((alter->subtype == 'C' && !castNode(Constraint, alter->def)->skip_validation) ||
+		alter->subtype == 'O' || alter->subtype == 'V')
+		wide_check_domain(typenameTypeId(NULL, makeTypeNameFromNameList(alter->typeName)));
+}
+
+void
+wide_ddl_end(const WideDdl *statement)
+{
+	Node *node = statement->node;
+
+	if (IsA(node, AlterTableStmt))
+		end_alter(statement, (AlterTableStmt *) node);
+	else if (IsA(node, RenameStmt))
+		end_rename(statement, (RenameStmt *) node);
+	else if (IsA(node, AlterObjectSchemaStmt) && wide_is_wide(statement->relid))
+		wide_follow_schema(statement->relid);
+	else if (IsA(node, AlterDomainStmt))
+		end_alter_domain((AlterDomainStmt *) node);
+
+	wide_link_what_is_named(node);
+	if (IsA(node, CreateStmt) || IsA(node, CreateForeignTableStmt))
+		end_create((CreateStmt *) node);
+}

@@ -1,0 +1,134 @@
+/*
+ * types.c
+ *	  Finding the columns of wide tables that hold values of a type.
+ */
+#include "postgres.h"
+
+#include "access/genam.h"
+#include "access/htup_details.h"
+#include "access/table.h"
+#include "catalog/objectaddress.h"
+#include "catalog/pg_depend.h"
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "parser/parse_coerce.h"
+#include "utils/builtins.h"
+#include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
+
+#include "src/catalog/table.h"
+#include "src/ddl/revise.h"
+#include "src/ddl/types.h"
+
+typedef struct Use
+{
+	Oid relid;
+	AttrNumber attnum;
+} Use;
+
+/* Adds the columns of the type, or of an array, domain, range or composite that has it. */
+static List *
+find_uses(List *uses, Oid type)
+{
+	Relation catalog = table_open(DependRelationId, AccessShareLock);
+	ScanKeyData keys[2];
+	HeapTuple tuple;
+
+	check_stack_depth();
+	ScanKeyInit(&keys[0], Anum_pg_depend_refclassid, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(TypeRelationId));
+	ScanKeyInit(&keys[1], Anum_pg_depend_refobjid, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(type));
+
+	SysScanDesc scan = systable_beginscan(catalog, DependReferenceIndexId, true, NULL, 2, keys);
+
+	while ((tuple = systable_getnext(scan)) != NULL)
+	{
+		Form_pg_depend user = (Form_pg_depend) GETSTRUCT(tuple);
+
+		if (user->classid == TypeRelationId)
+			uses = find_uses(uses, user->objid);
+		if (user->classid != RelationRelationId || user->objsubid <= 0)
+			continue;
+		if (wide_is_wide(user->objid))
+		{
+			Use *use = palloc(sizeof(Use));
+
+			*use = (Use){user->objid, (AttrNumber) user->objsubid};
+			uses = lappend(uses, use);
+		}
+		if (OidIsValid(get_rel_type_id(user->objid)))
+			uses = find_uses(uses, get_rel_type_id(user->objid));
+	}
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return uses;
+}
+
+void
+wide_refuse_stored_row_type(Oid relid)
+{
+	List *uses = OidIsValid(get_rel_type_id(relid)) ? find_uses(NIL, get_rel_type_id(relid)) : NIL;
+
+	if (uses == NIL)
+		return;
+
+	const Use *use = linitial(uses);
+
+	ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg("cannot alter type \"%s\" because column \"%s.%s\" uses it", get_rel_name(relid),
+				   get_rel_name(use->relid), get_attname(use->relid, use->attnum, false)));
+}
+
+static bool
+is_domain_over(Oid type, Oid domain)
+{
+	return get_typtype(type) == TYPTYPE_DOMAIN && getBaseType(type) == getBaseType(domain);
+}
+
+/* The cast raises the domain's own error. */
+static void
+check_column(Relation rel, Form_pg_attribute attribute)
+{
+	WideRevision revision = {.rel = rel};
+	Oid base = getBaseType(attribute->atttypid);
+	Var *column = makeVar(1, attribute->attnum, attribute->atttypid, attribute->atttypmod,
+						  attribute->attcollation, 0);
+	CoerceToDomain *cast = makeNode(CoerceToDomain);
+
+	cast->arg = (Expr *) makeRelabelType((Expr *) column, base, -1, attribute->attcollation,
+										 COERCE_IMPLICIT_CAST);
+	cast->resulttype = attribute->atttypid;
+	cast->resulttypmod = -1;
+	cast->resultcollid = attribute->attcollation;
+	cast->location = -1;
+	wide_revise_check(&revision, (Expr *) cast, 0, NULL, NULL);
+	wide_revise(&revision);
+}
+
+void
+wide_check_domain(Oid domain)
+{
+	ListCell *cell;
+
+	foreach(cell, find_uses(NIL, domain))
+	{
+		const Use *use = lfirst(cell);
+		Relation rel = try_table_open(use->relid, ShareLock);
+
+		if (rel == NULL)
+			continue;
+
+		Form_pg_attribute attribute = TupleDescAttr(RelationGetDescr(rel), use->attnum - 1);
+
+		if (!attribute->attisdropped && !is_domain_over(attribute->atttypid, domain))
+			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+					errmsg("cannot alter type \"%s\" because column \"%s.%s\" uses it",
+						   format_type_be(domain), RelationGetRelationName(rel),
+						   NameStr(attribute->attname)));
+		if (!attribute->attisdropped)
+			check_column(rel, attribute);
+		table_close(rel, NoLock);
+	}
+}
