@@ -69,12 +69,26 @@ SELECT count(*) FROM t;
 SELECT wide.apply_ttl('t', '1 day', dry_run => true);
 RESET wide.clock_offset;
 
+-- Views follow, and wide.tables tells that rows expire though no option says so.
+CREATE FOREIGN TABLE events (id int, kind text) SERVER wide OPTIONS (partition_key 'id');
+INSERT INTO events VALUES (1, 'bounce'), (2, 'user');
+SELECT wide.create_view('events_by_kind', 'events', 'kind');
+SELECT expires FROM wide.tables WHERE name = 'events'::regclass;
+SELECT wide.apply_ttl('events', '30 days', $$kind = 'bounce'$$);
+SELECT expires FROM wide.tables WHERE name = 'events'::regclass;
+SELECT kind, days(wide.ttl(e)) FROM events_by_kind e ORDER BY kind;
+SELECT * FROM wide.verify('events_by_kind');
+SELECT wide.apply_ttl('events_by_kind', '1 day');
+
 -- Bad input.
 \set VERBOSITY terse
 SELECT wide.apply_ttl('t', '-1 day');
 SELECT wide.apply_ttl('t', NULL);
 SELECT wide.apply_ttl('t', '1 day', 'true) OR (true');
 SELECT wide.apply_ttl('t', '1 day', 'true; DROP FOREIGN TABLE t');
+SELECT wide.apply_ttl('t', '1 day', ' ');
+SELECT wide.apply_ttl('t', '1 day', 'WHERE v = 1');
+SELECT wide.apply_ttl('t', '1 day', since => 'now(), now()');
 \set VERBOSITY sqlstate
 SELECT wide.apply_ttl('t', '1 day', 'missing = 1');
 SELECT wide.apply_ttl('t', '1 day', 'v');

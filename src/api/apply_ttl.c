@@ -75,8 +75,13 @@ expression_arg(FunctionCallInfo fcinfo, int argno, const char *name)
 	ErrorContextCallback callback = {error_context_stack, name_argument, (void *) name};
 
 	error_context_stack = &callback;
-	raw_parser(sql, RAW_PARSE_PLPGSQL_EXPR);
+
+	List *parsed = raw_parser(sql, RAW_PARSE_PLPGSQL_EXPR);
+
 	error_context_stack = callback.previous;
+	if (list_length(castNode(SelectStmt, linitial_node(RawStmt, parsed)->stmt)->targetList) != 1)
+		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
+				errmsg("argument \"%s\" must be one expression", name));
 	return psprintf("(%s\n)", sql);
 }
 
