@@ -1,9 +1,10 @@
 -- A query is answered from a view only where the view is sure to hold the answer.
-CREATE FOREIGN TABLE t (p int, c int, a int, b int, n numeric, word text COLLATE "en-x-icu", note text)
+CREATE COLLATION other (locale = 'C.utf8');
+CREATE FOREIGN TABLE t (p int, c int, a int, b int, n numeric, word text COLLATE other, note text)
     SERVER wide OPTIONS (partition_key 'p', clustering_key 'c');
 CREATE TABLE heap AS
 SELECT i / 10 AS p, i % 10 AS c, nullif(i % 7, 0) AS a, nullif(i % 5, 0) AS b, round(i % 4 / 2.0, 1 + i % 3) AS n,
-       (ARRAY['a', 'B', 'c', NULL])[1 + i % 4] COLLATE "en-x-icu" AS word, 'note ' || i AS note
+       (ARRAY['a', 'B', 'c', NULL])[1 + i % 4] COLLATE other AS word, 'note ' || i AS note
 FROM generate_series(0, 299) i;
 INSERT INTO t TABLE heap;
 CREATE TABLE wanted AS SELECT 1 AS a UNION ALL SELECT 3 UNION ALL SELECT NULL;
@@ -89,7 +90,7 @@ SELECT * FROM routes(
     'SELECT (SELECT min(note) FROM t WHERE a = w.a) FROM wanted w');
 SELECT DISTINCT tableoid::regclass FROM t WHERE a = 1;
 
--- Equal keys keep their own spelling, and text its collation's order.
+-- Equal keys keep their own spelling, and only a byte-order collation spares the sort.
 SELECT wide.create_view('by_n', 't', 'n', 'word'), wide.create_view('by_upper', 't', 'upper(word)');
 SELECT * FROM routes(
     'SELECT n FROM t WHERE n = 0.5 AND word IS NOT NULL',
