@@ -12,8 +12,10 @@
 #include "access/xact.h"
 #include "executor/executor.h"
 #include "executor/nodeModifyTable.h"
+#include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "optimizer/appendinfo.h"
+#include "utils/acl.h"
 #include "utils/datum.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
@@ -28,6 +30,7 @@ typedef struct Modify
 	EState *estate;
 	CmdType operation;
 	bool do_nothing;
+	bool may_read; /* the table that the statement names */
 	const WideTable *table;
 	WideWriteOptions options;
 	WideWriter *writer;
@@ -68,6 +71,28 @@ check_constraints(const Modify *modify, TupleTableSlot *slot, bool check_partiti
 		ExecPartitionCheck(modify->target, slot, modify->estate, true);
 }
 
+/*
+ * PostgreSQL shows a failing row's assigned columns to whoever assigned them.
+ * But one that lost to a later write time has the stored value.
+ */
+static void
+hide_failing_row(void *arg)
+{
+	if (geterrcode() == ERRCODE_CHECK_VIOLATION || geterrcode() == ERRCODE_NOT_NULL_VIOLATION)
+		errdetail("Only a role with SELECT on the table is shown the failing row.");
+}
+
+static void
+check_merged_row(const Modify *modify, TupleTableSlot *slot)
+{
+	ErrorContextCallback hide = {error_context_stack, hide_failing_row, NULL};
+
+	if (!modify->may_read)
+		error_context_stack = &hide;
+	check_constraints(modify, slot, true);
+	error_context_stack = hide.previous;
+}
+
 static void
 complete_row(void *arg, TupleTableSlot *slot)
 {
@@ -83,7 +108,7 @@ complete_row(void *arg, TupleTableSlot *slot)
 	if (constraints != NULL && constraints->has_generated_stored)
 		ExecComputeStoredGenerated(modify->target, modify->estate, slot,
 								   modify->operation == CMD_UPDATE ? CMD_UPDATE : CMD_INSERT);
-	check_constraints(modify, slot, true);
+	check_merged_row(modify, slot);
 }
 
 static void
@@ -107,12 +132,16 @@ begin_insert(ModifyTableState *state, ResultRelInfo *target)
 	/* COPY sets neither of these. */
 	Snapshot snapshot = plan != NULL ? estate->es_snapshot : GetActiveSnapshot();
 	CommandId cid = plan != NULL ? estate->es_output_cid : GetCurrentCommandId(true);
+	const ResultRelInfo *named =
+		target->ri_RootResultRelInfo ? target->ri_RootResultRelInfo : target;
 	Modify *modify = palloc0(sizeof(Modify));
 
 	modify->target = target;
 	modify->estate = estate;
 	modify->operation = state->operation;
 	modify->do_nothing = plan != NULL && plan->onConflictAction == ONCONFLICT_NOTHING;
+	modify->may_read = pg_class_aclcheck(RelationGetRelid(named->ri_RelationDesc), GetUserId(),
+										 ACL_SELECT) == ACLCHECK_OK;
 	modify->table = wide_table(rel);
 	modify->options = wide_write_options();
 	modify->follower = wide_follower_begin(rel, snapshot, cid);
