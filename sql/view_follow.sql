@@ -88,3 +88,16 @@ DELETE FROM posts WHERE thread = 1;
 INSERT INTO posts (thread, id, body) VALUES (1, 1, 'again');
 SELECT * FROM by_size ORDER BY thread, id;
 TABLE faults;
+
+-- Choosing another ttl_column moves the deadlines in a view too.
+ALTER FOREIGN TABLE passes ADD COLUMN grace timestamptz;
+UPDATE passes SET grace = now() + id * interval '1 day';
+ALTER FOREIGN TABLE passes OPTIONS (SET ttl_column 'grace');
+SET wide.clock_offset = '60 hours';
+SELECT ARRAY(SELECT id FROM passes) AS base, ARRAY(SELECT id FROM by_holder) AS by_holder;
+RESET wide.clock_offset;
+ALTER FOREIGN TABLE passes OPTIONS (DROP ttl_column);
+SET wide.clock_offset = '100 hours';
+SELECT count(*) FROM by_holder;
+RESET wide.clock_offset;
+TABLE faults;
