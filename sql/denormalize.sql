@@ -182,6 +182,16 @@ INSERT INTO b VALUES (2, 'x', 2), (2, 'y', 3), (NULL, 'x', 4);
 SELECT * FROM ab ORDER BY k;
 ROLLBACK;
 
+-- Values that are stored out of line, two inserts into one table, and locks that outlast a flush.
+BEGIN;
+WITH first AS (INSERT INTO orders VALUES (3, 3, 2)) INSERT INTO orders VALUES (4, 4, 2);
+INSERT INTO notes SELECT 104, string_agg(md5(n::text), ''), 2, 3 FROM generate_series(1, 1000) n;
+SELECT FROM wide.flush('outer_joins'), wide.compact('outer_joins');
+UPDATE customers SET name = 'dee' WHERE id = 2;
+SELECT name, length(body), drift() FROM outer_joins WHERE id = 2 AND note = 104;
+SELECT * FROM wide.verify('outer_joins');
+COMMIT;
+
 -- A big statement takes no more of PostgreSQL's locks than a small one.
 BEGIN;
 INSERT INTO customers SELECT n, 'c' || n, n - 1 FROM generate_series(1000, 9000) n;

@@ -56,8 +56,8 @@ wide_patch_begin(Relation copy)
 	AttrNumber sort_by[] = {(AttrNumber) (ncolumns + EXTRA_KEY + 1),
 							(AttrNumber) (ncolumns + EXTRA_IS_NEW + 1)};
 
-	for (AttrNumber attnum = 1; attnum <= ncolumns; attnum++)
-		TupleDescCopyEntry(desc, attnum, RelationGetDescr(copy), attnum);
+	for (int attnum = 1; attnum <= ncolumns; attnum++)
+		TupleDescCopyEntry(desc, (AttrNumber) attnum, RelationGetDescr(copy), (AttrNumber) attnum);
 	TupleDescInitEntry(desc, sort_by[0], NULL, BYTEAOID, -1, 0);
 	TupleDescInitEntry(desc, sort_by[1], NULL, INT4OID, -1, 0);
 
@@ -207,6 +207,12 @@ write_key(WidePatch *patch, const TupleTableSlot *old, const TupleTableSlot *new
 		wide_writer_delete(patch->writer, key_of(patch, old));
 	else if (TTS_EMPTY(old) || !same_row(patch, old, new))
 	{
+		/*
+		 * An insert may take a key that another transaction has freed.  But an
+		 * older snapshot would have both rows in the query, and one in the copy.
+		 */
+		if (TTS_EMPTY(old) && IsolationUsesXactSnapshot())
+			wide_writer_lock(patch->writer, key_of(patch, new));
 		copy_columns(patch, patch->output, new);
 		if (!wide_writer_insert(patch->writer, patch->output, patch->all_columns,
 								TTS_EMPTY(old) ? WIDE_INSERT_IF_NEW : WIDE_INSERT_DEFERRED))

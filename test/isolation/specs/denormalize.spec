@@ -28,6 +28,7 @@ step a_order      { INSERT INTO orders VALUES (11, 1); }
 step a_customer   { INSERT INTO customers VALUES (3, 'cy'); }
 step a_unnote     { DELETE FROM notes WHERE id = 100; }
 step a_note       { INSERT INTO notes VALUES (200, 20); }
+step a_cancel     { DELETE FROM orders WHERE id = 20; }
 step a_truncate   { TRUNCATE notes; }
 step a_commit     { COMMIT; }
 step a_rollback   { ROLLBACK; }
@@ -38,6 +39,7 @@ step b_rename     { UPDATE customers SET name = 'annie' WHERE id = 1; }
 step b_order      { INSERT INTO orders VALUES (12, 1); }
 step b_unrelated  { UPDATE customers SET name = 'bobby' WHERE id = 2; INSERT INTO orders VALUES (21, 2); }
 step b_orphan     { INSERT INTO orders VALUES (30, 3); }
+step b_reorder    { INSERT INTO orders VALUES (20, 1); }
 step b_unnote     { DELETE FROM notes WHERE id = 101; }
 step b_note       { INSERT INTO notes VALUES (201, 20); }
 step b_second     { DO $$ BEGIN PERFORM wide.denormalize('second', 'TABLE orders', 'id'); END $$; }
@@ -70,6 +72,9 @@ permutation b_repeatable a_order b_rename b_commit b_show
 permutation b_repeatable a_rename b_order b_commit b_show
 permutation b_repeatable a_rename a_order b_unrelated b_commit b_show
 permutation b_repeatable a_pay a_order b_order b_commit b_show
+
+# The snapshot would have two orders 20, which the copy cannot.
+permutation b_repeatable a_cancel b_reorder b_commit b_show
 
 # TRUNCATE, and a view that is made beside a writer.
 permutation a_begin a_truncate b_rename a_commit b_show
