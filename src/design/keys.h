@@ -1,0 +1,19 @@
+/*
+ * keys.h
+ *	  A design's keys: equalities give the partition, order and ranges the clustering.
+ */
+#ifndef WIDE_DESIGN_KEYS_H
+#define WIDE_DESIGN_KEYS_H
+
+#include "src/design/design.h"
+
+extern void wide_choose_partition_key(WideDesign *design);
+extern void wide_choose_clustering_key(WideDesign *design);
+
+/* The expression itself if a key can hold it, and otherwise its cast to text. */
+extern Expr *wide_as_key(Expr *expr);
+
+/* Whether the expression is a column that its table declares NOT NULL. */
+extern bool wide_is_declared_not_null(const WideDesign *design, Expr *expr);
+
+#endif /* WIDE_DESIGN_KEYS_H */
