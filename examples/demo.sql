@@ -1,4 +1,4 @@
--- A first tour of wide tables. "make demo" runs it on a throwaway cluster.
+-- A first tour of wide tables, and then of designing them. "make demo" runs it on a throwaway cluster.
 \set ECHO none
 SET timezone = 'UTC';
 
@@ -67,8 +67,11 @@ SELECT count(*) FROM subscriptions s JOIN messages m ON m.author = s.reader;
 \set ON_ERROR_STOP on
 
 \if :ERROR
-    \echo
-    \echo 'That error was the point, and the end of the tour. "make psql" gives you a prompt of your own.'
 \else
     DO $$ BEGIN RAISE 'the join should have been refused'; END $$;
 \endif
+
+\echo
+\echo '7. That error was the point: a wide table serves the query that it is keyed for. So how is one'
+\echo '   designed, and is it worth it? Here is a video site, normalized and then query-first.'
+\ir videos.sql

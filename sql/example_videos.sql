@@ -1,0 +1,3 @@
+\set small true
+\set ECHO none
+\i examples/videos.sql
