@@ -2,9 +2,9 @@
  * writer_state.h
  *	  What the parts of the writer share.
  *
- * writer.c writes one row at a time under its lock.  pending.c holds rows back
- * to write them many at a time, and returns to writer.c for those that turn out
- * to need more than appending.
+ * insert.c and update.c write one row at a time under its lock, by the steps of
+ * change.c.  pending.c holds rows back to write them many at a time, and returns
+ * to change.c for those that turn out to need more than appending.
  */
 #ifndef WIDE_STORE_WRITER_STATE_H
 #define WIDE_STORE_WRITER_STATE_H
@@ -43,6 +43,7 @@ struct WideWriter
 	const WideTable *table;
 	WideKeyAccess access;
 	WideWriteOptions options;
+	bool merges_attributes;
 	WideWriteHooks hooks;
 	WideStamp stamp; /* its xid is assigned at the first write */
 	MemoryContext context;
@@ -63,7 +64,47 @@ struct WideWriter
 	TupleTableSlot *slot; /* for merged rows that are no longer in the caller's */
 };
 
+/* One key's part in a write.  Either record may be NULL. */
+typedef struct WideChange
+{
+	const LsmRecord *before;
+	LsmRecord *after;
+} WideChange;
+
 /* ---- writer.c ---- */
+
+/* Starts the work on one row, and returns the memory context to go back to. */
+extern MemoryContext wide_writer_enter_row(WideWriter *writer);
+
+extern void wide_writer_use_columns(WideWriter *writer, const Bitmapset *attnums, bool marker);
+
+/* The statics that a slot sets, in *record; NULL if it sets none. */
+extern LsmRecord *wide_writer_form_statics(WideWriter *writer, WideKey key,
+										   const TupleTableSlot *slot, const WideStamp *stamp,
+										   LsmRecord *record);
+
+/* ---- change.c ---- */
+
+extern LsmRecord wide_lock_record(const WideWriter *writer, WideKey key);
+
+extern LsmVerdict wide_append(WideWriter *writer, const LsmRecord *record, const LsmGuard *guard);
+
+extern const LsmRecord *wide_lock_and_read(WideWriter *writer, WideKey key);
+
+extern WideChange wide_merge_change(WideWriter *writer, const LsmRecord *before,
+									const LsmRecord *fresh);
+
+extern WideChange wide_lock_and_merge(WideWriter *writer, const LsmRecord *fresh);
+
+/* Puts the merged row in the slot, which owns it from then on, and has it checked. */
+extern void wide_complete_row(WideWriter *writer, LsmRecord *row, const LsmRecord *statics,
+							  TupleTableSlot *slot);
+
+/* The key is held. */
+extern void wide_apply_change(WideWriter *writer, WideChange change);
+
+/* A copy that does not point into the slot, which is about to be overwritten. */
+extern LsmRecord *wide_detach_record(const LsmRecord *record);
 
 /* Counts a record that is in the store, and tells those who must know. */
 extern void wide_writer_wrote(WideWriter *writer, const LsmRecord *before, const LsmRecord *after);
