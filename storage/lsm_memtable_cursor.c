@@ -113,7 +113,8 @@ memtable_seek(LsmCursor *cursor, LsmSlice key)
 	if (lsm_compare(key, self->options.lower) < 0)
 		key = self->options.lower;
 	LSM_TRY(enter(self, &in_place));
-	return arrive(self, lsm_skiplist_from(self->ref->pool, self->ref->memtable, key));
+	return arrive(
+		self, lsm_skiplist_from(self->ref->pool, self->ref->memtable, key, self->options.upper));
 }
 
 static LsmStatus
@@ -125,8 +126,8 @@ memtable_start(LsmCursor *cursor)
 	if (!self->options.reverse)
 		return memtable_seek(cursor, self->options.lower);
 	LSM_TRY(enter(self, &in_place));
-	return arrive(self,
-				  lsm_skiplist_before(self->ref->pool, self->ref->memtable, self->options.upper));
+	return arrive(self, lsm_skiplist_before(self->ref->pool, self->ref->memtable,
+											self->options.upper, self->options.lower));
 }
 
 /* Takes the latch, with the cursor's pointers good. */
@@ -139,8 +140,9 @@ resume(MemtableCursor *self)
 	if (in_place)
 		return LSM_OK;
 
-	self->node =
-		lsm_skiplist_from(self->ref->pool, self->ref->memtable, lsm_buffer_slice(&self->key));
+	LsmSlice key = lsm_buffer_slice(&self->key);
+
+	self->node = lsm_skiplist_from(self->ref->pool, self->ref->memtable, key, key);
 	if (self->node == 0)
 	{
 		leave(self);
@@ -163,8 +165,12 @@ memtable_step(LsmCursor *cursor)
 	LSM_TRY(resume(self));
 
 	const LsmNode *node = at(self, self->node);
+	LsmPool *pool = self->ref->pool;
+	LsmMemtable *memtable = self->ref->memtable;
 
-	return arrive(self, self->options.reverse ? node->previous : node->next[0]);
+	return arrive(self, self->options.reverse
+							? lsm_skiplist_previous(pool, memtable, node, self->options.lower)
+							: lsm_skiplist_next(pool, memtable, node, self->options.upper));
 }
 
 static LsmStatus

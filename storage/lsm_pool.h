@@ -12,7 +12,7 @@
 #include "lsm_bytes.h"
 
 #define LSM_CHUNK_SIZE ((size_t) 64 * 1024)
-#define LSM_MAX_HEIGHT 12
+#define LSM_DIRECTORY_SIZE 64
 
 /* A place in the pool, in units of 8 bytes from its start; 0 is none. */
 typedef uint32_t LsmPtr;
@@ -40,7 +40,7 @@ typedef struct LsmMemtable
 	LsmXid min_xid;
 	int64_t first_expiry;
 	int64_t end_of_life;
-	LsmPtr head[LSM_MAX_HEIGHT];
+	LsmPtr directory[LSM_DIRECTORY_SIZE]; /* of its skip lists */
 } LsmMemtable;
 
 struct LsmPool

@@ -6,21 +6,73 @@
 
 #include "lsm_record.h"
 
-/* Where a key belongs: after previous, and at each level behind links[level]. */
+#define MAX_HEIGHT 12
+
+/* The directory points to leaves, and they to the heads of lists.  Both come on first use. */
+#define LEAF_SIZE 128
+#define LISTS (LSM_DIRECTORY_SIZE * LEAF_SIZE)
+
+/* Where a key belongs in its list: after previous, and at each level behind links[level]. */
 typedef struct Splice
 {
 	LsmPtr previous;
-	LsmPtr *links[LSM_MAX_HEIGHT];
+	LsmPtr *links[MAX_HEIGHT];
 } Splice;
 
-static void
-find_splice(LsmPool *pool, LsmMemtable *memtable, LsmSlice key, Splice *splice)
+static int
+list_of(LsmSlice key)
 {
-	LsmPtr *next = memtable->head;
+	int bits = (key.len > 0 ? key.data[0] << 8 : 0) | (key.len > 1 ? key.data[1] : 0);
+
+	return bits / (0x10000 / LISTS);
+}
+
+static int
+last_list(LsmSlice upper)
+{
+	return upper.data != NULL ? list_of(upper) : LISTS - 1;
+}
+
+/* NULL if the list was never used. */
+static LsmPtr *
+find_head(LsmPool *pool, const LsmMemtable *memtable, int list)
+{
+	LsmPtr leaf = memtable->directory[list / LEAF_SIZE];
+	LsmPtr head = leaf != 0 ? ((const LsmPtr *) lsm_pool_at(pool, leaf))[list % LEAF_SIZE] : 0;
+
+	return head != 0 ? lsm_pool_at(pool, head) : NULL;
+}
+
+/* Follows a link to an array of links, which is made if need be.  NULL if out of room. */
+static LsmPtr *
+follow(LsmPool *pool, LsmMemtable *memtable, LsmPtr *link, size_t count)
+{
+	if (*link == 0)
+	{
+		*link = lsm_pool_alloc(pool, memtable, count * sizeof(LsmPtr));
+		if (*link == 0)
+			return NULL;
+		memset(lsm_pool_at(pool, *link), 0, count * sizeof(LsmPtr));
+	}
+	return lsm_pool_at(pool, *link);
+}
+
+static LsmPtr *
+make_head(LsmPool *pool, LsmMemtable *memtable, int list)
+{
+	LsmPtr *leaf = follow(pool, memtable, &memtable->directory[list / LEAF_SIZE], LEAF_SIZE);
+
+	return leaf != NULL ? follow(pool, memtable, &leaf[list % LEAF_SIZE], MAX_HEIGHT) : NULL;
+}
+
+static void
+find_splice(LsmPool *pool, LsmPtr *head, LsmSlice key, Splice *splice)
+{
+	LsmPtr *next = head;
 	LsmPtr beyond = 0; /* known not to be before the key */
 
 	splice->previous = 0;
-	for (int level = LSM_MAX_HEIGHT - 1; level >= 0; level--)
+	for (int level = MAX_HEIGHT - 1; level >= 0; level--)
 	{
 		while (next[level] != beyond)
 		{
@@ -38,24 +90,80 @@ find_splice(LsmPool *pool, LsmMemtable *memtable, LsmSlice key, Splice *splice)
 	}
 }
 
-LsmPtr
-lsm_skiplist_from(LsmPool *pool, LsmMemtable *memtable, LsmSlice key)
+/* The first node of the lists from one to another. */
+static LsmPtr
+first_node(LsmPool *pool, const LsmMemtable *memtable, int from, int to)
 {
-	Splice splice;
+	for (int list = from; list <= to; list++)
+	{
+		const LsmPtr *head = find_head(pool, memtable, list);
 
-	if (key.len == 0)
-		return memtable->head[0];
-	find_splice(pool, memtable, key, &splice);
-	return *splice.links[0];
+		if (head != NULL && head[0] != 0)
+			return head[0];
+		if (memtable->directory[list / LEAF_SIZE] == 0)
+			list |= LEAF_SIZE - 1;
+	}
+	return 0;
+}
+
+/* The last node before a key, in the lists from one down to another. */
+static LsmPtr
+last_node(LsmPool *pool, const LsmMemtable *memtable, LsmSlice key, int from, int to)
+{
+	Splice splice = {.previous = 0};
+
+	for (int list = from; list >= to && splice.previous == 0; list--)
+	{
+		LsmPtr *head = find_head(pool, memtable, list);
+
+		if (head != NULL)
+			find_splice(pool, head, key, &splice);
+		if (memtable->directory[list / LEAF_SIZE] == 0)
+			list &= ~(LEAF_SIZE - 1);
+	}
+	return splice.previous;
 }
 
 LsmPtr
-lsm_skiplist_before(LsmPool *pool, LsmMemtable *memtable, LsmSlice key)
+lsm_skiplist_from(LsmPool *pool, LsmMemtable *memtable, LsmSlice key, LsmSlice upper)
 {
+	int list = list_of(key);
+	LsmPtr *head = find_head(pool, memtable, list);
 	Splice splice;
 
-	find_splice(pool, memtable, key, &splice);
-	return splice.previous;
+	if (key.len == 0)
+		return first_node(pool, memtable, 0, last_list(upper));
+	if (head != NULL)
+	{
+		find_splice(pool, head, key, &splice);
+		if (*splice.links[0] != 0)
+			return *splice.links[0];
+	}
+	return first_node(pool, memtable, list + 1, last_list(upper));
+}
+
+LsmPtr
+lsm_skiplist_before(LsmPool *pool, LsmMemtable *memtable, LsmSlice key, LsmSlice lower)
+{
+	return last_node(pool, memtable, key, last_list(key), list_of(lower));
+}
+
+LsmPtr
+lsm_skiplist_next(LsmPool *pool, LsmMemtable *memtable, const LsmNode *node, LsmSlice upper)
+{
+	if (node->next[0] != 0)
+		return node->next[0];
+	return first_node(pool, memtable, list_of(lsm_node_key(node)) + 1, last_list(upper));
+}
+
+LsmPtr
+lsm_skiplist_previous(LsmPool *pool, LsmMemtable *memtable, const LsmNode *node, LsmSlice lower)
+{
+	LsmSlice key = lsm_node_key(node);
+
+	if (node->previous != 0)
+		return node->previous;
+	return last_node(pool, memtable, key, list_of(key) - 1, list_of(lower));
 }
 
 /* One node in four reaches the next level, by a hash of its place in the log. */
@@ -65,7 +173,7 @@ choose_height(uint64_t position)
 	uint64_t bits = (position + 1) * UINT64_C(0x9e3779b97f4a7c15);
 
 	bits = (bits ^ bits >> 32) * UINT64_C(0xd6e8feb86659fd93);
-	return LSM_MIN(1 + __builtin_clzll(bits | 1) / 2, LSM_MAX_HEIGHT);
+	return LSM_MIN(1 + __builtin_clzll(bits | 1) / 2, MAX_HEIGHT);
 }
 
 static bool
@@ -131,11 +239,12 @@ lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, Ls
 {
 	size_t body_len = body.len <= LSM_INLINE_BODY ? body.len : 0;
 	LsmPtr ptr = lsm_pool_alloc(pool, memtable, offsetof(LsmVersion, body) + body_len);
+	LsmPtr *list = make_head(pool, memtable, list_of(head->key));
 	Splice splice;
 
-	if (ptr == 0)
+	if (ptr == 0 || list == NULL)
 		return false;
-	find_splice(pool, memtable, head->key, &splice);
+	find_splice(pool, list, head->key, &splice);
 
 	LsmNode *node = lsm_pool_at(pool, *splice.links[0]);
 

@@ -2,6 +2,10 @@
  * lsm_skiplist.h
  *	  The contents of a memtable: a node for each key, with its versions.
  *
+ * The first bits of a key, which are a hash, choose one of many skip lists.  So
+ * a search visits little but its own partition, and the lists in turn give all
+ * keys in order.
+ *
  * The caller holds the memtable's latch.  Nothing is freed before the whole
  * memtable is, so a pointer stays good for as long as the generation does.
  */
@@ -29,7 +33,7 @@ typedef struct LsmVersion
 typedef struct LsmNode
 {
 	LsmPtr newest;
-	LsmPtr previous;
+	LsmPtr previous; /* in the same list */
 	uint16_t key_len;
 	uint16_t partition_len;
 	uint8_t height;
@@ -43,9 +47,17 @@ lsm_node_key(const LsmNode *node)
 	return lsm_slice(node->next + node->height, node->key_len);
 }
 
-/* The first node at or after key, and the last before it (NULL data: of all). */
-extern LsmPtr lsm_skiplist_from(LsmPool *pool, LsmMemtable *memtable, LsmSlice key);
-extern LsmPtr lsm_skiplist_before(LsmPool *pool, LsmMemtable *memtable, LsmSlice key);
+/*
+ * The first node at or after a key, the last before it, and a node's neighbours.
+ * A node beyond the given bound may be missed.  NULL data is after every key.
+ */
+extern LsmPtr lsm_skiplist_from(LsmPool *pool, LsmMemtable *memtable, LsmSlice key, LsmSlice upper);
+extern LsmPtr lsm_skiplist_before(LsmPool *pool, LsmMemtable *memtable, LsmSlice key,
+								  LsmSlice lower);
+extern LsmPtr lsm_skiplist_next(LsmPool *pool, LsmMemtable *memtable, const LsmNode *node,
+								LsmSlice upper);
+extern LsmPtr lsm_skiplist_previous(LsmPool *pool, LsmMemtable *memtable, const LsmNode *node,
+									LsmSlice lower);
 
 /* Adds the record at the memtable's position.  False, and no change, if out of room. */
 extern bool lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head,
