@@ -2,12 +2,11 @@
 
 import argparse
 import os
-import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import chart, endurance, expiry, headline, server, variants, views
+from bench import chart, cql, endurance, expiry, headline, server, variants, views
 from bench.report import progress
 from bench.session import Session
 
@@ -24,6 +23,7 @@ GROUPS: dict[str, list[Workload]] = {
         variants.shape,
     ],
     "views": [views.view_build, views.view_writes],
+    "cql": [cql.cql_read, cql.cql_script],
     "ttl": [expiry.ttl_cost, expiry.ttl_removal, expiry.ttl_stream],
     "endurance": [endurance.mixed, endurance.growth],
 }
@@ -57,16 +57,6 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Workload]]:
     ]
 
 
-def describe(session: Session) -> str:
-    model = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()) or [os.uname().machine]
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
-    return (
-        f"PostgreSQL {server.sql('SHOW server_version')} on {os.cpu_count()} cores ({model[0]}) with "
-        f"{memory:.0f} GiB. {session.messages.rows:,} messages; medians of {session.rounds} turns, "
-        f"of {session.seconds} s under pgbench."
-    )
-
-
 def save(session: Session, heading: str, directory: Path) -> str:
     measured = [section for section in session.sections.values() if section.results or section.notes]
     report = "\n\n".join([heading, *(section.markdown() for section in measured)]) + "\n"
@@ -81,7 +71,7 @@ def main() -> int:
     arguments, workloads = parse_arguments()
     session = Session(arguments.scale, arguments.rounds, arguments.seconds)
     server.restart()
-    heading = describe(session)
+    heading = session.describe()
 
     failed = []
     for place, workload in enumerate(workloads, 1):

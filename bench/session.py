@@ -1,8 +1,11 @@
 """One run of the benchmark: its options, its loaded tables, and the ways to measure a pair of tables."""
 
+import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from bench import queries, server
 from bench.data import Dataset, Messages
@@ -18,6 +21,16 @@ class Session:
     seconds: int
     sections: dict[str, Section] = field(default_factory=dict)
     loaded: Pair | None = None
+
+    def describe(self) -> str:
+        cpuinfo = Path("/proc/cpuinfo").read_text()
+        model = re.findall(r"model name\s*: (.*)", cpuinfo) or [os.uname().machine]
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+        return (
+            f"PostgreSQL {server.sql('SHOW server_version')} on {os.cpu_count()} cores ({model[0]}) with "
+            f"{memory:.0f} GiB. {self.messages.rows:,} messages; medians of {self.rounds} turns, "
+            f"of {self.seconds} s under pgbench."
+        )
 
     def section(self, title: str, baseline: str = "Heap") -> Section:
         return self.sections.setdefault(title, Section(title, baseline))

@@ -5,7 +5,7 @@
 SUITES = tap unit examples regress isolation docs
 
 .PHONY: demo psql start stop test $(SUITES:%=test-%) test-versions test-package accept fuzz soak \
-	test-cassandra lint lint-tidy format bench dist check-meta
+	test-cassandra lint lint-tidy format bench bench-cassandra dist check-meta
 
 demo:
 	@scripts/with-cluster psql -X -q -v ON_ERROR_STOP=1 -P pager=off -f examples/demo.sql
@@ -41,6 +41,10 @@ soak:
 bench:
 	@scripts/require bench
 	@scripts/with-cluster python3 -m bench $(if $(SCALE),--scale $(SCALE)) $(BENCH_OPTS) $(WORKLOADS)
+
+bench-cassandra:
+	@scripts/require bench
+	@scripts/with-cluster python3 -m bench.cassandra $(if $(SCALE),--scale $(SCALE)) $(BENCH_OPTS)
 
 dist:
 	git archive --format=zip --prefix=$(EXTENSION)-$(EXTVERSION)/ -o $(EXTENSION)-$(EXTVERSION).zip HEAD

@@ -123,7 +123,7 @@ describe_column(const CqlTable *table, Form_pg_attribute attribute)
 	return column;
 }
 
-/* The key, then statics, then the rest; those two by name, unfrozen collections last. */
+/* The key, then statics, then the rest; those two by name. */
 static int
 compare_columns(const void *a, const void *b)
 {
@@ -134,8 +134,6 @@ compare_columns(const void *a, const void *b)
 		return (int) x->role - (int) y->role;
 	if (cql_is_key(x))
 		return x->position - y->position;
-	if (cql_is_unfrozen(x->type) != cql_is_unfrozen(y->type))
-		return cql_is_unfrozen(x->type) ? 1 : -1;
 	return strcmp(x->name, y->name);
 }
 

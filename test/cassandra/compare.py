@@ -61,7 +61,7 @@ class Comparison:
             if number < recorded:
                 self.record(statement, theirs)
             if not theirs.agrees_with(ours):
-                self.differ(statement, theirs, ours)
+                self.differ(statement, theirs.apart_from(ours), ours.apart_from(theirs))
                 if not reads and bool(theirs.refusal) != bool(ours.refusal):
                     return
 

@@ -33,6 +33,13 @@ class Answer:
     def __str__(self) -> str:
         return f"refused: {self.refusal}" if self.refusal else "\n      ".join(self.rows) or "no rows"
 
+    def apart_from(self, other: "Answer") -> str:
+        """The first row that the other does not have in the same place."""
+        for number, row in enumerate(self.rows):
+            if number >= len(other.rows) or parse_row(row) != parse_row(other.rows[number]):
+                return f"row {number + 1} of {len(self.rows)} is {row}"
+        return f"refused: {self.refusal}" if self.refusal else f"{len(self.rows)} rows"
+
     def agrees_with(self, other: "Answer") -> bool:
         """Rows, columns and the keys of maps must be in one order. Numbers compare by value."""
         if self.broken or other.broken or bool(self.refusal) != bool(other.refusal):

@@ -137,7 +137,7 @@ class Generator:
     def order_by(self, table: Table) -> str:
         start = self.rng.choice([0, 0, 0, len(table.clustering) - 1])
         reverse = self.chance(0.6)
-        order = list(zip(table.clustering, table.descending, strict=True))[start : self.rng.randint(start + 1, 3)]
+        order = list(zip(table.clustering, table.descending, strict=True))[start : self.rng.randint(start + 1, len(table.clustering))]
         directions = (f"{c.name} {'DESC' if down ^ reverse ^ self.chance(0.04) else 'ASC'}" for c, down in order)
         return " ORDER BY " + ", ".join(directions)
 
