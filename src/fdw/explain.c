@@ -7,6 +7,9 @@
 #include "access/table.h"
 #include "commands/explain.h"
 #include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/clauses.h"
+#include "optimizer/optimizer.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/ruleutils.h"
@@ -18,14 +21,32 @@
 #include "src/fdw/scan.h"
 #include "src/fdw/spec.h"
 
+/* Puts the key on the left, as an index scan does.  By now only it has Vars. */
+static Expr *
+key_first(Expr *condition)
+{
+	if (!is_opclause(condition) || contain_var_clause(get_leftop(condition)) ||
+		!OidIsValid(get_commutator(((OpExpr *) condition)->opno)))
+		return condition;
+
+	OpExpr *commuted = (OpExpr *) copyObject(condition);
+
+	CommuteOpExpr(commuted);
+	return (Expr *) commuted;
+}
+
 static void
 show_conditions(const char *label, List *conditions, List *context, ExplainState *es)
 {
-	if (conditions != NIL)
-		ExplainPropertyText(label,
-							deparse_expression((Node *) make_ands_explicit(conditions), context,
-											   es->verbose, false),
-							es);
+	List *shown = NIL;
+
+	if (conditions == NIL)
+		return;
+	foreach_ptr(Expr, condition, conditions)
+		shown = lappend(shown, key_first(condition));
+	ExplainPropertyText(
+		label, deparse_expression((Node *) make_ands_explicit(shown), context, es->verbose, false),
+		es);
 }
 
 static void
