@@ -76,7 +76,9 @@ class Comparison:
         # A fast answer counts only if it is the right one.
         for key in (0, read.keys // 2, read.keys - 1):
             query = read.query.format(table=TABLE.name).replace(":key", str(key))
-            rows = server.sql(f"SELECT (extract(epoch FROM sent) * 1000)::int8, id, author, body FROM ({query}) q")
+            rows = server.sql(
+                f"SELECT (extract(epoch FROM sent) * 1000)::int8, id, author, body FROM ({query}) q"
+            )
             if node.cql(cql.replace(":key", str(key))) != rows.replace("\n", "|").split("|"):
                 raise server.BenchError(f"the servers disagree on {query}")
 
@@ -87,7 +89,9 @@ class Comparison:
         rng = random.Random(6)
         texts = zip(data.user_names(rng, queries.VARIANTS), data.sentences(rng), strict=False)
         messages = self.session.messages
-        cassandra = cassandra_side(node, "upsert", messages.channels, *(text for pair in texts for text in pair))
+        cassandra = cassandra_side(
+            node, "upsert", messages.channels, *(text for pair in texts for text in pair)
+        )
         self.compare(work, cassandra, wide_side(queries.upsert(messages, TABLE, 1)))
 
     def run(self) -> str:
@@ -125,7 +129,9 @@ def main() -> int:
         parser.error('run this through "make bench-cassandra", which gives it a cluster of its own')
 
     try:
-        report = Comparison(Session(arguments.scale, arguments.rounds, arguments.seconds), arguments.warm_up).run()
+        report = Comparison(
+            Session(arguments.scale, arguments.rounds, arguments.seconds), arguments.warm_up
+        ).run()
     except server.BenchError as error:
         progress(f"FAILED: {error}")
         return 1

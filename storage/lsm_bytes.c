@@ -7,7 +7,7 @@
 void
 lsm_buffer_grow(LsmBuffer *buffer, size_t more)
 {
-	size_t	 capacity = LSM_MAX(LSM_MAX(buffer->capacity * 2, 64), buffer->len + more + 1);
+	size_t capacity = LSM_MAX(LSM_MAX(buffer->capacity * 2, 64), buffer->len + more + 1);
 	uint8_t *data = lsm_env_alloc(buffer->arena, capacity);
 
 	if (buffer->data != NULL)

@@ -182,9 +182,9 @@ lsm_clustering(const LsmRecord *record)
 typedef struct LsmBuffer
 {
 	LsmArena *arena;
-	uint8_t	 *data;
-	size_t	  len;
-	size_t	  capacity;
+	uint8_t *data;
+	size_t len;
+	size_t capacity;
 } LsmBuffer;
 
 extern void lsm_buffer_grow(LsmBuffer *buffer, size_t more);
@@ -271,7 +271,7 @@ typedef struct LsmReader
 {
 	const uint8_t *at;
 	const uint8_t *end;
-	bool		   failed;
+	bool failed;
 } LsmReader;
 
 static inline LsmReader

@@ -14,9 +14,9 @@
 /* The bytes of the bounds and the projection must outlive the cursor. */
 typedef struct LsmCursorOptions
 {
-	LsmSlice	  lower; /* a whole key, inclusive; empty for no bound */
-	LsmSlice	  upper; /* a whole key, exclusive; NULL data for no bound */
-	bool		  reverse;
+	LsmSlice lower; /* a whole key, inclusive; empty for no bound */
+	LsmSlice upper; /* a whole key, exclusive; NULL data for no bound */
+	bool reverse;
 	LsmProjection projection;
 	LsmScanStats *stats; /* never NULL */
 } LsmCursorOptions;
@@ -52,9 +52,9 @@ typedef struct LsmCursorOps
 struct LsmCursor
 {
 	const LsmCursorOps *ops;
-	bool				valid;
-	bool				has_older;
-	LsmRecord			record;
+	bool valid;
+	bool has_older;
+	LsmRecord record;
 };
 
 #endif /* LSM_CURSOR_H */

@@ -14,19 +14,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef struct LsmEnv	LsmEnv; /* one store's file */
+typedef struct LsmEnv LsmEnv; /* one store's file */
 typedef struct LsmArena LsmArena;
-typedef struct LsmPool	LsmPool;
-typedef struct LsmTemp	LsmTemp;
-typedef uint64_t		LsmXid; /* never wraps around */
+typedef struct LsmPool LsmPool;
+typedef struct LsmTemp LsmTemp;
+typedef uint64_t LsmXid; /* never wraps around */
 
 /* ---- Memory.  Destroying or resetting an arena destroys its children. ---- */
 
 extern LsmArena *lsm_env_arena(LsmArena *parent);
-extern void		 lsm_env_arena_reset(LsmArena *arena);
-extern void		 lsm_env_arena_destroy(LsmArena *arena);
-extern void		*lsm_env_alloc(LsmArena *arena, size_t size);
-extern void		 lsm_env_free(void *memory);
+extern void lsm_env_arena_reset(LsmArena *arena);
+extern void lsm_env_arena_destroy(LsmArena *arena);
+extern void *lsm_env_alloc(LsmArena *arena, size_t size);
+extern void lsm_env_free(void *memory);
 
 /* An arena for one call's work, which a failure of that call destroys. */
 extern LsmArena *lsm_env_scratch(void);
@@ -39,7 +39,7 @@ extern uint32_t lsm_env_page_count(LsmEnv *env);
 
 /* One page at a time, and no other call meanwhile.  NULL past the file's end. */
 extern const uint8_t *lsm_env_pin(LsmEnv *env, uint32_t page);
-extern void			  lsm_env_unpin(LsmEnv *env);
+extern void lsm_env_unpin(LsmEnv *env);
 
 /* Replaces a page by len bytes and zeros, growing the file if need be. */
 extern void lsm_env_write(LsmEnv *env, uint32_t page, const void *data, size_t len);
@@ -74,8 +74,8 @@ extern bool lsm_env_is_claimed(LsmEnv *env, uint64_t id);
 
 /* What lsm_pool_init() returned, as mapped here; NULL if there is no pool. */
 extern LsmPool *lsm_env_pool(void);
-extern void		lsm_env_latch(int latch, bool exclusive);
-extern void		lsm_env_unlatch(int latch);
+extern void lsm_env_latch(int latch, bool exclusive);
+extern void lsm_env_unlatch(int latch);
 
 /* ---- Transactions ---- */
 
@@ -103,9 +103,9 @@ extern void lsm_env_fence(LsmEnv *env, LsmXid xid);
 /* ---- Temporary files, which last no longer than their arena ---- */
 
 extern LsmTemp *lsm_env_temp(LsmArena *arena);
-extern void		lsm_env_temp_write(LsmTemp *temp, uint64_t offset, const void *data, size_t len);
-extern void		lsm_env_temp_read(LsmTemp *temp, uint64_t offset, void *data, size_t len);
-extern void		lsm_env_temp_close(LsmTemp *temp);
+extern void lsm_env_temp_write(LsmTemp *temp, uint64_t offset, const void *data, size_t len);
+extern void lsm_env_temp_read(LsmTemp *temp, uint64_t offset, void *data, size_t len);
+extern void lsm_env_temp_close(LsmTemp *temp);
 
 /* ---- Odds and ends ---- */
 

@@ -193,7 +193,8 @@ change_list(const CqlChange *change, const CqlValue *before)
 	if (change->kind == CQL_PREPEND)
 		return collect(column->type, list_concat(append_items(NIL, change->value), items));
 	if (change->kind == CQL_SUBTRACT)
-		return collect(column->type, without(column->type, before, append_items(NIL, change->value)));
+		return collect(column->type,
+					   without(column->type, before, append_items(NIL, change->value)));
 
 	int position = (int) change->subscript->integer;
 

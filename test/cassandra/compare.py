@@ -84,7 +84,9 @@ class Comparison:
         copy = f"{keyspace}_copy"
 
         def theirs(name: str) -> list[str]:
-            return [json.loads(row)["create_statement"] for row in self.cassandra.ask(f"DESCRIBE {name}").rows]
+            return [
+                json.loads(row)["create_statement"] for row in self.cassandra.ask(f"DESCRIBE {name}").rows
+            ]
 
         def ours(name: str) -> list[str]:
             return [statement for each in self.wide.describe(name) for statement in split(each)]
@@ -95,7 +97,9 @@ class Comparison:
             original = set(describe(keyspace))
             again = {statement.replace(copy, keyspace) for statement in describe(copy)}
             if original != again:
-                self.differ(f"DESCRIBE {keyspace}, after a trip through the other", original - again, again - original)
+                self.differ(
+                    f"DESCRIBE {keyspace}, after a trip through the other", original - again, again - original
+                )
 
 
 def main() -> int:

@@ -130,7 +130,9 @@ class Table:
         return " WITH " + " AND ".join(options) if options else ""
 
     def definition(self) -> list[str]:
-        columns = "".join(f"{c.name} {c.type}{' STATIC' if c in self.statics else ''}, " for c in self.columns)
+        columns = "".join(
+            f"{c.name} {c.type}{' STATIC' if c in self.statics else ''}, " for c in self.columns
+        )
         statements = [f"CREATE TABLE {self.name} ({columns}{self.primary_key()}){self.options()}"]
         statements += [f"CREATE INDEX ON {self.name} ({target})" for target in self.indexes]
         if view := self.view:

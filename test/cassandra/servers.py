@@ -103,9 +103,15 @@ class Cassandra:
             return Answer(refusal=str(error), broken=True)
 
         if statement.startswith("CREATE INDEX"):
-            self.wait_until_built("keyspace_name, index_name FROM system_schema.indexes", 'table_name, index_name FROM system."IndexInfo"')
+            self.wait_until_built(
+                "keyspace_name, index_name FROM system_schema.indexes",
+                'table_name, index_name FROM system."IndexInfo"',
+            )
         if statement.startswith("CREATE MATERIALIZED VIEW"):
-            self.wait_until_built("keyspace_name, view_name FROM system_schema.views", "keyspace_name, view_name FROM system.built_views")
+            self.wait_until_built(
+                "keyspace_name, view_name FROM system_schema.views",
+                "keyspace_name, view_name FROM system.built_views",
+            )
         if result.column_names == ["[json]"]:
             return Answer([row[0] for row in result])
         return Answer([self.spell_row(result, row) for row in result])
@@ -126,13 +132,17 @@ class Wide:
         except psycopg.Error as error:
             if error.sqlstate is None:
                 raise
-            return Answer(refusal=f"{error.sqlstate} {error.diag.message_primary}", broken=error.sqlstate[:2] == "XX")
+            return Answer(
+                refusal=f"{error.sqlstate} {error.diag.message_primary}", broken=error.sqlstate[:2] == "XX"
+            )
 
     def describe(self, keyspace: str) -> list[str]:
         """wide.describe of each table, and then of each view that is not an index."""
         relations = [json.loads(row) for row in self.ask(f"DESCRIBE KEYSPACE {keyspace}").rows]
         return [
-            self.connection.execute("SELECT wide.describe(%s)", [f'{keyspace}."{each["name"]}"']).fetchone()[0]
+            self.connection.execute("SELECT wide.describe(%s)", [f'{keyspace}."{each["name"]}"']).fetchone()[
+                0
+            ]
             for each in relations
             if each["type"] in ("table", "materialized_view")
         ]

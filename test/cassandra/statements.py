@@ -99,7 +99,12 @@ class Generator:
     def selector(self, table: Table, number: int) -> str:
         column = self.rng.choice(table.columns)
         name, of = column.name, column.type
-        choices = [name, name, f"token({', '.join(each.name for each in table.partition)})", f"toJson({name})"]
+        choices = [
+            name,
+            name,
+            f"token({', '.join(each.name for each in table.partition)})",
+            f"toJson({name})",
+        ]
         if of.name == "decimal" or of.members:
             choices.pop()
         if not of.unfrozen and of.name != "counter" and (column not in table.keys or self.chance(0.1)):
@@ -109,7 +114,9 @@ class Generator:
             choices.append(f"{name}[{self.value(of.members[0])}] AS n{number}")
         if of.name in NUMBERS and of.name not in ("decimal", "varint"):
             choices.append(f"{name} {self.rng.choice('+-*')} {self.rng.choice(['2', '0.5', name])}")
-            choices.append(f"cast({name} AS {self.rng.choice(['int', 'bigint', 'tinyint', 'double', 'text'])})")
+            choices.append(
+                f"cast({name} AS {self.rng.choice(['int', 'bigint', 'tinyint', 'double', 'text'])})"
+            )
         if of.name in ("timeuuid", "timestamp", "date"):
             choices.append(f"{self.rng.choice(['toDate', 'toTimestamp', 'toUnixTimestamp'])}({name})")
             choices.append(f"cast({name} AS text)")
@@ -124,9 +131,13 @@ class Generator:
     def restrictions(self, table: Table) -> list[str]:
         relations = []
         if self.chance(0.7):
-            relations = [self.fixed(column, 0.25) for column in table.partition] + self.clustering_range(table)
+            relations = [self.fixed(column, 0.25) for column in table.partition] + self.clustering_range(
+                table
+            )
         elif self.chance(0.4):
-            relations = [self.token_bound(table, side) for side in (SLICES[:2], SLICES[2:]) if self.chance(0.7)]
+            relations = [
+                self.token_bound(table, side) for side in (SLICES[:2], SLICES[2:]) if self.chance(0.7)
+            ]
         elif self.chance(0.2):
             relations = self.clustering_range(table)
         if self.chance(0.5 if table.indexes else 0.25):
@@ -137,8 +148,12 @@ class Generator:
     def order_by(self, table: Table) -> str:
         start = self.rng.choice([0, 0, 0, len(table.clustering) - 1])
         reverse = self.chance(0.6)
-        order = list(zip(table.clustering, table.descending, strict=True))[start : self.rng.randint(start + 1, len(table.clustering))]
-        directions = (f"{c.name} {'DESC' if down ^ reverse ^ self.chance(0.04) else 'ASC'}" for c, down in order)
+        order = list(zip(table.clustering, table.descending, strict=True))[
+            start : self.rng.randint(start + 1, len(table.clustering))
+        ]
+        directions = (
+            f"{c.name} {'DESC' if down ^ reverse ^ self.chance(0.04) else 'ASC'}" for c, down in order
+        )
         return " ORDER BY " + ", ".join(directions)
 
     def select(self) -> str:
@@ -159,7 +174,9 @@ class Generator:
             statement += " WHERE " + " AND ".join(self.rng.sample(relations, len(relations)))
         if self.chance(0.5 if shape == "aggregates" else 0.05):
             start = self.rng.choice([0, 0, 0, len(table.partition)])
-            grouped = table.keys[start : self.rng.randint(len(table.partition), len(table.keys))] or table.partition
+            grouped = (
+                table.keys[start : self.rng.randint(len(table.partition), len(table.keys))] or table.partition
+            )
             statement += " GROUP BY " + ", ".join(column.name for column in grouped)
         if table.clustering and self.chance(0.3 if any("p0" in each for each in relations) else 0.02):
             statement += self.order_by(table)
@@ -185,7 +202,9 @@ class Generator:
     def key_of(self, targets: list[Column], key: list[str] | None, lists: float) -> str:
         """Restricts the partition key, and the whole key unless the targets are all static."""
         if key is not None:
-            return " WHERE " + " AND ".join(f"{c.name} = {v}" for c, v in zip(self.table.keys, key, strict=False))
+            return " WHERE " + " AND ".join(
+                f"{c.name} = {v}" for c, v in zip(self.table.keys, key, strict=False)
+            )
         relations = [self.fixed(column, lists) for column in self.table.partition]
         if not targets or any(column not in self.table.statics for column in targets) or self.chance(0.1):
             relations += self.prefix(self.table.clustering, lists)
@@ -210,7 +229,11 @@ class Generator:
         if not of.members:
             return f"{name} = {name} + {self.value(of, 0)}"
         removed = "{" + self.value(of.members[0]) + "}" if of.name == "map" else self.value(of, 0)
-        choices = [f"{name} = {name} + {self.value(of, 0)}", f"{name} += {self.value(of, 0)}", f"{name} -= {removed}"]
+        choices = [
+            f"{name} = {name} + {self.value(of, 0)}",
+            f"{name} += {self.value(of, 0)}",
+            f"{name} -= {removed}",
+        ]
         if of.name == "list" or self.chance(0.1):
             choices.append(f"{name} = {self.value(of, 0)} + {name}")
         if of.name != "set" or self.chance(0.1):
@@ -219,8 +242,12 @@ class Generator:
 
     def insert(self, conditional: bool, key: list[str] | None) -> str:
         targets = self.targets(key is None)[: self.rng.choice([0, 3, 3, 3, 3, 3])]
-        only_statics = targets and all(column in self.table.statics for column in targets) and self.chance(0.7)
-        keys = self.table.partition if only_statics or (key is None and self.chance(0.01)) else self.table.keys
+        only_statics = (
+            targets and all(column in self.table.statics for column in targets) and self.chance(0.7)
+        )
+        keys = (
+            self.table.partition if only_statics or (key is None and self.chance(0.01)) else self.table.keys
+        )
         values = key or [self.value(column.type) for column in keys]
         values = values + [self.value(column.type, 0.15) for column in targets]
         names = ", ".join(column.name for column in keys + targets)
@@ -234,12 +261,16 @@ class Generator:
         # A list's position may be missing in one row and not in the next.
         lists = 0 if "]" in assignments else 0.02 if conditional else 0.1
         condition = self.condition() if conditional else ""
-        return f"UPDATE {self.table.name}{using} SET {assignments}{self.key_of(targets, key, lists)}{condition}"
+        return (
+            f"UPDATE {self.table.name}{using} SET {assignments}{self.key_of(targets, key, lists)}{condition}"
+        )
 
     def delete(self, conditional: bool, key: list[str] | None) -> str:
         table = self.table
         targets = self.targets(key is None) if self.chance(0.5) else []
-        names = ", ".join(self.element(c) if c.type.unfrozen and self.chance(0.6) else c.name for c in targets)
+        names = ", ".join(
+            self.element(c) if c.type.unfrozen and self.chance(0.6) else c.name for c in targets
+        )
         if not targets and key is None and table.flavor == "plain" and not conditional and self.chance(0.6):
             where = self.where([self.fixed(c, 0.1) for c in table.partition] + self.clustering_range(table))
         elif table.flavor == "dated" and not targets:
@@ -261,7 +292,9 @@ class Generator:
         keys = [[self.rng.choice(column.type.values) for column in table.keys] for _ in range(3)]
         if conditional and self.chance(0.95):
             keys = [partition + key[len(partition) :] for key in keys]
-        members = [self.write(conditional and self.chance(0.7), list(key)) for key in dict.fromkeys(map(tuple, keys))]
+        members = [
+            self.write(conditional and self.chance(0.7), list(key)) for key in dict.fromkeys(map(tuple, keys))
+        ]
         kind = "COUNTER " if table.flavor == "counters" else self.rng.choice(["", "UNLOGGED "])
         return f"BEGIN {kind}BATCH {'; '.join(members)} APPLY BATCH"
 
@@ -274,5 +307,6 @@ class Generator:
     def statements(self, count: int) -> list[str]:
         everything = f"SELECT * FROM {self.table.name}"
         return [
-            everything if number % 20 == 19 else self.statement(0.1 if number < 20 else 0.55) for number in range(count)
+            everything if number % 20 == 19 else self.statement(0.1 if number < 20 else 0.55)
+            for number in range(count)
         ]
