@@ -45,9 +45,11 @@ extern PGDLLEXPORT void _PG_init(void);
 #include "nodes/pg_list.h"
 #include "utils/selfuncs.h"
 
+#define TransamVariables ShmemVariableCache
 #define estimate_array_length(root, array) estimate_array_length(array)
 
 /* The outer loop runs once, to declare the variable. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): types and declared names take none */
 #define WIDE_FOREACH(type, var, list, value) \
 	for (type var = 0, **var##__once = (void *) 1; var##__once != NULL; var##__once = NULL) \
 		for (ForEachState var##__state = {(list), 0}; \
@@ -58,6 +60,7 @@ extern PGDLLEXPORT void _PG_init(void);
 #define foreach_node(type, var, list) WIDE_FOREACH(type *, var, list, lfirst)
 #define foreach_int(var, list) WIDE_FOREACH(int, var, list, lfirst_int)
 #define foreach_oid(var, list) WIDE_FOREACH(Oid, var, list, lfirst_oid)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #endif
 
 #if PG_VERSION_NUM < 180000

@@ -89,6 +89,9 @@ typedef enum LsmXidStatus
 
 extern LsmXidStatus lsm_env_xid_status(LsmEnv *env, LsmXid xid);
 
+/* Whether the host has dropped its record of a transaction, which no manifest names by then. */
+extern bool lsm_env_xid_is_forgotten(LsmXid xid);
+
 /*
  * Waits for the transaction that holds a key to end.  Unless the caller has a
  * share in the key already, it first queues behind others that wait for it, and

@@ -150,6 +150,26 @@ deliver(LsmScan *scan, const LsmInput *input, const LsmRecord **row)
 	return LSM_OK;
 }
 
+/* A slow scan may be in a layer that has since been frozen, and must then leave it. */
+static inline LsmStatus
+visit_key(LsmScan *scan, const LsmRecord **row)
+{
+	LsmMerge *merge = &scan->merge;
+
+	for (;;)
+	{
+		const LsmRecord *version = lsm_input_record(merge->current);
+
+		if (version->xid != LSM_FROZEN && lsm_env_xid_is_forgotten(version->xid))
+			return lsm_fail(scan->db, LSM_STALE, "a record names a forgotten transaction");
+		if (is_visible(scan, version))
+			return deliver(scan, merge->current, row);
+		if (!lsm_merge_has_older(merge))
+			return LSM_OK;
+		LSM_TRY(lsm_merge_older(merge));
+	}
+}
+
 static inline LsmStatus
 next_row(LsmScan *scan, const LsmRecord **row)
 {
@@ -161,13 +181,7 @@ next_row(LsmScan *scan, const LsmRecord **row)
 		if (merge->current == NULL)
 			return LSM_OK;
 
-		bool visible;
-
-		while (!(visible = is_visible(scan, lsm_input_record(merge->current))) &&
-			   lsm_merge_has_older(merge))
-			LSM_TRY(lsm_merge_older(merge));
-		if (visible)
-			LSM_TRY(deliver(scan, merge->current, row));
+		LSM_TRY(visit_key(scan, row));
 		if (passed % KEYS_BETWEEN_CHECKS == 0)
 			lsm_env_check();
 	}

@@ -11,6 +11,7 @@
 #include "storage/procarray.h"
 #include "utils/snapmgr.h"
 
+#include "src/compat.h"
 #include "src/store/clock.h"
 #include "src/store/visibility.h"
 
@@ -60,6 +61,12 @@ lsm_env_xid_status(LsmEnv *env, LsmXid xid)
 	if (TransactionIdIsInProgress((TransactionId) xid))
 		return LSM_XID_OPEN;
 	return did_commit(xid) ? LSM_XID_COMMITTED : LSM_XID_ABORTED;
+}
+
+bool
+lsm_env_xid_is_forgotten(LsmXid xid)
+{
+	return TransactionIdPrecedes((TransactionId) xid, TransamVariables->oldestClogXid);
 }
 
 /* A serializable reader passes over a concurrent write. */

@@ -28,15 +28,8 @@ is_sound($node, 't', 'after that');
 # The log names a committed and an aborted transaction when the table falls idle.
 sql("INSERT INTO t VALUES (-1, 'committed'); BEGIN; INSERT INTO t VALUES (-2, 'aborted'); ROLLBACK");
 my $digest = digest_of($node, 't');
-$node->stop;
-
-my $next = 2 * 1024 * 1024;
-open my $segment, '>', $node->data_dir . '/pg_xact/0002' or die $!;
-truncate $segment, 256 * 1024;
-close $segment;
-$node->command_ok([ 'pg_resetwal', '-x', $next, $node->data_dir ], 'skip two million transactions');
 $node->append_conf('postgresql.conf', "autovacuum = on\nautovacuum_freeze_max_age = 100000");
-$node->start;
+skip_transactions($node);
 
 ok( $node->poll_query_until('postgres',
 		"SELECT age(relfrozenxid) < 100000 FROM pg_class WHERE relname = 't_store'"),

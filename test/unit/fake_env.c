@@ -269,6 +269,12 @@ lsm_env_xid_status(LsmEnv *env, LsmXid xid)
 																			: state->status;
 }
 
+bool
+lsm_env_xid_is_forgotten(LsmXid xid)
+{
+	return false;
+}
+
 void
 lsm_env_wait(LsmEnv *env, LsmXid xid, uint32_t key_hash, bool queue)
 {

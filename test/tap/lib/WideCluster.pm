@@ -8,7 +8,7 @@ use Exporter 'import';
 use PostgreSQL::Test::Cluster;
 use Test::More;
 
-our @EXPORT = qw(start_cluster seed_random digest_of is_sound store_file);
+our @EXPORT = qw(start_cluster seed_random digest_of is_sound store_file skip_transactions);
 
 # Takes a name, lines for postgresql.conf, and options for PostgreSQL::Test::Cluster's init.
 sub start_cluster
@@ -56,6 +56,20 @@ sub store_file
 
 	return $node->data_dir . '/'
 	  . $node->safe_psql('postgres', "SELECT pg_relation_filepath('${table}_store')");
+}
+
+# Restarts a young cluster as if two million transactions had passed.
+sub skip_transactions
+{
+	my ($node) = @_;
+
+	$node->stop;
+	open my $segment, '>', $node->data_dir . '/pg_xact/0002' or die $!;
+	truncate $segment, 256 * 1024;
+	close $segment;
+	$node->command_ok([ 'pg_resetwal', '-x', 2 * 1024 * 1024, $node->data_dir ], 'skip transactions');
+	$node->start;
+	return;
 }
 
 1;
