@@ -121,11 +121,16 @@ evaluate_shift(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
 										: DatumGetTimestamp(end));
 }
 
+const CqlValue *
+cql_concatenate(const CqlValue *a, const CqlValue *b)
+{
+	return cql_text_value(psprintf("%.*s%.*s", a->length, a->bytes, b->length, b->bytes));
+}
+
 static const CqlValue *
 evaluate_concatenation(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
 {
-	return cql_text_value(psprintf("%.*s%.*s", arguments[0]->length, arguments[0]->bytes,
-								   arguments[1]->length, arguments[1]->bytes));
+	return cql_concatenate(arguments[0], arguments[1]);
 }
 
 /* Wide enough for both: a bigint and a float make a double, a varint and a float a decimal. */

@@ -75,9 +75,22 @@ cql_marker(CqlParser *parser, const char *name)
 }
 
 /* A sign is part of its literal, or the least value of a type could not be written. */
+static bool
+is_iso_duration(const char *name)
+{
+	size_t length = strlen(name);
+
+	return name[0] == 'p' && strspn(name + 1, "0123456789ymwdths") == length - 1 &&
+		   strpbrk(name, "0123456789") != NULL && strchr("ymwdhs", name[length - 1]) != NULL;
+}
+
 CqlTerm *
 cql_negation(CqlParser *parser, CqlTerm *operand)
 {
+	/* P1Y2M is a name to the scanner, but nobody negates such a column. */
+	if (operand->kind == CQL_TERM_COLUMN && is_iso_duration(operand->text))
+		operand->kind = CQL_TERM_DURATION;
+
 	bool signable = operand->kind == CQL_TERM_INTEGER || operand->kind == CQL_TERM_FLOAT ||
 					operand->kind == CQL_TERM_DURATION;
 

@@ -18,11 +18,13 @@ typedef struct CqlList
 } CqlList;
 
 /* Declares a pointer to each item of a list in turn.  No item is NULL. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): types and declared names take none */
 #define cql_foreach(type, item, list) \
 	for (type * item, **item##_at = (type **) (list).items; \
 		 item##_at != NULL && item##_at < (type **) (list).items + (list).count && \
 		 (item = *item##_at) != NULL; \
 		 item##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct CqlName
 {

@@ -37,7 +37,9 @@ check_has_elements(const CqlColumn *column, bool allowed)
 		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
 				errmsg("column \"%s\" of type %s cannot be changed in that way", column->name,
 					   cql_format_type(column->type)),
-				cql_is_number(column->type) ? errhint("Only a counter can be incremented.") : 0);
+				cql_is_number(column->type)
+					? errhint("Only a counter can be incremented without an IF.")
+					: 0);
 }
 
 static CqlChange *
@@ -62,20 +64,22 @@ bind_element(const CqlScope *scope, const CqlColumn *column, const CqlAssignment
 
 static CqlChange *
 bind_increment(const CqlScope *scope, const CqlColumn *column, CqlChangeKind kind,
-			   const CqlTerm *operand)
+			   const CqlTerm *operand, bool conditional)
 {
 	const CqlType *type = column->type;
+	bool adds_to_scalar =
+		conditional && kind == CQL_ADD && (cql_is_number(type) || cql_is_text(type));
 
-	if (type->kind != CQL_COUNTER || kind == CQL_PREPEND)
+	if (!adds_to_scalar && (type->kind != CQL_COUNTER || kind == CQL_PREPEND))
 		check_has_elements(column, kind != CQL_PREPEND || type->kind == CQL_LIST);
 	if (type->kind == CQL_MAP && kind == CQL_SUBTRACT)
 		type = cql_collection_type(CQL_SET, type->members[0]);
 
 	const CqlValue *value = cql_term_value(scope, operand, type, cql_label(column));
 
-	if (value == NULL && type->kind == CQL_COUNTER)
+	if (value == NULL && cql_is_scalar(type))
 		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-				errmsg("cannot add null to counter \"%s\"", column->name));
+				errmsg("cannot add null to column \"%s\"", column->name));
 	return new_change(column, kind, NULL, value ? value : cql_value(.nitems = 0));
 }
 
@@ -86,9 +90,12 @@ names_column(const CqlTerm *term, const CqlColumn *column)
 }
 
 CqlChange *
-cql_bind_change(const CqlScope *scope, const CqlAssignment *assignment, bool deleting)
+cql_bind_change(const CqlScope *scope, const CqlStatement *statement,
+				const CqlAssignment *assignment)
 {
 	const CqlColumn *column = cql_find_column(scope->table, assignment->target->text, false);
+	bool deleting = statement->kind == CQL_DELETE;
+	bool conditional = statement->if_exists || statement->write.conditions.count > 0;
 	const CqlTerm *value = assignment->value;
 
 	if (cql_is_key(column))
@@ -108,9 +115,9 @@ cql_bind_change(const CqlScope *scope, const CqlAssignment *assignment, bool del
 
 		if (names_column(cql_argument(value, 0), column))
 			return bind_increment(scope, column, plus ? CQL_ADD : CQL_SUBTRACT,
-								  cql_argument(value, 1));
+								  cql_argument(value, 1), conditional);
 		if (plus && names_column(cql_argument(value, 1), column))
-			return bind_increment(scope, column, CQL_PREPEND, cql_argument(value, 0));
+			return bind_increment(scope, column, CQL_PREPEND, cql_argument(value, 0), conditional);
 	}
 
 	if (column->type->kind == CQL_COUNTER && !deleting)
@@ -137,6 +144,17 @@ change_counter(List *changes, const CqlValue *before)
 					errmsg("counter \"%s\" is out of range", change->column->name));
 	}
 	return cql_value(.integer = count);
+}
+
+/* A null stays null. */
+static const CqlValue *
+add_to_scalar(const CqlChange *change, const CqlValue *before)
+{
+	if (before == NULL)
+		return NULL;
+	if (cql_is_number(change->column->type))
+		return cql_calculate(change->column->type, '+', before, change->value);
+	return cql_concatenate(before, change->value);
 }
 
 static List *
@@ -246,9 +264,9 @@ cql_apply_changes(const CqlColumn *column, List *changes, const CqlValue *before
 	}
 	if (column->type->kind == CQL_COUNTER)
 		return change_counter(own, before);
-	if (column->type->kind != CQL_LIST)
+	if (column->type->kind == CQL_SET || column->type->kind == CQL_MAP)
 		return change_set_or_map(column->type, own, before);
 	foreach(cell, own)
-		before = change_list(lfirst(cell), before);
+		before = (cql_is_scalar(column->type) ? add_to_scalar : change_list)(lfirst(cell), before);
 	return before;
 }

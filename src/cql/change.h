@@ -10,7 +10,7 @@
 typedef enum CqlChangeKind
 {
 	CQL_ASSIGN,
-	CQL_ADD,	  /* to a counter or a set, to a map's entries, or at a list's end */
+	CQL_ADD,	  /* to a scalar or a set, to a map's entries, or at a list's end */
 	CQL_SUBTRACT, /* from a counter; a set's or a list's elements; a map's keys */
 	CQL_PREPEND,
 	CQL_ASSIGN_ELEMENT /* null removes it */
@@ -25,8 +25,8 @@ typedef struct CqlChange
 } CqlChange;
 
 extern CqlChange *cql_assignment(const CqlColumn *column, const CqlValue *value);
-extern CqlChange *cql_bind_change(const CqlScope *scope, const CqlAssignment *assignment,
-								  bool deleting);
+extern CqlChange *cql_bind_change(const CqlScope *scope, const CqlStatement *statement,
+								  const CqlAssignment *assignment);
 
 /* The value that a column has after those of the changes that are to it. */
 extern const CqlValue *cql_apply_changes(const CqlColumn *column, List *changes,

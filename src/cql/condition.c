@@ -179,16 +179,6 @@ column_at(const Test *test, int field)
 	return ((const CqlField *) list_nth(test->scope.fields, field))->column;
 }
 
-static void
-blank(const Test *test, CqlRow row, CqlRole role)
-{
-	for (int i = 0; i < list_length(test->scope.fields); i++)
-	{
-		if (column_at(test, i)->role == role)
-			row[i] = NULL;
-	}
-}
-
 static bool
 has_statics(const Test *test, CqlRow row)
 {
@@ -230,38 +220,88 @@ emit_outcome(const Test *test, int nshown, bool applied, CqlRow row)
 	cql_emit(test->scope.script, json);
 }
 
-/*
- * Shows each tested row that exists, or else the statics.  Cassandra reads the
- * static or the regular columns only if one of them is tested, and shows nulls.
- */
-static void
-emit_failure(const Test *test, int nshown)
+/* Cassandra reads the columns that are tested, and all those of a role that is written. */
+static Bitmapset *
+columns_read(const CqlTable *table, List *mutations)
 {
-	CqlRow statics = test->statics ? test->statics->row : NULL;
-	bool shown = false;
-	ListCell *cell;
+	Bitmapset *read = bms_add_range(NULL, 0, table->nkeys - 1);
+	bool written[CQL_REGULAR + 1] = {false};
 
-	foreach(cell, test->rows)
+	foreach_ptr(CqlMutation, mutation, mutations)
 	{
-		const Subject *subject = lfirst(cell);
+		written[CQL_REGULAR] |= !mutation->options.statics_only;
+		foreach_ptr(CqlPredicate, condition, mutation->conditions)
+			read = bms_add_member(read, condition->column->position);
+		foreach_ptr(CqlChange, change, mutation->changes)
+			written[change->column->role] |= cql_is_conditional(mutation);
+	}
+	for (int i = table->nkeys; i < table->ncolumns; i++)
+	{
+		if (written[table->columns[i].role])
+			read = bms_add_member(read, i);
+	}
+	return read;
+}
 
-		if (subject->row == NULL)
-			continue;
-		if (test->statics == NULL)
-			blank(test, subject->row, CQL_STATIC);
-		emit_outcome(test, nshown, false, subject->row);
-		shown = true;
+/* Makes null the fields of the columns that are not kept. */
+static CqlRow
+keep_only(const Test *test, CqlRow row, const Bitmapset *kept)
+{
+	for (int i = 0; row != NULL && i < list_length(test->scope.fields); i++)
+	{
+		if (!bms_is_member(column_at(test, i)->position, kept))
+			row[i] = NULL;
+	}
+	return row;
+}
+
+/* The partition's first row, with those of the statics that are wanted; or NULL. */
+static CqlRow
+read_statics(Test *test, const CqlValue **key, const Bitmapset *wanted)
+{
+	const CqlTable *table = test->scope.table;
+
+	for (int i = table->nkeys; i < table->ncolumns; i++)
+	{
+		if (table->columns[i].role == CQL_STATIC && bms_is_member(i, wanted))
+			cql_field(&test->scope, &table->columns[i], CQL_FIELD_VALUE);
+	}
+	return keep_only(test, cql_read_first(&test->scope, key, table->npartition), wanted);
+}
+
+/* Shows each tested row that exists, or else the statics.  With no row tested, shows the first. */
+static void
+emit_failure(Test *test, int nshown, Bitmapset *read)
+{
+	const CqlTable *table = test->scope.table;
+	bool shown = false;
+
+	if (test->rows == NIL)
+	{
+		emit_outcome(test, nshown, false, test->statics->row);
+		return;
+	}
+
+	foreach_ptr(Subject, subject, test->rows)
+	{
+		if (subject->row != NULL)
+			emit_outcome(test, nshown, false, keep_only(test, subject->row, read));
+		shown |= subject->row != NULL;
 	}
 	if (shown)
 		return;
 
-	if (test->rows != NIL && !has_statics(test, statics))
-		statics = NULL;
-	if (statics != NULL)
-		blank(test, statics, CQL_REGULAR);
-	if (statics != NULL && test->rows != NIL)
-		blank(test, statics, CQL_CLUSTERING_KEY);
-	emit_outcome(test, nshown, false, statics);
+	for (int i = table->npartition; i < table->ncolumns; i++)
+	{
+		if (table->columns[i].role != CQL_STATIC)
+			read = bms_del_member(read, i);
+	}
+
+	CqlRow statics = bms_num_members(read) > table->npartition
+						 ? read_statics(test, ((const Subject *) linitial(test->rows))->key, read)
+						 : NULL;
+
+	emit_outcome(test, nshown, false, has_statics(test, statics) ? statics : NULL);
 }
 
 bool
@@ -276,13 +316,12 @@ cql_test_conditions(List *mutations, bool in_batch)
 	gather(&test, mutations);
 
 	int nshown = list_length(test.scope.fields);
+	Bitmapset *read = columns_read(table, mutations);
 
 	if (test.statics != NULL)
 	{
-		for (int i = table->nkeys; i < table->ncolumns && table->columns[i].role == CQL_STATIC; i++)
-			cql_field(&test.scope, &table->columns[i], CQL_FIELD_VALUE);
 		cql_lock_key(test.statics->mutation, test.statics->key, table->npartition);
-		test.statics->row = cql_read_first(&test.scope, test.statics->key, table->npartition);
+		test.statics->row = read_statics(&test, test.statics->key, read);
 		applies = holds(&test, test.statics, has_statics(&test, test.statics->row));
 	}
 	foreach(cell, test.rows)
@@ -297,6 +336,6 @@ cql_test_conditions(List *mutations, bool in_batch)
 	if (applies)
 		emit_outcome(&test, nshown, true, NULL);
 	else
-		emit_failure(&test, nshown);
+		emit_failure(&test, nshown, read);
 	return applies;
 }

@@ -18,9 +18,9 @@ emit(CqlScript *script, Oid schema, const char *type, const char *name, const ch
 	StringInfo json = makeStringInfo();
 
 	appendStringInfoString(json, "{\"keyspace_name\": ");
-	escape_json(json, get_namespace_name(schema));
+	escape_json(json, cql_quote_name(get_namespace_name(schema)));
 	appendStringInfo(json, ", \"type\": \"%s\", \"name\": ", type);
-	escape_json(json, name);
+	escape_json(json, cql_quote_name(name));
 	if (definition != NULL)
 	{
 		appendStringInfoString(json, ", \"create_statement\": ");

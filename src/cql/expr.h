@@ -89,6 +89,7 @@ extern const CqlExpr *cql_bind_operator(CqlScope *scope, const CqlTerm *term, co
 										const char *receiver);
 extern const CqlValue *cql_calculate(const CqlType *type, char op, const CqlValue *a,
 									 const CqlValue *b);
+extern const CqlValue *cql_concatenate(const CqlValue *a, const CqlValue *b);
 
 /* cast.c */
 

@@ -103,9 +103,10 @@ bind_instant(const Call *call)
 	const CqlExpr *from = argument(call, 0, is_timestamp ? cql_scalar_type(CQL_TIMESTAMP) : NULL);
 	CqlKind kind = from->type->kind;
 
-	check_argument(kind == CQL_TIMEUUID || kind == CQL_TIMESTAMP || kind == CQL_DATE ||
-					   kind == CQL_BIGINT,
-				   call, from);
+	check_argument(
+		kind == CQL_TIMEUUID || kind == CQL_BIGINT || is_timestamp ||
+			((kind == CQL_TIMESTAMP || kind == CQL_DATE) && kind != (CqlKind) call->variant),
+		call, from);
 	return cql_cast_instant(from, call->variant);
 }
 

@@ -172,6 +172,19 @@ add_bound(CqlSql *sql, const CqlPredicate *bound)
 }
 
 static void
+add_token_range(CqlSql *sql, const CqlWhere *where)
+{
+	for (int side = 0; side < 2; side++)
+	{
+		cql_sql_add(sql, side == 0 ? "(" : where->tokens_wrap ? " OR " : " AND ");
+		cql_add_token(sql, where->table);
+		add_operator(sql, side == 0 ? CQL_GE : CQL_LE);
+		cql_sql_add_datum(sql, INT8OID, Int64GetDatum(where->tokens[side]));
+	}
+	cql_sql_add(sql, ")");
+}
+
+static void
 add_conjunction(CqlSql *sql, int *count)
 {
 	cql_sql_add(sql, (*count)++ == 0 ? " WHERE " : " AND ");
@@ -209,13 +222,11 @@ cql_add_where(CqlSql *sql, const CqlWhere *where)
 			add_conjunction(sql, &count);
 			add_bound(sql, where->slice[side]);
 		}
-		if (where->has_tokens)
-		{
-			add_conjunction(sql, &count);
-			cql_add_token(sql, where->table);
-			add_operator(sql, side == 0 ? CQL_GE : CQL_LE);
-			cql_sql_add_datum(sql, INT8OID, Int64GetDatum(where->tokens[side]));
-		}
+	}
+	if (where->has_tokens)
+	{
+		add_conjunction(sql, &count);
+		add_token_range(sql, where);
 	}
 
 	/* The planner answers this from the index's view. */

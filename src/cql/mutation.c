@@ -118,7 +118,7 @@ bind_changes(CqlMutation *mutation)
 
 	cql_foreach(CqlAssignment, assignment, mutation->statement->write.assignments)
 	{
-		CqlChange *change = cql_bind_change(&mutation->scope, assignment, deleting);
+		CqlChange *change = cql_bind_change(&mutation->scope, mutation->statement, assignment);
 		const CqlChange *other = earlier[change->column->position];
 
 		if (other != NULL && !deleting && (other->kind == CQL_ASSIGN || change->kind == CQL_ASSIGN))
@@ -212,7 +212,8 @@ check_increments(const CqlMutation *mutation)
 			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 					errmsg("an increment of counter \"%s\" takes no TTL, TIMESTAMP or IF",
 						   column->name));
-		if (change->kind != CQL_ASSIGN && mutation->options.ttl != 0)
+		if (change->kind != CQL_ASSIGN && !cql_is_scalar(column->type) &&
+			mutation->options.ttl != 0)
 			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 					errmsg("a TTL on single elements of collection \"%s\" is not supported",
 						   column->name),

@@ -15,6 +15,20 @@ add_output(CqlQuery *query, StringInfo scratch, const char *name, const CqlExpr 
 	query->outputs[query->noutputs++] = (CqlOutput){expr, pstrdup(scratch->data), scratch->len};
 }
 
+/* A cast of a column to its own type leaves no trace in the name. */
+static const char *
+output_name(const CqlScope *scope, const CqlSelector *selector, const CqlExpr *expr)
+{
+	const CqlTerm *term = selector->term;
+
+	if (selector->alias != NULL)
+		return selector->alias;
+	if (term->kind == CQL_TERM_CAST && cql_argument(term, 0)->kind == CQL_TERM_COLUMN &&
+		cql_find_column(scope->table, cql_argument(term, 0)->text, false)->type == expr->type)
+		term = cql_argument(term, 0);
+	return cql_format_term(term);
+}
+
 static void
 bind_outputs(CqlQuery *query, CqlList selectors)
 {
@@ -37,9 +51,10 @@ bind_outputs(CqlQuery *query, CqlList selectors)
 			ereport(ERROR, errcode(ERRCODE_INDETERMINATE_DATATYPE),
 					errmsg("cannot tell the type of %s", cql_format_term(selector->term)),
 					errhint("Put a type before it, as in (int) 1."));
-		add_output(query, scratch,
-				   selector->alias ? selector->alias : cql_format_term(selector->term),
-				   cql_bind(scope, selector->term, NULL, "a selector"));
+
+		const CqlExpr *expr = cql_bind(scope, selector->term, NULL, "a selector");
+
+		add_output(query, scratch, output_name(scope, selector, expr), expr);
 	}
 }
 
@@ -86,8 +101,7 @@ check_distinct(CqlQuery *query)
 				errdetail("It selects and restricts only the partition key and static columns."));
 	}
 
-	for (int i = 0; (!query->where->keyed || query->where->has_tokens) && i < table->npartition;
-		 i++)
+	for (int i = 0; !query->where->keyed && i < table->npartition; i++)
 	{
 		int nselected = list_length(query->scope.fields);
 
@@ -158,7 +172,7 @@ bind_order(CqlQuery *query, CqlList orderings)
 		const CqlColumn *column = cql_find_column(table, ordering->column, false);
 		bool reverse = ordering->descending != column->descending;
 
-		if (!where->keyed || where->has_tokens || where->index != NULL)
+		if (!where->keyed || where->uses_index)
 			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 					errmsg("ORDER BY needs the partition key restricted by = or IN, and no index"));
 		if (column->role != CQL_CLUSTERING_KEY)
@@ -177,6 +191,9 @@ bind_order(CqlQuery *query, CqlList orderings)
 	}
 	if (cql_has_in(where, CQL_PARTITION_KEY))
 		query->merge_by = columns;
+	if (query->distinct && query->merge_by != NIL)
+		ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
+				errmsg("SELECT DISTINCT cannot order several partitions by clustering columns"));
 }
 
 static int64

@@ -70,7 +70,7 @@ to_microseconds(int64 nanoseconds, const char *text)
 static bool
 take(const char **at, char c)
 {
-	if (pg_ascii_tolower(**at) != c)
+	if ((char) pg_ascii_tolower(**at) != c)
 		return false;
 	(*at)++;
 	return true;
@@ -261,7 +261,8 @@ with_designators(const char *at)
 static const CqlValue *
 parse_duration(const char *text)
 {
-	const char *at = text;
+	/* Cassandra spells zero as no units at all. */
+	const char *at = *text == '\0' ? "0s" : text;
 	int sign = take(&at, '-') ? -1 : 1;
 	const char *designated = with_designators(at);
 
@@ -359,9 +360,8 @@ print_duration(StringInfo out, const Interval *duration)
 	int64 parts[3] = {duration->month, duration->day, duration->time};
 	bool negative = parts[MONTHS] <= 0 && parts[DAYS] <= 0 && parts[NANOSECONDS] <= 0;
 
-	if (negative)
-		appendStringInfoString(out,
-							   parts[MONTHS] || parts[DAYS] || parts[NANOSECONDS] ? "-" : "0s");
+	if (negative && (parts[MONTHS] || parts[DAYS] || parts[NANOSECONDS]))
+		appendStringInfoChar(out, '-');
 	for (const Unit *unit = units; unit < units + lengthof(units); unit++)
 	{
 		int64 size = unit->part == NANOSECONDS ? unit->size / NSECS_PER_USEC : unit->size;

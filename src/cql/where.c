@@ -69,14 +69,13 @@ check_together(const CqlPredicate *a, const CqlPredicate *b)
 static void
 add_predicate(CqlWhere *where, CqlPredicate *predicate)
 {
-	ListCell *cell;
-
 	check_predicate(predicate);
+
+	/* There is no end to those on elements, so they are not compared with each other. */
+	foreach_ptr(CqlPredicate, other, looks_inside(predicate) ? where->whole : where->predicates)
+		check_together(other, predicate);
 	if (!looks_inside(predicate))
-	{
-		foreach(cell, where->predicates)
-			check_together(lfirst(cell), predicate);
-	}
+		where->whole = lappend(where->whole, predicate);
 	where->predicates = lappend(where->predicates, predicate);
 }
 
@@ -98,9 +97,10 @@ check_token_columns(const CqlTable *table, const CqlRelation *relation)
 				errmsg("%s does not apply to token()", cql_operator_names[relation->op]));
 }
 
-/* seen tells which of the two bounds have been given. */
+/* given has the lower and the upper bound as they were written, or NULL. */
 static void
-add_token_bound(CqlWhere *where, const CqlScope *scope, const CqlRelation *relation, bool *seen)
+add_token_bound(CqlWhere *where, const CqlScope *scope, const CqlRelation *relation,
+				const CqlValue **given)
 {
 	check_token_columns(where->table, relation);
 
@@ -112,11 +112,11 @@ add_token_bound(CqlWhere *where, const CqlScope *scope, const CqlRelation *relat
 
 	if (value == NULL)
 		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("a token cannot be null"));
-	if ((lower && seen[0]) || (upper && seen[1]))
+	if ((lower && given[0]) || (upper && given[1]))
 		ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
 				errmsg("token() is restricted more than once"));
-	seen[0] |= lower;
-	seen[1] |= upper;
+	given[0] = lower ? value : given[0];
+	given[1] = upper ? value : given[1];
 	where->has_tokens = true;
 
 	/* The ring closes at the least token, which no key has: as an upper bound it is the end. */
@@ -182,21 +182,21 @@ serves(const CqlIndex *index, const CqlPredicate *predicate)
 static void
 choose_index(CqlWhere *where)
 {
-	ListCell *filter;
-	ListCell *cell;
-
-	foreach(filter, where->filters)
+	foreach_ptr(CqlPredicate, predicate, where->predicates)
 	{
-		CqlPredicate *predicate = lfirst(filter);
-		List *indexes =
-			predicate->ncolumns == 1 ? cql_indexes(where->table, predicate->column) : NIL;
+		List *indexes = NIL;
 
-		foreach(cell, indexes)
+		for (int i = 0; i < predicate->ncolumns; i++)
+			indexes = list_concat(indexes, cql_indexes(where->table, &predicate->column[i]));
+		foreach_ptr(CqlIndex, index, indexes)
 		{
-			if (serves(lfirst(cell), predicate) &&
+			if (!serves(index, predicate))
+				continue;
+			where->uses_index = true;
+			if (predicate->ncolumns == 1 && list_member_ptr(where->filters, predicate) &&
 				(where->index == NULL || !cql_index_is_view(where->index->column)))
 			{
-				where->index = lfirst(cell);
+				where->index = index;
 				where->indexed = predicate;
 			}
 		}
@@ -234,7 +234,8 @@ arrange(CqlWhere *where)
 	where->filters = list_difference_ptr(where->predicates, where->prefix);
 	for (int side = 0; side < 2; side++)
 		where->filters = list_delete_ptr(where->filters, where->slice[side]);
-	choose_index(where);
+	if (where->filters != NIL)
+		choose_index(where);
 	return where;
 }
 
@@ -251,7 +252,7 @@ CqlWhere *
 cql_bind_where(const CqlScope *scope, CqlList relations)
 {
 	CqlWhere *where = new_where(scope->table);
-	bool token_bounds[2] = {false, false};
+	const CqlValue *token_bounds[2] = {NULL, NULL};
 
 	cql_foreach(CqlRelation, relation, relations)
 	{
@@ -260,7 +261,10 @@ cql_bind_where(const CqlScope *scope, CqlList relations)
 		else
 			add_predicate(where, cql_bind_predicate(scope, relation));
 	}
-	return arrange(where);
+	arrange(where);
+	where->tokens_wrap = where->keyed && token_bounds[0] && token_bounds[1] &&
+						 token_bounds[0]->integer > token_bounds[1]->integer;
+	return where;
 }
 
 CqlWhere *
@@ -322,22 +326,22 @@ cql_has_in(const CqlWhere *where, CqlRole role)
 	return false;
 }
 
-/* The predicates on clustering columns, if they do not make one range of a partition. */
+/* The predicates on clustering columns that are no part of one range of a partition. */
 static List *
 scattered_clustering(const CqlWhere *where)
 {
 	int position = where->table->npartition;
 	CqlPredicate *slice[2];
-	int in_range = list_length(follow_key(where, &position, slice));
-	List *all = NIL;
-	ListCell *cell;
+	List *prefix = follow_key(where, &position, slice);
+	List *scattered = NIL;
 
-	foreach(cell, where->predicates)
+	foreach_ptr(CqlPredicate, predicate, where->predicates)
 	{
-		if (((const CqlPredicate *) lfirst(cell))->column->role == CQL_CLUSTERING_KEY)
-			all = lappend(all, lfirst(cell));
+		if (predicate->column->role == CQL_CLUSTERING_KEY && predicate != slice[0] &&
+			predicate != slice[1] && !list_member_ptr(prefix, predicate))
+			scattered = lappend(scattered, predicate);
 	}
-	return list_length(all) > in_range + (slice[0] != NULL) + (slice[1] != NULL) ? all : NIL;
+	return scattered;
 }
 
 static const char *
@@ -359,6 +363,27 @@ why_filtering(const CqlWhere *where, const CqlPredicate *filter)
 					filter->column->name);
 }
 
+/*
+ * The predicates that need ALLOW FILTERING.  Those on clustering columns stand or
+ * fall together.  An index over a range of tokens serves a range of them too.
+ */
+static List *
+unserved_predicates(const CqlWhere *where, bool scattered)
+{
+	bool index_in_range =
+		where->has_tokens && where->index != NULL && !cql_is_key(where->index->column);
+	bool clustering_served = !scattered && (where->keyed || index_in_range);
+	List *unserved = list_copy(where->filters);
+
+	foreach_ptr(CqlPredicate, predicate, where->predicates)
+	{
+		if (predicate->column->role == CQL_CLUSTERING_KEY)
+			unserved =
+				(clustering_served ? list_delete_ptr : list_append_unique_ptr)(unserved, predicate);
+	}
+	return list_delete_ptr(unserved, where->indexed);
+}
+
 void
 cql_check_filtering(const CqlWhere *where, bool allow_filtering)
 {
@@ -378,13 +403,11 @@ cql_check_filtering(const CqlWhere *where, bool allow_filtering)
 					errmsg("a tuple starting at column \"%s\" cannot be used for filtering",
 						   predicate->column->name));
 	}
-	if (where->index != NULL && where->keyed && cql_has_in(where, CQL_PARTITION_KEY))
-		ereport(
-			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-			errmsg("index \"%s\" cannot be used with IN on the partition key", where->index->name));
+	if (where->uses_index && cql_has_in(where, CQL_PARTITION_KEY))
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("a query on an indexed column cannot use IN on the partition key"));
 
-	List *unserved = list_delete_ptr(list_concat_unique_ptr(list_copy(where->filters), scattered),
-									 where->indexed);
+	List *unserved = unserved_predicates(where, scattered != NIL);
 
 	if (unserved != NIL && !allow_filtering)
 		ereport(

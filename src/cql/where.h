@@ -12,6 +12,7 @@ typedef struct CqlWhere
 {
 	const CqlTable *table;
 	List *predicates; /* all but those on the token */
+	List *whole;	  /* those of them that are not on elements */
 
 	/*
 	 * If = and IN bind the whole partition key: those, and the ones that go on
@@ -29,8 +30,12 @@ typedef struct CqlWhere
 	const CqlIndex *index;
 	CqlPredicate *indexed;
 
-	/* Both inclusive. */
+	/* Cassandra would read an index: there are filters, and one serves some predicate. */
+	bool uses_index;
+
+	/* Both inclusive.  Beside a key, bounds that are the wrong way round go round the ring. */
 	bool has_tokens;
+	bool tokens_wrap;
 	int64 tokens[2];
 } CqlWhere;
 

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from schemas import random_table
-from servers import Answer, Cassandra, Wide
+from servers import Answer, Cassandra, Wide, parse_row
 from statements import Generator
 
 STATEMENTS_PER_TABLE = 500
@@ -37,6 +37,21 @@ def random_scripts(count: int, seed: int) -> list[list[str]]:
     return scripts
 
 
+def differ_in_row_shown(statement: str, theirs: Answer, ours: Answer) -> bool:
+    """Whether a condition on statics alone failed on both, with the same statics but another row."""
+
+    def statics(answer: Answer) -> list:
+        pairs = [pair for row in answer.rows for pair in parse_row(row)]
+        return [
+            (name, value)
+            for name, value in pairs
+            if re.fullmatch(r"\[applied]|s\d", name) and value is not None
+        ]
+
+    on_statics = re.search(r"\bs\d", statement) and not re.search(r"\bc0\b", statement)
+    return bool(on_statics) and ("[applied]", False) in statics(theirs) and statics(theirs) == statics(ours)
+
+
 class Comparison:
     def __init__(self, cassandra, wide) -> None:
         self.cassandra = cassandra
@@ -55,6 +70,9 @@ class Comparison:
             reads = statement.upper().startswith("SELECT")
             if theirs.broken and (reads or ours.refusal) and not ours.broken:
                 self.counts["not compared, because Cassandra failed within itself"] += 1
+                continue
+            if not theirs.agrees_with(ours) and differ_in_row_shown(statement, theirs, ours):
+                self.counts["deliberate: the row that a failed condition on statics shows"] += 1
                 continue
 
             self.counts["refused" if theirs.refusal else "with rows" if theirs.rows else "without rows"] += 1

@@ -148,7 +148,8 @@ class Table:
 def random_view(rng: random.Random, base: Table) -> Table:
     added, *regulars = base.regulars
     keys = rng.sample([added, *base.keys], len(base.keys) + 1)
-    keys.sort(key=lambda column: column.type.name != "inet")
+    reversed_in_base = [column for column, down in zip(base.clustering, base.descending, strict=True) if down]
+    keys.sort(key=lambda column: (column.type.name != "inet", column in reversed_in_base))
     cut = max(1, sum(column.type.name == "inet" for column in keys))
     descending = [rng.random() < 0.4 for _ in keys[cut:]]
     return Table(f"{base.name}_view", base.flavor, keys[:cut], keys[cut:], descending, regulars=regulars)
@@ -188,6 +189,8 @@ def random_table(rng: random.Random, number: int) -> Table:
     table.default_ttl = rng.choice([0, 0, 0, 950000])
     if rng.random() < 0.4:
         indexable = [c for c in table.columns[npartition == 1 :] if c.type.name != "duration"]
+        # Cassandra loses rows when it reads the index of a static column.
+        indexable = [c for c in indexable if c not in table.statics]
         table.indexes = [index_target(rng, column) for column in rng.sample(indexable, rng.choice([1, 1, 2]))]
     if flavor == "plain" and rng.random() < 0.4:
         table.view = random_view(rng, table)

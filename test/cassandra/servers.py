@@ -1,5 +1,6 @@
 """The two servers, each of which answers a statement with rows of JSON or a refusal."""
 
+import ctypes
 import json
 import os
 import re
@@ -9,10 +10,10 @@ from decimal import Decimal
 from functools import cache
 
 import psycopg
-from cassandra import FunctionFailure, InvalidRequest, ReadFailure, WriteFailure
+from cassandra import FunctionFailure, InvalidRequest, ReadFailure, WriteFailure, util
+from cassandra import RequestValidationException as ValidationError
 from cassandra.cluster import EXEC_PROFILE_DEFAULT, Cluster, ExecutionProfile, NoHostAvailable
 from cassandra.protocol import ConfigurationException, RequestValidationException, SyntaxException
-from cassandra import RequestValidationException as ValidationError
 
 REFUSALS = (
     InvalidRequest,
@@ -22,6 +23,9 @@ REFUSALS = (
     ValidationError,
     FunctionFailure,
 )
+
+# The driver would put sets in Python's order, and values go back to the server to be spelled.
+util.sortedset = list
 
 
 @dataclass
@@ -47,8 +51,15 @@ class Answer:
         return list(map(parse_row, self.rows)) == list(map(parse_row, other.rows))
 
 
-def parse_row(row: str) -> object:
-    pairs = json.loads(row, parse_float=Decimal, object_pairs_hook=list)
+def parse_number(text: str) -> float | Decimal:
+    """Java 17 prints some large floats and doubles with a digit too many."""
+    if re.fullmatch(r"-?\d\.\d{1,8}E[12]?\d", text):
+        return ctypes.c_float(float(text)).value
+    return float(text) if re.search(r"E\d", text) else Decimal(text)
+
+
+def parse_row(row: str) -> list:
+    pairs = json.loads(row, parse_float=parse_number, object_pairs_hook=list)
     # The columns that a failed condition shows have no defined order.
     return sorted(pairs, key=lambda pair: pair[0]) if pairs[0][0] == "[applied]" else pairs
 
@@ -74,7 +85,8 @@ class Cassandra:
         self.speller = cache(self.prepare_speller)
 
     def prepare_speller(self, cql_type: str):
-        return self.session.prepare(f"SELECT toJson(({cql_type}) ?) FROM system.local")
+        frozen = f"frozen<{cql_type}>" if "<" in cql_type else cql_type
+        return self.session.prepare(f"SELECT toJson(({frozen}) ?) FROM system.local")
 
     def spell(self, value, column_type) -> str:
         """Only SELECT has a JSON form, so the server is asked to spell other results."""
@@ -94,9 +106,16 @@ class Cassandra:
                 raise TimeoutError(f"Cassandra has not built {waiting}")
             time.sleep(0.1)
 
+    def for_json(self, statement: str) -> str:
+        """Cassandra would order the rows of SELECT JSON * by their text, so the columns are named."""
+        if statement.startswith("SELECT * ") and "ORDER BY" in statement:
+            names = self.session.execute(statement).column_names
+            statement = statement.replace("*", ", ".join(f'"{name}"' for name in names), 1)
+        return re.sub(r"(?i)^select\s+(json\s+)?", "SELECT JSON ", statement)
+
     def ask(self, statement: str) -> Answer:
         try:
-            result = self.session.execute(re.sub(r"(?i)^select\s+(json\s+)?", "SELECT JSON ", statement))
+            result = self.session.execute(self.for_json(statement))
         except REFUSALS as error:
             return Answer(refusal=str(error))
         except (NoHostAvailable, ReadFailure, WriteFailure) as error:
@@ -140,9 +159,7 @@ class Wide:
         """wide.describe of each table, and then of each view that is not an index."""
         relations = [json.loads(row) for row in self.ask(f"DESCRIBE KEYSPACE {keyspace}").rows]
         return [
-            self.connection.execute("SELECT wide.describe(%s)", [f'{keyspace}."{each["name"]}"']).fetchone()[
-                0
-            ]
+            self.connection.execute("SELECT wide.describe(%s)", [f"{keyspace}.{each['name']}"]).fetchone()[0]
             for each in relations
             if each["type"] in ("table", "materialized_view")
         ]

@@ -5,6 +5,7 @@ read in steps of 100,000 seconds, and a write time only where a statement gave i
 """
 
 import random
+import re
 
 from schemas import NUMBERS, Column, Table, Type
 
@@ -15,6 +16,7 @@ class Generator:
     def __init__(self, rng: random.Random, table: Table) -> None:
         self.rng = rng
         self.table = table
+        self.flawed = False  # The statement in hand has a bad value.
         self.timestamps = rng.sample(range(-1000, 9000), 10000)
 
     def chance(self, probability: float) -> bool:
@@ -25,9 +27,11 @@ class Generator:
 
     def value(self, of: Type, null: float = 0.003) -> str:
         if self.chance(null):
+            self.flawed |= null < 0.1
             return "null"
         if self.chance(0.004):
-            return self.rng.choice(["0xCAFE", "true", "[true]", "f81d4fae-7dec-41d0-a765-00a0c91e6bf6"])
+            self.flawed = True
+            return self.rng.choice(["1h", "true", "[true]", "f81d4fae-7dec-41d0-a765-00a0c91e6bf6"])
         return self.rng.choice(of.values)
 
     def values(self, of: Type) -> str:
@@ -46,7 +50,7 @@ class Generator:
 
     def bound(self, columns: list[Column], operators: list[str]) -> str:
         operator = self.rng.choice(operators)
-        if self.chance(0.6):
+        if self.chance(0.6) or any(target.startswith("c") for target in self.table.indexes):
             return f"{columns[0].name} {operator} {self.value(columns[0].type)}"
         return f" {operator} ".join(self.tuple_of(columns[: self.rng.randint(1, len(columns))]))
 
@@ -108,17 +112,18 @@ class Generator:
         if of.name == "decimal" or of.members:
             choices.pop()
         if not of.unfrozen and of.name != "counter" and (column not in table.keys or self.chance(0.1)):
-            choices += [f"ttl({name}) / 100000 AS n{number}"] * 2
+            choices += [f"ttl({name}) / 100000 AS n{number}"] * (2 if table is self.table else 0)
             choices += [f"writetime({name})"] * (3 if table.flavor == "dated" else 0)
         if of.name in ("set", "map"):
             choices.append(f"{name}[{self.value(of.members[0])}] AS n{number}")
         if of.name in NUMBERS and of.name not in ("decimal", "varint"):
             choices.append(f"{name} {self.rng.choice('+-*')} {self.rng.choice(['2', '0.5', name])}")
-            choices.append(
-                f"cast({name} AS {self.rng.choice(['int', 'bigint', 'tinyint', 'double', 'text'])})"
-            )
+            # Cassandra cannot cast a descending column to its own type.
+            types = {"int", "bigint", "tinyint", "double", "text"} - {of.name if column in table.keys else ""}
+            choices.append(f"cast({name} AS {self.rng.choice(sorted(types))})")
         if of.name in ("timeuuid", "timestamp", "date"):
-            choices.append(f"{self.rng.choice(['toDate', 'toTimestamp', 'toUnixTimestamp'])}({name})")
+            functions = ["toTimestamp", "toUnixTimestamp"] + ["toDate"] * ("-1" not in of.values)
+            choices.append(f"{self.rng.choice(functions)}({name})")
             choices.append(f"cast({name} AS text)")
         return self.rng.choice(choices)
 
@@ -224,10 +229,11 @@ class Generator:
         name, of = column.name, column.type
         if of.name == "counter":
             return f"{name} = {name} {self.rng.choice('+-')} {self.value(of)}"
-        if whole or not self.chance(0.8 if of.unfrozen else 0.01):
+        if whole or not self.chance(0.8 if of.unfrozen else 0.05):
             return f"{name} = {self.value(of, 0.2)}"
         if not of.members:
-            return f"{name} = {name} + {self.value(of, 0)}"
+            # Cassandra loses an addition to a row if only the statics are tested.
+            return f"{name} = {'' if self.table.statics else name + ' + '}{self.value(of, 0)}"
         removed = "{" + self.value(of.members[0]) + "}" if of.name == "map" else self.value(of, 0)
         choices = [
             f"{name} = {name} + {self.value(of, 0)}",
@@ -251,8 +257,8 @@ class Generator:
         values = key or [self.value(column.type) for column in keys]
         values = values + [self.value(column.type, 0.15) for column in targets]
         names = ", ".join(column.name for column in keys + targets)
-        condition = " IF NOT EXISTS" * conditional
-        return f"INSERT INTO {self.table.name} ({names}) VALUES ({', '.join(values)}){condition}{self.using(True)}"
+        ending = " IF NOT EXISTS" * conditional + self.using(True)
+        return f"INSERT INTO {self.table.name} ({names}) VALUES ({', '.join(values)}){ending}"
 
     def update(self, conditional: bool, key: list[str] | None) -> str:
         targets = self.targets(key is None)
@@ -276,7 +282,7 @@ class Generator:
         elif table.flavor == "dated" and not targets:
             where = self.key_of([], key or [self.value(column.type) for column in table.keys], 0)
         else:
-            where = self.key_of(targets, key, 0.02 if conditional else 0.1)
+            where = self.key_of(targets, key, 0 if "]" in names else 0.02 if conditional else 0.1)
         condition = self.condition() if conditional else ""
         return f"DELETE {names} FROM {table.name}{self.using(False)}{where}{condition}"
 
@@ -299,6 +305,15 @@ class Generator:
         return f"BEGIN {kind}BATCH {'; '.join(members)} APPLY BATCH"
 
     def statement(self, reading: float) -> str:
+        """Cassandra may overlook a bad value in a statement that turns out to have nothing to do."""
+        while True:
+            self.flawed = False
+            statement = self.any_statement(reading)
+            flawed = self.flawed or re.search(r"TTL -1|[<>]=? (\[]|{})", statement)
+            if not (flawed and re.search(r" IF |IN \(\)|FILTERING|[<>]=? null", statement)):
+                return statement
+
+    def any_statement(self, reading: float) -> str:
         if self.chance(reading):
             return self.select()
         conditional = self.chance(0.25 if self.table.flavor == "plain" else 0.01)

@@ -52,6 +52,13 @@ BEGIN BATCH UPDATE t SET v = 2 WHERE p = 6 AND c = 1 IF v = 1; UPDATE t SET w = 
 BEGIN BATCH UPDATE t SET s = 3 WHERE p = 6 IF s = 9; UPDATE t SET v = 3 WHERE p = 6 AND c = 7 IF v = 1 APPLY BATCH;
 SELECT * FROM t WHERE p = 6;
 
+-- Under a condition, a number or a text can be added to.
+CREATE TABLE a (id int PRIMARY KEY, n decimal, t text, missing int);
+INSERT INTO a (id, n, t) VALUES (1, 1.5, 'a');
+UPDATE a USING TTL 150000 SET n = n + 1, t += 'b', missing = missing + 1 WHERE id = 1 IF n < 2;
+UPDATE a SET n = n - 1 WHERE id = 1 IF EXISTS;
+SELECT n, t, missing, ttl(t) / 100000 AS left FROM a;
+
 -- A statement's changes to a list happen in turn, and those to a set or a map at once.
 CREATE TABLE c (id int PRIMARY KEY, l list<int>, s set<int>, m map<text, int>);
 UPDATE c SET l = l + [1], l = l + [2, 1], l = [0] + l WHERE id = 1;

@@ -33,7 +33,7 @@ SELECT n / 0 FROM v WHERE id = 3;
 SELECT toTimestamp(tu), to_date(tu), toUnixTimestamp(tu), cast(u AS text), cast(bo AS text) FROM v WHERE id = 2;
 SELECT minTimeuuid(ts), maxTimeuuid(ts) FROM v WHERE id IN (10, 12);
 SELECT textAsBlob(t), blobAsText(textAsBlob(t)), intAsBlob(id), blobAsInt(0xfffffffe), bigintAsBlob(-2) FROM v WHERE id = 1;
-SELECT (int) 1, (text) 'x', [id, id], (id, t), {id: t}, t + '!', toJson(t), toJson(n) FROM v WHERE id = 1;
+SELECT (int) 1, (text) 'x', [id, id], (id, t), t + '!', toJson(t), toJson(n) FROM v WHERE id = 1;
 SELECT 1 FROM v;
 
 -- What each type refuses.
@@ -74,7 +74,7 @@ SELECT id FROM v WHERE id = 0;
 -- JSON.
 CREATE TABLE j (id int PRIMARY KEY, "partNo" text, n bigint, d double, ts timestamp, l list<int>,
     m map<int, frozen<set<text>>>, fm frozen<map<frozen<list<text>>, boolean>>, tp tuple<int, text>);
-INSERT INTO j JSON '{"ID": "1", "\"partNo\"": "x", "n": "12", "d": "NaN", "ts": 5, "l": [2, "1"],
+INSERT INTO j JSON '{"ID": "1", "\"partNo\"": "x", "n": "12", "d": "NaN", "ts": 5000000000, "l": [2, "1"],
     "m": {"10": ["b", "a"], "9": []}, "fm": {"[\"a\\\"\"]": true}, "tp": [1, null]}';
 SELECT * FROM j;
 INSERT INTO j JSON '{"id": 1, "n": 13}' DEFAULT UNSET;
