@@ -1,6 +1,7 @@
 """The statements on messages, as pgbench scripts."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bench import data
@@ -84,7 +85,7 @@ def upsert(messages: Messages, table: Table, rows: int) -> list[str]:
     return [f"{start} {source()} {table.on_conflict('author', 'body')}" for _ in range(VARIANTS)]
 
 
-def add_recent_rows(messages: Messages, tables: Pair) -> None:
+def add_recent_rows(messages: Messages, tables: Sequence[Table]) -> None:
     """Add the same 0.2% to both by small statements, as a live table would have in its memtable."""
     rows = max(100, messages.rows // 500)
     for table in tables:

@@ -243,7 +243,7 @@ extern LsmStatus lsm_write(Lsm *db, const LsmRecord *records, int count, const L
  */
 typedef struct LsmBatch LsmBatch;
 
-extern LsmBatch *lsm_batch_create(LsmArena *arena);
+extern LsmBatch *lsm_batch_create(LsmArena *parent);
 extern void lsm_batch_add(LsmBatch *batch, const LsmRecord *record);
 extern size_t lsm_batch_size(const LsmBatch *batch);   /* bytes added */
 extern size_t lsm_batch_memory(const LsmBatch *batch); /* bytes that a spill frees */

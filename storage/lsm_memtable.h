@@ -39,7 +39,7 @@ typedef struct LsmMemtableInfo
 } LsmMemtableInfo;
 
 /* Brings a log's memtable up to the log's end, and returns with its latch shared. */
-extern LsmStatus lsm_memtable_acquire(LsmLayerSource *source, LsmMemtableRef **ref);
+extern LsmStatus lsm_memtable_acquire(LsmLayerSource *source, LsmMemtableRef **acquired);
 
 extern LsmStatus lsm_memtable_info(Lsm *db, const LsmLayer *log, LsmMemtableInfo *info);
 

@@ -181,7 +181,7 @@ mark_partitioned_by(WideTable *table, Oid parent)
 		read = bms_add_member(read, key->partattrs.values[i] - FirstLowInvalidHeapAttributeNumber);
 	ReleaseSysCache(tuple);
 
-	for (AttrNumber attnum = 1; attnum <= table->natts; attnum++)
+	for (int attnum = 1; attnum <= table->natts; attnum++)
 	{
 		AttrNumber in_parent = get_attnum(parent, get_attname(table->relid, attnum, false));
 

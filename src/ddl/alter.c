@@ -172,7 +172,7 @@ plan_fills(WideRevision *revision, const WideBefore *before, const AlterTableStm
 		if (value != NULL)
 			wide_revise_fill(revision, attribute->attnum, value);
 	}
-	for (AttrNumber attnum = 1; attnum <= descriptor->natts; attnum++)
+	for (int attnum = 1; attnum <= descriptor->natts; attnum++)
 		if (TupleDescAttr(descriptor, attnum - 1)->attgenerated == ATTRIBUTE_GENERATED_STORED &&
 			!equal(expression_of(before->descriptor, attnum), expression_of(descriptor, attnum)))
 			wide_revise_fill(revision, attnum, (Expr *) build_column_default(rel, attnum));

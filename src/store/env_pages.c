@@ -78,15 +78,15 @@ buffer_to_replace(LsmEnv *env, uint32 page)
 }
 
 void
-lsm_env_write(LsmEnv *env, uint32_t number, const void *data, size_t len)
+lsm_env_write(LsmEnv *env, uint32_t page, const void *data, size_t len)
 {
-	Buffer buffer = buffer_to_replace(env, number);
-	Page page = BufferGetPage(buffer);
+	Buffer buffer = buffer_to_replace(env, page);
+	Page contents = BufferGetPage(buffer);
 
 	START_CRIT_SECTION();
-	PageInit(page, BLCKSZ, 0);
-	memcpy((char *) page + SizeOfPageHeaderData, data, len);
-	((PageHeader) page)->pd_lower = SizeOfPageHeaderData + len;
+	PageInit(contents, BLCKSZ, 0);
+	memcpy((char *) contents + SizeOfPageHeaderData, data, len);
+	((PageHeader) contents)->pd_lower = SizeOfPageHeaderData + len;
 	MarkBufferDirty(buffer);
 	if (RelationNeedsWAL(env->rel))
 		log_newpage_buffer(buffer, true);
@@ -124,22 +124,22 @@ log_fragments(Buffer buffer, Fragment *fragments, int count)
 }
 
 void
-lsm_env_patch(LsmEnv *env, uint32_t number, const void *head, size_t head_len, size_t offset,
+lsm_env_patch(LsmEnv *env, uint32_t page, const void *head, size_t head_len, size_t offset,
 			  const void *data, size_t len)
 {
-	Buffer buffer = ReadBuffer(env->rel, number);
-	PageHeader page = (PageHeader) BufferGetPage(buffer);
+	Buffer buffer = ReadBuffer(env->rel, page);
+	PageHeader header = (PageHeader) BufferGetPage(buffer);
 	Fragment fragments[] = {
-		{offsetof(PageHeaderData, pd_lower), sizeof(page->pd_lower)},
+		{offsetof(PageHeaderData, pd_lower), sizeof(header->pd_lower)},
 		{SizeOfPageHeaderData, head_len},
 		{SizeOfPageHeaderData + offset, len},
 	};
 
 	LockBuffer(buffer, BUFFER_LOCK_EXCLUSIVE);
 	START_CRIT_SECTION();
-	memcpy((char *) page + fragments[1].offset, head, head_len);
-	memcpy((char *) page + fragments[2].offset, data, len);
-	page->pd_lower = fragments[2].offset + len;
+	memcpy((char *) header + fragments[1].offset, head, head_len);
+	memcpy((char *) header + fragments[2].offset, data, len);
+	header->pd_lower = fragments[2].offset + len;
 	MarkBufferDirty(buffer);
 	if (RelationNeedsWAL(env->rel))
 		log_fragments(buffer, fragments, lengthof(fragments));

@@ -22,6 +22,6 @@ extern bool wide_maintain(Relation table);
 extern void wide_request_maintenance(Relation table, WideStore *store);
 
 /* VACUUM of a store, which the caller has locked: maintains it and freezes it. */
-extern void wide_vacuum(Relation store, const VacuumParams *params);
+extern void wide_vacuum(Relation rel, const VacuumParams *params);
 
 #endif /* WIDE_STORE_MAINTAIN_H */
