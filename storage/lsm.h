@@ -169,6 +169,8 @@ typedef struct LsmScanOptions
 	LsmProjection projection;
 	bool reverse;
 	bool with_dead; /* also return tombstones and expired rows */
+	bool skip_bare; /* pass over keys with no clustering part */
+	bool keyless;	/* the caller never looks at a row's key */
 } LsmScanOptions;
 
 typedef struct LsmScanStats
@@ -190,6 +192,12 @@ extern LsmStatus lsm_scan_seek(LsmScan *scan, const LsmRange *range);
  * call on the scan.  Its expired cells read as null.
  */
 extern LsmStatus lsm_scan_next(LsmScan *scan, const LsmRecord **record);
+
+/*
+ * Takes the rows that were decoded along with the last one, and lie after it in
+ * memory.  Returns how many there are.  They are good for as long as it is.
+ */
+extern int lsm_scan_take_rest(LsmScan *scan);
 
 /* Seeks to one key and gives its row, or NULL. */
 extern LsmStatus lsm_scan_get(LsmScan *scan, LsmSlice key, size_t partition_len,

@@ -63,7 +63,7 @@ lsm_popcount(uint64_t word)
 	return (int) ((word * UINT64_C(0x0101010101010101)) >> 56);
 }
 
-/* How many bits are set before bit i, which must itself be set. */
+/* How many bits are set before bit i, if that or a later one is set. */
 static inline int
 lsm_bits_rank(const LsmBits *bits, unsigned i)
 {

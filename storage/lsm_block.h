@@ -114,4 +114,10 @@ extern LsmStatus lsm_block_get(LsmBlock *block, int row, LsmRecord *record);
 /* Fills in those. */
 extern LsmStatus lsm_block_load(LsmBlock *block, int row, LsmRecord *record);
 
+/* The first row from first on that is not settled (see LsmStride), or end. */
+extern int lsm_block_settled_until(LsmBlock *block, int first, int end, int64_t now);
+
+/* Gives a stride the records of so many settled rows.  One row must have been loaded. */
+extern LsmStatus lsm_block_stride(LsmBlock *block, int first, int count, LsmStride *stride);
+
 #endif /* LSM_BLOCK_H */

@@ -396,3 +396,72 @@ lsm_block_load(LsmBlock *block, int row, LsmRecord *record)
 		return damaged(block, "record has too many cells");
 	return LSM_OK;
 }
+
+/* ---- Many rows at once ---- */
+
+int
+lsm_block_settled_until(LsmBlock *block, int first, int end, int64_t now)
+{
+	bool alike = block->older.count == 0 && lsm_ints_is_constant(&block->fields[LSM_ROW_KIND]) &&
+				 lsm_ints_is_constant(&block->fields[LSM_ROW_XID]) &&
+				 lsm_ints_is_constant(&block->fields[LSM_ROW_EXPIRY]);
+
+	for (int row = first; row < end && !(alike && row > first); row++)
+		if (lsm_bits_get(&block->older, (unsigned) row) ||
+			field(block, LSM_ROW_KIND, row) != LSM_PUT ||
+			field(block, LSM_ROW_XID, row) != LSM_FROZEN ||
+			(int64_t) field(block, LSM_ROW_EXPIRY, row) <= now)
+			return row;
+	return end;
+}
+
+/* A key has room after it for whole words to be copied. */
+static LsmStatus
+stride_keys(LsmBlock *block, int first, LsmStride *stride)
+{
+	LsmBuffer *keys = &stride->keys;
+
+	keys->len = 0;
+	for (int i = 0; i < stride->count; i++)
+	{
+		LSM_TRY(build_key(block, first + i));
+
+		size_t len = block->key.len;
+		const uint8_t *from = lsm_buffer_reserve(&block->key, 8) - len;
+		uint8_t *to = lsm_buffer_reserve(keys, len + 8);
+
+		for (size_t at = 0; at < len; at += 8)
+			lsm_store64(to + at, lsm_load64(from + at));
+		keys->len += len;
+		stride->records[i].key.len = len;
+		stride->records[i].partition_len = (uint32_t) block->partition_len;
+	}
+
+	const uint8_t *key = keys->data;
+
+	for (int i = 0; i < stride->count; key += stride->records[i++].key.len)
+		stride->records[i].key.data = key;
+	return LSM_OK;
+}
+
+LsmStatus
+lsm_block_stride(LsmBlock *block, int first, int count, LsmStride *stride)
+{
+	size_t ncolumns = (size_t) block->ncolumns;
+	LsmRecord *records = (LsmRecord *) lsm_buffer_reserve(
+		&stride->space, (size_t) count * (sizeof(LsmRecord) + ncolumns * sizeof(LsmCell)));
+	LsmCell *cells = (LsmCell *) (records + count);
+
+	stride->records = records;
+	stride->count = count;
+	for (int i = 0; i < count; i++)
+		records[i] = (LsmRecord){.kind = LSM_PUT,
+								 .time = (int64_t) field(block, LSM_ROW_TIME, first + i),
+								 .expiry = (int64_t) field(block, LSM_ROW_EXPIRY, first + i),
+								 .ncells = block->ncolumns,
+								 .cells = cells + (size_t) i * ncolumns};
+	for (int i = 0; i < block->ncolumns; i++)
+		if (!lsm_column_get_many(&block->columns[i], first, stride, i))
+			return damaged(block, "invalid cell");
+	return stride->keyless ? LSM_OK : stride_keys(block, first, stride);
+}

@@ -164,3 +164,49 @@ lsm_column_open_absent(LsmColumn *column, uint16_t number)
 	column->kind = LSM_CELL_NULL;
 	column->present = column->valued = (LsmBits){0};
 }
+
+/* Fills in the cells but for their values, lists those that have one, and returns how many. */
+static int
+outline_many(LsmColumn *column, int first, const LsmStride *stride, int index, LsmCell **valued)
+{
+	const LsmRecord *records = stride->records;
+	int count = stride->count;
+	int nvalued = 0;
+
+	if (column->valued.data == NULL && column->valued.count > 0 && !column->has_expiries)
+	{
+		for (int i = 0; i < count; i++)
+		{
+			valued[i] = &records[i].cells[index];
+			*valued[i] = (LsmCell){
+				.column = column->column, .kind = column->kind, .expiry = records[i].expiry};
+		}
+		return count;
+	}
+	for (int i = 0; i < count; i++)
+	{
+		LsmCell *cell = valued[nvalued] = &records[i].cells[index];
+
+		nvalued += lsm_column_outline(column, first + i, records[i].expiry, cell);
+		lsm_cell_expire(cell, stride->now);
+	}
+	return nvalued;
+}
+
+bool
+lsm_column_get_many(LsmColumn *column, int first, const LsmStride *stride, int index)
+{
+	LsmCell *valued[LSM_MAX_STRIDE];
+	int count = outline_many(column, first, stride, index, valued);
+
+	if (count == 0)
+		return true;
+
+	int start = lsm_bits_rank(&column->valued, (unsigned) first);
+
+	if (column->kind == LSM_CELL_BYTES)
+		return lsm_strings_get_many(&column->strings, start, count, valued);
+	for (int i = 0; i < count; i++)
+		valued[i]->word = lsm_column_word(column, start + i);
+	return true;
+}

@@ -72,43 +72,59 @@ extern bool lsm_column_open(LsmColumn *column, uint16_t number, LsmSlice bytes, 
 /* A column of which the block has no cell. */
 extern void lsm_column_open_absent(LsmColumn *column, uint16_t number);
 
+/* Fills in a cell but for its value, time and dated.  True if it has a value. */
+static inline bool
+lsm_column_outline(LsmColumn *column, int row, int64_t record_expiry, LsmCell *cell)
+{
+	bool valued = lsm_bits_get(&column->valued, (unsigned) row);
+
+	*cell = (LsmCell){.column = column->column,
+					  .kind = valued ? column->kind : LSM_CELL_NULL,
+					  .expiry = record_expiry};
+	if (!valued && !lsm_bits_get(&column->present, (unsigned) row))
+	{
+		cell->kind = LSM_CELL_ABSENT;
+		cell->expiry = LSM_NEVER;
+	}
+	else if (column->has_expiries)
+		cell->expiry = (int64_t) ((uint64_t) record_expiry +
+								  lsm_ints_get(&column->expiries,
+											   lsm_bits_rank(&column->present, (unsigned) row)));
+	return valued;
+}
+
+/* The i-th value of a column of numbers. */
+static inline int64_t
+lsm_column_word(LsmColumn *column, int i)
+{
+	return (int64_t) (column->kind == LSM_CELL_INT ? lsm_ints_get(&column->ints, i)
+												   : lsm_floats_get(&column->floats, i));
+}
+
 /* Fills in a cell but for its time and dated.  False if it is damaged. */
 static inline bool
 lsm_column_get(LsmColumn *column, int row, int64_t record_expiry, LsmCell *cell)
 {
-	*cell = (LsmCell){.column = column->column, .kind = column->kind, .expiry = record_expiry};
-	if (lsm_bits_get(&column->valued, (unsigned) row))
-	{
-		int i = lsm_bits_rank(&column->valued, (unsigned) row);
+	if (!lsm_column_outline(column, row, record_expiry, cell))
+		return true;
 
-		if (column->kind == LSM_CELL_INT)
-			cell->word = (int64_t) lsm_ints_get(&column->ints, i);
-		else if (column->kind == LSM_CELL_FLOAT)
-			cell->word = (int64_t) lsm_floats_get(&column->floats, i);
-		else
-		{
-			LsmSlice string = lsm_strings_get(&column->strings, i);
+	int i = lsm_bits_rank(&column->valued, (unsigned) row);
 
-			if (string.data == NULL)
-				return false;
-			cell->bytes = string.data;
-			cell->len = (uint32_t) string.len;
-		}
-	}
-	else if (lsm_bits_get(&column->present, (unsigned) row))
-		cell->kind = LSM_CELL_NULL;
-	else
+	if (column->kind != LSM_CELL_BYTES)
 	{
-		cell->kind = LSM_CELL_ABSENT;
-		cell->expiry = LSM_NEVER;
+		cell->word = lsm_column_word(column, i);
 		return true;
 	}
-	if (column->has_expiries)
-		cell->expiry = (int64_t) ((uint64_t) record_expiry +
-								  lsm_ints_get(&column->expiries,
-											   lsm_bits_rank(&column->present, (unsigned) row)));
-	return true;
+
+	LsmSlice string = lsm_strings_get(&column->strings, i);
+
+	cell->bytes = string.data;
+	cell->len = (uint32_t) string.len;
+	return string.data != NULL;
 }
+
+/* The same for the cell at index in each record of a stride, which starts at row first. */
+extern bool lsm_column_get_many(LsmColumn *column, int first, const LsmStride *stride, int index);
 
 /* Fills in the rest of a cell that is not absent. */
 static inline void

@@ -21,6 +21,33 @@ typedef struct LsmCursorOptions
 	LsmScanStats *stats; /* never NULL */
 } LsmCursorOptions;
 
+static inline void
+lsm_cell_expire(LsmCell *cell, int64_t now)
+{
+	if (cell->expiry <= now && cell->kind != LSM_CELL_ABSENT)
+		cell->kind = LSM_CELL_NULL;
+}
+
+/*
+ * Most keys of a run are settled: they have one version, which is a row, frozen and
+ * unexpired.  Those that follow one another need no merging and no judging, and each
+ * of their columns can be decoded in a loop of its own.
+ */
+typedef struct LsmStride
+{
+	LsmSlice before; /* it stops short of this key; NULL data for none */
+	int64_t now;
+	int most;
+	bool keyless; /* the records need no keys */
+
+	int count;
+	LsmRecord *records; /* loaded, with expired cells null; good until the cursor's next move */
+	LsmBuffer space;	/* for them and their cells */
+	LsmBuffer keys;
+} LsmStride;
+
+#define LSM_MAX_STRIDE 128
+
 typedef struct LsmCursor LsmCursor;
 
 typedef struct LsmCursorOps
@@ -42,6 +69,12 @@ typedef struct LsmCursorOps
 
 	/* Fills in the record's time and cells, as the projection asks. */
 	LsmStatus (*load)(LsmCursor *cursor);
+
+	/*
+	 * NULL but for a forward cursor on a run.  After a load with a projection, goes
+	 * on over any settled keys that follow, and stays on the last.
+	 */
+	LsmStatus (*stride)(LsmCursor *cursor, LsmStride *stride);
 } LsmCursorOps;
 
 /*

@@ -11,6 +11,7 @@ lsm_input(Lsm *db, const LsmLayer *layer)
 {
 	LsmInput input = {.source = lsm_layer_source(db, layer),
 					  .is_log = lsm_is_log(layer),
+					  .has_bare_keys = layer->summary.bare_keys > 0,
 					  .root = layer->root,
 					  .writer = layer->writer,
 					  .writer_cid = layer->writer_cid};

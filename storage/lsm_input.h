@@ -12,6 +12,7 @@ typedef struct LsmInput
 {
 	LsmLayerSource source;
 	bool is_log;
+	bool has_bare_keys; /* if it is a run */
 	LsmRunRoot root;
 	uint8_t floor[LSM_TOKEN_SIZE]; /* a run's keys below this are gone */
 	LsmXid writer;

@@ -208,8 +208,8 @@ memtable_load(LsmCursor *cursor)
 LsmCursor *
 lsm_memtable_cursor(LsmArena *arena, LsmLayerSource *source, const LsmCursorOptions *options)
 {
-	static const LsmCursorOps ops = {memtable_start, memtable_seek, memtable_step, memtable_older,
-									 memtable_load};
+	static const LsmCursorOps ops = {memtable_start, memtable_seek, memtable_step,
+									 memtable_older, memtable_load, NULL};
 	MemtableCursor *self = lsm_env_alloc(arena, sizeof(*self));
 
 	*self = (MemtableCursor){.cursor = {.ops = &ops},

@@ -20,7 +20,8 @@ lsm_merge_init(LsmMerge *merge, Lsm *db, LsmArena *arena, const LsmCursorOptions
 						.partition_len = partition_len,
 						.inputs = lsm_env_alloc(arena, most * sizeof(LsmMergeInput)),
 						.waiting = pointers,
-						.active = pointers + most};
+						.active = pointers + most,
+						.bound = {.arena = arena}};
 }
 
 /* Where a key, or a bound, stands among the thresholds. */
@@ -207,4 +208,41 @@ lsm_merge_older(LsmMerge *merge)
 		return cursor->ops->older(cursor);
 	merge->current = &merge->active[++merge->depth]->input;
 	return LSM_OK;
+}
+
+/* A key before which the inputs that are yet to be opened have none. */
+static LsmSlice
+first_waiting_key(LsmMerge *merge)
+{
+	LsmPrefix threshold = merge->waiting[merge->nwaiting - 1]->threshold;
+	LsmBuffer *key = &merge->bound;
+
+	lsm_buffer_set(key, lsm_slice(merge->options.lower.data, merge->partition_len));
+
+	uint8_t *to = lsm_buffer_reserve(key, sizeof(threshold));
+
+	lsm_store_be64(to, threshold.high);
+	lsm_store_be64(to + 8, threshold.low);
+
+	/* The zeros may be padding. */
+	key->len += sizeof(threshold);
+	while (key->len > merge->partition_len && key->data[key->len - 1] == 0)
+		key->len--;
+	return lsm_buffer_slice(key);
+}
+
+LsmStatus
+lsm_merge_stride(LsmMerge *merge, LsmStride *stride)
+{
+	LsmCursor *cursor = merge->current->cursor;
+
+	stride->count = 0;
+	if (cursor->ops->stride == NULL || merge->ntied > 1)
+		return LSM_OK;
+
+	stride->before = merge->nwaiting > 0 ? first_waiting_key(merge) : lsm_slice(NULL, 0);
+	if (merge->nactive > 1 &&
+		(merge->nwaiting == 0 || lsm_compare(key_of(merge->active[1]), stride->before) < 0))
+		stride->before = key_of(merge->active[1]);
+	return cursor->ops->stride(cursor, stride);
 }

@@ -36,6 +36,7 @@ typedef struct LsmMerge
 	int ntied;		   /* how many of them are on the present key */
 	int depth;		   /* which of those has the present version */
 	LsmInput *current; /* that one; NULL at the end */
+	LsmBuffer bound;   /* of a stride */
 } LsmMerge;
 
 /* The options' bounds lie in one partition if partition_len is not 0. */
@@ -55,5 +56,11 @@ lsm_merge_has_older(const LsmMerge *merge)
 }
 
 extern LsmStatus lsm_merge_older(LsmMerge *merge);
+
+/*
+ * Once the present version is loaded: takes what stride its layer can before another
+ * has a key.  The merge is then on the last of those keys, which is not loaded.
+ */
+extern LsmStatus lsm_merge_stride(LsmMerge *merge, LsmStride *stride);
 
 #endif /* LSM_MERGE_H */

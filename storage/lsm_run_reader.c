@@ -156,6 +156,33 @@ forward_step(LsmCursor *base)
 	return arrive(cursor);
 }
 
+static LsmStatus
+forward_stride(LsmCursor *base, LsmStride *stride)
+{
+	RunCursor *cursor = (RunCursor *) base;
+	int first = cursor->row + 1;
+	int end = LSM_MIN(cursor->limit, first + stride->most);
+
+	stride->count = 0;
+	if (base->has_older)
+		return LSM_OK;
+	end = lsm_block_settled_until(&cursor->block, first, end, stride->now);
+	if (end > first && stride->before.data != NULL &&
+		lsm_compare(cursor->index.last_key, stride->before) >= 0)
+	{
+		int rival;
+
+		LSM_TRY(lsm_block_search(&cursor->block, stride->before, &rival));
+		end = LSM_MIN(end, rival);
+	}
+	if (end > first)
+	{
+		LSM_TRY(lsm_block_stride(&cursor->block, first, end - first, stride));
+		cursor->row = end - 1;
+	}
+	return arrive(cursor);
+}
+
 /* ---- In reverse.  The versions of a key are still visited newest first. ---- */
 
 /* Goes from the newest version of a key, or from past the last row, to the key before. */
@@ -235,10 +262,10 @@ cursor_load(LsmCursor *base)
 	return lsm_block_load(&cursor->block, cursor->row, &base->record);
 }
 
-static const LsmCursorOps forward_ops = {forward_start, forward_seek, forward_step, cursor_older,
-										 cursor_load};
-static const LsmCursorOps reverse_ops = {reverse_start, NULL, reverse_step, cursor_older,
-										 cursor_load};
+static const LsmCursorOps forward_ops = {forward_start, forward_seek, forward_step,
+										 cursor_older,	cursor_load,  forward_stride};
+static const LsmCursorOps reverse_ops = {reverse_start, NULL,		 reverse_step,
+										 cursor_older,	cursor_load, NULL};
 
 LsmCursor *
 lsm_run_cursor(LsmArena *arena, LsmSource *source, const LsmRunRoot *root,

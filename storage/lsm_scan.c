@@ -12,6 +12,13 @@
 
 #define KEYS_BETWEEN_CHECKS 1024
 
+/*
+ * A layer that has given so many rows on end is tried for a stride.  Strides start
+ * short and double, so that a reader who wants few rows pays for few more.
+ */
+#define STREAK_FOR_STRIDE 3
+#define FIRST_STRIDE 16
+
 struct LsmScan
 {
 	Lsm *db;
@@ -26,6 +33,10 @@ struct LsmScan
 	size_t partition_len;
 	bool merging;
 	LsmMerge merge;
+	const LsmInput *leader; /* gave the last rows */
+	int streak;				/* how many */
+	LsmStride stride;
+	int strode; /* its records that have been given */
 	LsmProbe probe;
 	LsmRecord wanted; /* the probe's key */
 	int versions;	  /* of it, given so far */
@@ -41,7 +52,10 @@ lsm_scan_create(Lsm *db, LsmArena *arena, const LsmScanOptions *options)
 					  .work = lsm_env_arena(arena),
 					  .lower = {.arena = arena},
 					  .upper = {.arena = arena},
-					  .last = {.arena = arena}};
+					  .last = {.arena = arena},
+					  .stride = {.space = {.arena = arena},
+								 .keys = {.arena = arena},
+								 .keyless = options->keyless}};
 	return scan;
 }
 
@@ -62,6 +76,7 @@ static LsmStatus
 begin_read(LsmScan *scan)
 {
 	scan->merging = false;
+	scan->stride.count = scan->strode = 0;
 	LSM_TRY(lsm_refresh(scan->db));
 	scan->now = LSM_MAX(scan->options.view->now, scan->db->manifest.purged_time);
 	return LSM_OK;
@@ -91,6 +106,9 @@ begin_merge(LsmScan *scan)
 		lsm_merge_add(&scan->merge, &manifest->layers[i]);
 	scan->last.len = 0;
 	scan->merging = true;
+	scan->leader = NULL;
+	scan->stride.most = FIRST_STRIDE;
+	scan->stride.now = scan->now;
 }
 
 /* Makes a buffer the least key above all that start with it; empty if there is none. */
@@ -144,8 +162,7 @@ deliver(LsmScan *scan, const LsmInput *input, const LsmRecord **row)
 	}
 	LSM_TRY(lsm_input_load(input));
 	for (int i = 0; i < record->ncells; i++)
-		if (record->cells[i].expiry <= scan->now && record->cells[i].kind != LSM_CELL_ABSENT)
-			record->cells[i].kind = LSM_CELL_NULL;
+		lsm_cell_expire(&record->cells[i], scan->now);
 	*row = lsm_input_record(input);
 	return LSM_OK;
 }
@@ -179,13 +196,52 @@ next_row(LsmScan *scan, const LsmRecord **row)
 	{
 		LSM_TRY(lsm_merge_next(merge));
 		if (merge->current == NULL)
+		{
+			scan->merging = false;
 			return LSM_OK;
+		}
 
-		LSM_TRY(visit_key(scan, row));
+		const LsmRecord *newest = &merge->current->cursor->record;
+
+		if (!scan->options.skip_bare || newest->key.len > newest->partition_len)
+			LSM_TRY(visit_key(scan, row));
 		if (passed % KEYS_BETWEEN_CHECKS == 0)
 			lsm_env_check();
 	}
 	lsm_buffer_set(&scan->last, (*row)->key);
+	scan->streak = merge->current == scan->leader ? scan->streak + 1 : 1;
+	scan->leader = merge->current;
+	return LSM_OK;
+}
+
+static bool
+may_stride(const LsmScan *scan)
+{
+	return scan->merging && scan->leader != NULL && scan->streak >= STREAK_FOR_STRIDE &&
+		   scan->options.projection.columns != NULL &&
+		   !(scan->options.skip_bare && scan->leader->has_bare_keys);
+}
+
+/* The last row showed that the view sees whoever loaded its run. */
+static LsmStatus
+take_stride(LsmScan *scan)
+{
+	LsmStride *stride = &scan->stride;
+
+	scan->strode = 0;
+	LSM_TRY(lsm_merge_stride(&scan->merge, stride));
+	if (stride->count < stride->most)
+		scan->streak = stride->count < STREAK_FOR_STRIDE ? 0 : STREAK_FOR_STRIDE - 1;
+	else
+		stride->most = LSM_MIN(2 * stride->most, LSM_MAX_STRIDE);
+
+	for (int i = 0; i < stride->count && scan->leader->writer != LSM_FROZEN; i++)
+	{
+		stride->records[i].xid = scan->leader->writer;
+		stride->records[i].cid = scan->leader->writer_cid;
+	}
+	if (stride->count > 0)
+		lsm_buffer_set(&scan->last, scan->leader->cursor->record.key);
 	return LSM_OK;
 }
 
@@ -208,15 +264,41 @@ resume(LsmScan *scan)
 	return LSM_OK;
 }
 
-LsmStatus
-lsm_scan_next(LsmScan *scan, const LsmRecord **record)
+/* Leaves *record alone if it has taken a stride instead, or at the end. */
+static LsmStatus
+advance(LsmScan *scan, const LsmRecord **record)
 {
 	LsmStatus status = LSM_OK;
 
-	*record = NULL;
+	if (may_stride(scan))
+	{
+		LSM_TRY(lsm_never_stale(take_stride(scan)));
+		if (scan->stride.count > 0)
+			return LSM_OK;
+	}
 	while (scan->merging && (status = next_row(scan, record)) == LSM_STALE)
 		LSM_TRY(resume(scan));
 	return status;
+}
+
+LsmStatus
+lsm_scan_next(LsmScan *scan, const LsmRecord **record)
+{
+	*record = NULL;
+	if (scan->strode == scan->stride.count)
+		LSM_TRY(advance(scan, record));
+	if (scan->strode < scan->stride.count)
+		*record = &scan->stride.records[scan->strode++];
+	return LSM_OK;
+}
+
+int
+lsm_scan_take_rest(LsmScan *scan)
+{
+	int rest = scan->stride.count - scan->strode;
+
+	scan->strode += rest;
+	return rest;
 }
 
 /* Gives the first visible version at or under the probe's, after passing some. */

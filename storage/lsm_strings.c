@@ -9,7 +9,8 @@
  *			   | COMPRESSED, ints offsets, varint size, u32 length, LZ4 block
  *			   | CODED, ints offsets, varint longest, varint ncodes, byte width, codes
  *
- * Strings that repeat are stored once, as entries that codes refer to.  Short
+ * Strings that repeat are stored once, as entries that codes refer to, and are
+ * never CODED.  Short
  * entries of one length are stored as big-endian integers.
  */
 #include "lsm_strings.h"
@@ -271,6 +272,7 @@ lsm_strings_open(LsmStrings *strings, LsmReader *in, int count, LsmArena *arena)
 	strings->has_codes = strings->nentries > 0;
 	strings->width = -1;
 	strings->code_width = 0;
+	strings->many = (LsmBuffer){.arena = arena};
 	if (strings->nentries > (uint64_t) count)
 	{
 		in->failed = true;
@@ -295,8 +297,64 @@ lsm_strings_open(LsmStrings *strings, LsmReader *in, int count, LsmArena *arena)
 		strings->heap = lsm_get_slice(in);
 	else if (coding == COMPRESSED)
 		strings->heap = get_compressed(in, arena);
-	else if (coding == CODED)
+	else if (coding == CODED && !strings->has_codes)
 		open_coded(strings, in, arena);
 	else
 		in->failed = true;
+}
+
+/* One loop over all the codes spares the processor a wrong guess at the end of each string. */
+static bool
+decode_many(LsmStrings *strings, int first, int count, LsmCell **cells)
+{
+	uint64_t starts[LSM_MAX_STRIDE + 1];
+
+	for (int i = 0; i <= count; i++)
+	{
+		starts[i] = lsm_ints_get(&strings->entries, first + i);
+		if (starts[i] > strings->heap.len || (i > 0 && starts[i] < starts[i - 1]))
+			return false;
+	}
+
+	size_t ncodes = starts[count] - starts[0];
+
+	if (ncodes > MAX_HEAP_SIZE / LSM_MAX_SYMBOL_LEN)
+		return false;
+
+	uint32_t *places = (uint32_t *) lsm_buffer_reserve(
+		&strings->many, (ncodes + 1) * (sizeof(uint32_t) + LSM_MAX_SYMBOL_LEN));
+	uint8_t *text = (uint8_t *) (places + ncodes + 1);
+
+	lsm_decode_all(strings->symbols, strings->heap.data, starts[0], ncodes, text, places);
+	for (int i = 0; i < count; i++)
+	{
+		uint32_t place = places[starts[i] - starts[0]];
+
+		cells[i]->bytes = text + place;
+		cells[i]->len = places[starts[i + 1] - starts[0]] - place;
+	}
+	return true;
+}
+
+bool
+lsm_strings_get_many(LsmStrings *strings, int first, int count, LsmCell **cells)
+{
+	if (strings->code_width > 0)
+		return decode_many(strings, first, count, cells);
+
+	uint8_t *words =
+		strings->width >= 0 ? lsm_buffer_reserve(&strings->many, (size_t) count * 8) : NULL;
+
+	for (size_t i = 0; i < (size_t) count; i++)
+	{
+		LsmSlice string = lsm_strings_get(strings, first + (int) i);
+
+		if (string.data == NULL)
+			return false;
+		if (words != NULL)
+			string.data = (uint8_t *) memcpy(words + i * 8, strings->word, 8) + 8 - string.len;
+		cells[i]->bytes = string.data;
+		cells[i]->len = (uint32_t) string.len;
+	}
+	return true;
 }

@@ -53,6 +53,8 @@ typedef struct LsmStrings
 	const LsmSymbols *symbols; /* the caller must find and set it */
 	uint8_t *text;			   /* the latest string */
 	size_t longest;
+
+	LsmBuffer many; /* the strings of the latest lsm_strings_get_many() */
 } LsmStrings;
 
 extern void lsm_strings_open(LsmStrings *strings, LsmReader *in, int count, LsmArena *arena);
@@ -96,5 +98,9 @@ lsm_strings_get(LsmStrings *strings, int i)
 
 	return lsm_slice(len <= strings->longest ? strings->text : NULL, len);
 }
+
+/* Gives cells the strings of a stride, from first on, good until the next call.  False if damaged.
+ */
+extern bool lsm_strings_get_many(LsmStrings *strings, int first, int count, LsmCell **cells);
 
 #endif /* LSM_STRINGS_H */

@@ -7,6 +7,7 @@
 #include "lsm_symbols.h"
 
 #define MAX_CHAIN 6
+#define CODES_PER_WORD ((64 - 7) / LSM_MAX_CODE_WIDTH)
 #define CODE_MASK (LSM_MAX_SYMBOLS - 1)
 
 #define LOW_BYTES(n) ((n) <= 0 ? 0 : (n) >= 8 ? UINT64_MAX : (UINT64_C(1) << (8 * (n) &63)) - 1)
@@ -200,22 +201,62 @@ lsm_symbols_open(LsmSymbols *symbols, LsmSlice bytes)
 		   lsm_remaining(&in) == (size_t) lsm_load16(offsets + 2 * count) + LSM_MAX_SYMBOL_LEN;
 }
 
+/* At least CODES_PER_WORD codes from the i-th on, lowest first. */
+static inline uint64_t
+load_codes(const LsmSymbols *table, const uint8_t *codes, size_t i)
+{
+	size_t bit = i * table->width;
+
+	return lsm_load64(codes + bit / 8) >> (bit % 8);
+}
+
+/* Copies the symbol of the lowest code in a word, and returns its length. */
+static inline size_t
+put_symbol(const LsmSymbols *table, uint64_t word, uint8_t *to)
+{
+	const uint8_t *bounds = table->offsets + 2 * (word & ((1U << table->width) - 1));
+	size_t start = lsm_load16(bounds);
+	size_t end = lsm_load16(bounds + 2);
+
+	memcpy(to, table->bytes + start, LSM_MAX_SYMBOL_LEN);
+	return end - start;
+}
+
 size_t
 lsm_decode(const LsmSymbols *symbols, const uint8_t *codes, size_t start, size_t end, uint8_t *to,
 		   size_t limit)
 {
 	const LsmSymbols table = *symbols;
-	uint32_t mask = (1U << table.width) - 1;
 	size_t len = 0;
 
-	for (size_t bit = start * table.width; bit < end * table.width && len <= limit;
-		 bit += table.width)
-	{
-		size_t code = (lsm_load32(codes + bit / 8) >> (bit % 8)) & mask;
-		uint32_t bounds = lsm_load32(table.offsets + 2 * code);
-
-		memcpy(to + len, table.bytes + (bounds & 0xffff), LSM_MAX_SYMBOL_LEN);
-		len += (bounds >> 16) - (bounds & 0xffff);
-	}
+	for (size_t i = start; i < end && len <= limit; i++)
+		len += put_symbol(&table, load_codes(&table, codes, i), to + len);
 	return len;
+}
+
+void
+lsm_decode_all(const LsmSymbols *symbols, const uint8_t *codes, size_t start, size_t count,
+			   uint8_t *to, uint32_t *places)
+{
+	const LsmSymbols table = *symbols;
+	size_t len = 0;
+	size_t i = 0;
+
+	for (; i + CODES_PER_WORD <= count; i += CODES_PER_WORD)
+	{
+		uint64_t word = load_codes(&table, codes, start + i);
+
+#pragma GCC unroll 8
+		for (size_t j = 0; j < CODES_PER_WORD; j++, word >>= table.width)
+		{
+			places[i + j] = (uint32_t) len;
+			len += put_symbol(&table, word, to + len);
+		}
+	}
+	for (; i < count; i++)
+	{
+		places[i] = (uint32_t) len;
+		len += put_symbol(&table, load_codes(&table, codes, start + i), to + len);
+	}
+	places[count] = (uint32_t) len;
 }

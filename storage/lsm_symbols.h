@@ -90,4 +90,11 @@ extern bool lsm_symbols_open(LsmSymbols *symbols, LsmSlice bytes);
 extern size_t lsm_decode(const LsmSymbols *symbols, const uint8_t *codes, size_t start, size_t end,
 						 uint8_t *to, size_t limit);
 
+/*
+ * Decodes so many codes into a space that has room for as many symbols.  Notes in
+ * places where each one's bytes begin, and then where the last one's end.
+ */
+extern void lsm_decode_all(const LsmSymbols *symbols, const uint8_t *codes, size_t start,
+						   size_t count, uint8_t *to, uint32_t *places);
+
 #endif /* LSM_SYMBOLS_H */

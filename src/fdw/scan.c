@@ -127,6 +127,8 @@ open_cursor(WideScan *scan, bool for_recheck)
 	WideReadOptions options = {
 		.columns = add_columns(NULL, scan, WIDE_PRIVATE_COLUMNS),
 		.reverse = spec->order.reverse,
+		.rows_only = spec->order.partitions != WIDE_MERGED && scan->route == NULL &&
+					 scan->locker == NULL && scan->row_ids == NULL,
 		.lone_statics = (scan->lone_statics || spec->whole_partitions) && scan->route == NULL &&
 						wide_plan_exprs(scan->plan, WIDE_EXPRS_CLUSTERING_QUALS) == NIL,
 	};

@@ -29,6 +29,8 @@ struct WideReader
 	bool lone_statics;	   /* for this range */
 
 	const LsmRecord *record;
+	bool hurried;	/* rows need no more than their columns decoded */
+	int nfollowing; /* records after that one, taken from the scan */
 	MemoryContext row_context;
 	WideRowSpace row_space;
 
@@ -106,6 +108,10 @@ wide_reader_begin(Relation rel, Snapshot snapshot, const WideReadOptions *option
 		reader->partition_context = small_context("wide partition");
 	}
 
+	reader->hurried =
+		options->rows_only && !options->complete && !table->has_statics && !table->is_view;
+	scan.skip_bare = reader->hurried && table->nkeys > table->npartition;
+	scan.keyless = reader->hurried && reader->nkeys == 0;
 	scan.reverse = options->reverse;
 	if (!options->complete)
 		scan.projection = reader->projection;
@@ -131,6 +137,7 @@ wide_reader_seek(WideReader *reader, const LsmRange *range)
 	if (in_partition && rows.lower.len == 0 && reader->table->has_statics && !reader->lone_statics)
 		rows.lower = (LsmSlice){&after_bare_key, 1};
 
+	reader->nfollowing = 0;
 	wide_drain_before(reader->visibility.own_before);
 	wide_predicate_lock_range(reader->store->rel, range, reader->visibility.snapshot);
 	wide_store_check(reader->store, lsm_scan_seek(reader->scan, &rows));
@@ -213,8 +220,9 @@ store_projection(WideReader *reader, TupleTableSlot *slot)
 	Datum *values = slot->tts_values;
 	bool *nulls = slot->tts_isnull;
 
-	ExecClearTuple(slot);
-	for (int i = 0; i < table->natts; i++)
+	if (unlikely(TTS_SHOULDFREE(slot)))
+		ExecClearTuple(slot);
+	for (int i = 0, natts = table->natts; i < natts; i++)
 	{
 		values[i] = reader->values[i];
 		nulls[i] = reader->nulls[i];
@@ -224,10 +232,10 @@ store_projection(WideReader *reader, TupleTableSlot *slot)
 				   record->key.data + record->partition_len, values, nulls);
 
 	wide_row_space_reset(&reader->row_space);
-	for (int i = 0; i < record->ncells; i++)
+	for (int i = 0, ncells = record->ncells; i < ncells; i++)
 	{
 		const LsmCell *cell = &record->cells[i];
-		int index = reader->projection.columns[i] - 1;
+		int index = cell->column - 1;
 
 		if (cell->kind > LSM_CELL_NULL)
 		{
@@ -235,7 +243,8 @@ store_projection(WideReader *reader, TupleTableSlot *slot)
 			nulls[index] = false;
 		}
 	}
-	ExecStoreVirtualTuple(slot);
+	if (TTS_EMPTY(slot))
+		ExecStoreVirtualTuple(slot);
 }
 
 static inline void
@@ -249,7 +258,7 @@ track_partition(WideReader *reader)
 		enter_partition(reader);
 }
 
-static inline void
+static void
 store_row(WideReader *reader, TupleTableSlot *slot)
 {
 	track_partition(reader);
@@ -285,7 +294,8 @@ advance(WideReader *reader)
 		wide_store_check(reader->store, lsm_scan_next(reader->scan, &reader->record));
 		if (reader->record == NULL)
 			return false;
-	} while (unlikely(wide_is_statics(reader->table, wide_record_key(reader->record))) &&
+	} while (!reader->hurried &&
+			 unlikely(wide_is_statics(reader->table, wide_record_key(reader->record))) &&
 			 (!reader->lone_statics || partition_has_rows(reader)));
 	return true;
 }
@@ -302,19 +312,53 @@ is_unborn(const WideReader *reader)
 		   birth->expiry > lsm_scan_now(reader->scan);
 }
 
-bool
-wide_reader_next(WideReader *reader, TupleTableSlot *slot)
+/* The slot has the row before, and nothing but cells is wanted. */
+static inline void
+replace_cells(WideReader *reader, TupleTableSlot *slot)
+{
+	const LsmCell *cell = reader->record->cells;
+
+	wide_row_space_reset(&reader->row_space);
+	for (const LsmCell *end = cell + reader->record->ncells; cell < end; cell++)
+	{
+		int index = cell->column - 1;
+
+		slot->tts_isnull[index] = cell->kind <= LSM_CELL_NULL;
+		if (cell->kind > LSM_CELL_NULL)
+			slot->tts_values[index] =
+				wide_cell_get(cell, &reader->table->columns[index].type, &reader->row_space);
+	}
+}
+
+static pg_noinline bool
+next_from_scan(WideReader *reader, TupleTableSlot *slot)
 {
 	while (advance(reader))
 	{
 		if (!is_unborn(reader))
 		{
+			if (reader->hurried)
+				reader->nfollowing = lsm_scan_take_rest(reader->scan);
 			store_row(reader, slot);
 			return true;
 		}
 		CHECK_FOR_INTERRUPTS();
 	}
 	return false;
+}
+
+bool
+wide_reader_next(WideReader *reader, TupleTableSlot *slot)
+{
+	if (reader->nfollowing == 0)
+		return next_from_scan(reader, slot);
+	reader->nfollowing--;
+	reader->record++;
+	if (reader->nkeys > 0 || TTS_EMPTY(slot) || TTS_SHOULDFREE(slot))
+		store_row(reader, slot);
+	else
+		replace_cells(reader, slot);
+	return true;
 }
 
 const LsmRecord *

@@ -16,6 +16,7 @@ typedef struct WideReadOptions
 	bool all_columns;
 	bool complete; /* all columns, and their times for wide_reader_record() */
 	bool reverse;
+	bool rows_only; /* the caller never asks for a row's record */
 
 	/*
 	 * Show a partition that has statics but no rows as one row, NULL in its

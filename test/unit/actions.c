@@ -206,7 +206,8 @@ create_scan(Client *client, OpenScan *scan)
 
 	scan->view = model_view(&client->world->model, ++client->cid);
 	scan->arena = fake_arena();
-	scan->options = (LsmScanOptions){&scan->view.base, {NULL, 0}, one_in(2), one_in(5)};
+	scan->options =
+		(LsmScanOptions){.view = &scan->view.base, .reverse = one_in(2), .with_dead = one_in(5)};
 	scan->on_replica = client->process.xid == 0 && one_in(4);
 	if (one_in(2))
 		projection->columns = scan->columns;
