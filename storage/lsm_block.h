@@ -64,7 +64,7 @@ extern LsmStatus lsm_block_write(LsmBlockWriter *writer, bool continued, LsmOutp
 
 typedef struct LsmBlock
 {
-	const LsmInput *input;
+	const LsmRunBytes *input;
 	LsmProjection projection;
 	LsmLexiconReader lexicons;
 
@@ -99,7 +99,7 @@ typedef struct LsmBlock
 	LsmCell *cells;
 } LsmBlock;
 
-extern void lsm_block_init(LsmBlock *block, LsmArena *arena, const LsmInput *input,
+extern void lsm_block_init(LsmBlock *block, LsmArena *arena, const LsmRunBytes *input,
 						   const LsmRunRoot *root, LsmProjection projection);
 
 /* Reads a block's head, and checks its last key against the index's. */

@@ -16,11 +16,11 @@
 static LsmStatus
 damaged(const LsmBlock *block, const char *what)
 {
-	return lsm_input_damaged(block->input, block->head.offset, what);
+	return lsm_part_damaged(block->input, block->head.offset, what);
 }
 
 void
-lsm_block_init(LsmBlock *block, LsmArena *arena, const LsmInput *input, const LsmRunRoot *root,
+lsm_block_init(LsmBlock *block, LsmArena *arena, const LsmRunBytes *input, const LsmRunRoot *root,
 			   LsmProjection projection)
 {
 	block->input = input;
@@ -221,7 +221,7 @@ lsm_block_open(LsmBlock *block, LsmPart head, LsmSlice last_key)
 
 	LsmBuffer bytes = {.arena = block->arena};
 
-	LSM_TRY(lsm_input_read(block->input, head, &bytes));
+	LSM_TRY(lsm_part_read(block->input, head, &bytes));
 
 	LsmReader in = lsm_reader(lsm_buffer_slice(&bytes));
 	uint64_t nrows = lsm_get_varint(&in);
@@ -319,7 +319,7 @@ open_column(LsmBlock *block, const Directory *directory, LsmColumn *column)
 	{
 		LsmBuffer buffer = {.arena = block->arena};
 
-		LSM_TRY(lsm_input_read(block->input, directory->part, &buffer));
+		LSM_TRY(lsm_part_read(block->input, directory->part, &buffer));
 		bytes = lsm_buffer_slice(&buffer);
 	}
 	if (!lsm_column_open(column, (uint16_t) directory->column, bytes, block->nrows, block->arena))

@@ -123,11 +123,11 @@ struct LsmIndexNode
 static LsmStatus
 damaged(const LsmIndex *index, const LsmIndexNode *node)
 {
-	return lsm_input_damaged(index->input, node->part.offset, "invalid index node");
+	return lsm_part_damaged(index->input, node->part.offset, "invalid index node");
 }
 
 void
-lsm_index_init(LsmIndex *index, LsmArena *arena, const LsmInput *input, const LsmRunRoot *root)
+lsm_index_init(LsmIndex *index, LsmArena *arena, const LsmRunBytes *input, const LsmRunRoot *root)
 {
 	*index = (LsmIndex){.input = input,
 						.arena = arena,
@@ -142,7 +142,7 @@ read_node(LsmIndex *index, int height, LsmPart part)
 
 	if (part.len > 0 && part.len == node->part.len && part.offset == node->part.offset)
 		return LSM_OK;
-	LSM_TRY(lsm_input_read(index->input, part, &node->bytes));
+	LSM_TRY(lsm_part_read(index->input, part, &node->bytes));
 	node->part = part;
 	if (node->bytes.len < TRAILER_SIZE)
 		return damaged(index, node);
@@ -162,7 +162,7 @@ static LsmStatus
 read_root(LsmIndex *index)
 {
 	if (index->depth < 1 || index->depth > LSM_MAX_INDEX_DEPTH)
-		return lsm_input_damaged(index->input, index->root.offset, "invalid depth of index");
+		return lsm_part_damaged(index->input, index->root.offset, "invalid depth of index");
 	if (index->path == NULL)
 	{
 		index->path = lsm_env_alloc(index->arena, index->depth * sizeof(LsmIndexNode));

@@ -28,7 +28,7 @@ typedef struct LsmIndexNode LsmIndexNode;
 /* A path from the root to a block.  It keeps the nodes on that path and no others. */
 typedef struct LsmIndex
 {
-	const LsmInput *input;
+	const LsmRunBytes *input;
 	LsmArena *arena;
 	LsmPart root;
 	uint64_t depth;
@@ -39,7 +39,7 @@ typedef struct LsmIndex
 	LsmSlice last_key;
 } LsmIndex;
 
-extern void lsm_index_init(LsmIndex *index, LsmArena *arena, const LsmInput *input,
+extern void lsm_index_init(LsmIndex *index, LsmArena *arena, const LsmRunBytes *input,
 						   const LsmRunRoot *root);
 
 /* After a move that finds nothing, only these two may follow. */

@@ -173,7 +173,7 @@ lsm_lexicon_write_list(const LsmLexiconWriter *writer, LsmOutput *output)
 /* ---- Reading ---- */
 
 void
-lsm_lexicon_reader_init(LsmLexiconReader *reader, LsmArena *arena, const LsmInput *input,
+lsm_lexicon_reader_init(LsmLexiconReader *reader, LsmArena *arena, const LsmRunBytes *input,
 						const LsmRunRoot *root)
 {
 	uint64_t offset = root->filter_offset + root->filter_len;
@@ -186,7 +186,7 @@ static LsmStatus
 find_table(LsmLexiconReader *reader, uint16_t column, LsmPart *part)
 {
 	if (reader->list.len == 0)
-		LSM_TRY(lsm_input_read(reader->input, reader->list_part, &reader->list));
+		LSM_TRY(lsm_part_read(reader->input, reader->list_part, &reader->list));
 
 	LsmReader in = lsm_reader(lsm_buffer_slice(&reader->list));
 
@@ -199,7 +199,7 @@ find_table(LsmLexiconReader *reader, uint16_t column, LsmPart *part)
 		if (found == column && !in.failed)
 			return LSM_OK;
 	}
-	return lsm_input_damaged(reader->input, reader->list_part.offset, "symbol table is missing");
+	return lsm_part_damaged(reader->input, reader->list_part.offset, "symbol table is missing");
 }
 
 LsmStatus
@@ -215,10 +215,10 @@ lsm_lexicon_load(LsmLexiconReader *reader, uint16_t column, const LsmSymbols **s
 		LsmPart part;
 
 		LSM_TRY(find_table(reader, column, &part));
-		LSM_TRY(lsm_input_read(reader->input, part, &bytes));
+		LSM_TRY(lsm_part_read(reader->input, part, &bytes));
 		table = lsm_env_alloc(bytes.arena, sizeof(*table));
 		if (!lsm_symbols_open(&table->symbols, lsm_buffer_slice(&bytes)))
-			return lsm_input_damaged(reader->input, part.offset, "invalid symbol table");
+			return lsm_part_damaged(reader->input, part.offset, "invalid symbol table");
 		table->column = column;
 		table->next = reader->tables;
 		reader->tables = table;

@@ -54,14 +54,14 @@ typedef struct LsmLoadedTable LsmLoadedTable;
 /* Reads each table when it is first asked for, and keeps it. */
 typedef struct LsmLexiconReader
 {
-	const LsmInput *input;
+	const LsmRunBytes *input;
 	LsmPart list_part;
 	LsmBuffer list;
 	LsmLoadedTable *tables;
 } LsmLexiconReader;
 
 extern void lsm_lexicon_reader_init(LsmLexiconReader *reader, LsmArena *arena,
-									const LsmInput *input, const LsmRunRoot *root);
+									const LsmRunBytes *input, const LsmRunRoot *root);
 extern LsmStatus lsm_lexicon_load(LsmLexiconReader *reader, uint16_t column,
 								  const LsmSymbols **symbols);
 

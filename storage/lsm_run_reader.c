@@ -15,7 +15,7 @@ typedef struct RunCursor
 	int limit;		/* forward, the first row past the range; in reverse, the first in it */
 	bool ends_here; /* forward: no later block reaches into the range */
 	LsmCursorOptions options;
-	LsmInput input;
+	LsmRunBytes input;
 	LsmIndex index;
 	LsmBuffer target; /* of a seek, which may be given the cursor's own key */
 	LsmBlock block;
@@ -56,8 +56,8 @@ is_newest(const RunCursor *cursor)
 static LsmStatus
 broken_chain(const RunCursor *cursor)
 {
-	return lsm_input_damaged(&cursor->input, cursor->block.head.offset,
-							 "versions of a key do not continue across blocks");
+	return lsm_part_damaged(&cursor->input, cursor->block.head.offset,
+							"versions of a key do not continue across blocks");
 }
 
 static LsmStatus
@@ -275,7 +275,7 @@ lsm_run_cursor(LsmArena *arena, LsmSource *source, const LsmRunRoot *root,
 
 	cursor->base = (LsmCursor){.ops = options->reverse ? &reverse_ops : &forward_ops};
 	cursor->options = *options;
-	cursor->input = (LsmInput){source, root->size};
+	cursor->input = (LsmRunBytes){source, root->size};
 	cursor->target = (LsmBuffer){.arena = arena};
 	lsm_index_init(&cursor->index, arena, &cursor->input, root);
 	lsm_block_init(&cursor->block, arena, &cursor->input, root, options->projection);
@@ -286,7 +286,7 @@ LsmStatus
 lsm_run_offset(LsmArena *arena, LsmSource *source, const LsmRunRoot *root, LsmSlice key,
 			   uint64_t *offset)
 {
-	LsmInput input = {source, root->size};
+	LsmRunBytes input = {source, root->size};
 	LsmIndex index;
 	bool found;
 

@@ -17,11 +17,11 @@ lsm_output_write(LsmOutput *output, LsmSlice bytes)
 }
 
 LsmStatus
-lsm_input_read(const LsmInput *input, LsmPart part, LsmBuffer *to)
+lsm_part_read(const LsmRunBytes *input, LsmPart part, LsmBuffer *to)
 {
 	if (part.len <= LSM_CRC_SIZE || part.len > MAX_PART_SIZE || part.offset > input->size ||
 		part.len > input->size - part.offset)
-		return lsm_input_damaged(input, part.offset, "part lies outside its run");
+		return lsm_part_damaged(input, part.offset, "part lies outside its run");
 
 	to->len = 0;
 
@@ -29,7 +29,7 @@ lsm_input_read(const LsmInput *input, LsmPart part, LsmBuffer *to)
 
 	LSM_TRY(input->source->read(input->source, part.offset, part.len, data));
 	if (!lsm_is_sealed(data, part.len))
-		return lsm_input_damaged(input, part.offset, "checksum mismatch");
+		return lsm_part_damaged(input, part.offset, "checksum mismatch");
 	memset(data + part.len, 0, LSM_SLACK);
 	to->len = part.len - LSM_CRC_SIZE;
 	return LSM_OK;

@@ -25,11 +25,11 @@ typedef struct LsmOutput
 	uint64_t size; /* written so far */
 } LsmOutput;
 
-typedef struct LsmInput
+typedef struct LsmRunBytes
 {
 	LsmSource *source;
 	uint64_t size;
-} LsmInput;
+} LsmRunBytes;
 
 /* Appends the CRC of a buffer's bytes from start on, which makes them a part. */
 static inline void
@@ -50,10 +50,10 @@ extern LsmStatus lsm_output_write(LsmOutput *output, LsmSlice bytes);
  * Reads and checks a part.  Its contents, without the CRC, replace those of the
  * buffer and are followed by LSM_SLACK readable bytes.
  */
-extern LsmStatus lsm_input_read(const LsmInput *input, LsmPart part, LsmBuffer *to);
+extern LsmStatus lsm_part_read(const LsmRunBytes *input, LsmPart part, LsmBuffer *to);
 
 static inline LsmStatus
-lsm_input_damaged(const LsmInput *input, uint64_t offset, const char *what)
+lsm_part_damaged(const LsmRunBytes *input, uint64_t offset, const char *what)
 {
 	input->source->damaged(input->source, offset, what);
 	return LSM_CORRUPT;
