@@ -86,7 +86,9 @@ CREATE DOMAIN tag AS text;
 CREATE FOREIGN TABLE typed (p int, n nested, cost price, tags tag[]) SERVER wide
     OPTIONS (partition_key 'p');
 INSERT INTO typed VALUES (1, ROW(ARRAY[('x', 1)::pair]), -1, '{a}'), (2, NULL, NULL, NULL);
+\set VERBOSITY sqlstate
 ALTER TABLE nested ALTER pairs TYPE text;
+\set VERBOSITY default
 ALTER DOMAIN amount ADD CHECK (VALUE > 0);
 ALTER DOMAIN amount SET NOT NULL;
 ALTER DOMAIN amount ADD CHECK (VALUE < 0);

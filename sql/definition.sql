@@ -21,7 +21,10 @@ CREATE FOREIGN TABLE IF NOT EXISTS t (p int) SERVER wide OPTIONS (partition_key 
 SELECT store FROM wide.tables ORDER BY store::text;
 
 -- Text under another collation than "C" may be a clustering key, at a price.
-CREATE FOREIGN TABLE collated (p text COLLATE "en-x-icu", c text COLLATE "en-x-icu", d text COLLATE "C")
+\set ECHO none
+\i sql/include/collation.sql
+\set ECHO all
+CREATE FOREIGN TABLE collated (p text COLLATE linguistic, c text COLLATE linguistic, d text COLLATE "C")
     SERVER wide OPTIONS (partition_key 'p', clustering_key 'c, d');
 
 -- Bad definitions.
@@ -59,9 +62,8 @@ SELECT refusal(format($$partition_key 'p', clustering_key %L$$, list))
 FROM unnest(ARRAY['c DOWN', 'c DESC NULLS LAST', 'p', 'c, c DESC']) list;
 
 -- Columns that cannot be in a key.
-CREATE COLLATION caseless (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
 SELECT refusal($$partition_key 'p'$$, 'p ' || type)
-FROM unnest(ARRAY['jsonb', 'int[]', 'text COLLATE caseless', 'int GENERATED ALWAYS AS (1) STORED']) type;
+FROM unnest(ARRAY['jsonb', 'int[]', 'int GENERATED ALWAYS AS (1) STORED']) type;
 
 -- The other options.
 SELECT refusal($$partition_key 'p', $$ || option)

@@ -31,3 +31,4 @@ SELECT c FROM bytes WHERE p = 'p' AND c > 'a' COLLATE "en-x-icu" ORDER BY c COLL
 CREATE COLLATION caseless (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
 SELECT c FROM bytes WHERE p = 'p' AND c = 'b' COLLATE caseless;
 SELECT c FROM bytes WHERE p = 'q' COLLATE caseless;
+CREATE FOREIGN TABLE bad (p text COLLATE caseless) SERVER wide OPTIONS (partition_key 'p');

@@ -40,4 +40,6 @@ permutation a_share b_share b_add a_commit b_commit
 permutation a_share b_nowait a_commit b_commit
 permutation a_add b_hurry b_add(*) b_commit a_commit
 permutation a_add b_add2 a_add2(b_add) b_add(*) a_commit b_commit
-permutation a_add a_prepare b_add a_finish b_commit
+
+# The tester cannot see a wait for a prepared transaction, so it is told of it.
+permutation a_add a_prepare b_add(*) a_finish b_commit
