@@ -101,7 +101,7 @@ my %busy_with = (
 	'a transaction' => q{locktype = 'transactionid'});
 my %killed_in;
 
-# Kills a process of the test's server that was just seen at some kind of work.
+# Kills a process of the test's server that was just seen at some kind of work, and returns the kind.
 sub kill_one
 {
 	my $target = (sort keys %busy_with)[ rand keys %busy_with ];
@@ -126,22 +126,37 @@ sub kill_one
 			\\! kill -9 "\$VICTIM" && echo "\$VICTIM"
 		\\endif});
 
-	$killed_in{ $pid ? $target : 'any moment' }++;
-	return $pid;
+	return $pid ? $target : undef;
+}
+
+# Not if the victim had just exited by itself.
+sub crash_is_logged
+{
+	my ($log_size) = @_;
+
+	for (1 .. 200)
+	{
+		return 1 if slurp_file($node->logfile, $log_size) =~ /terminated by signal 9/;
+		sleep 0.01;
+	}
+	return 0;
 }
 
 sub crash
 {
 	my $log_size = -s $node->logfile;
+	my $work = kill_one();
 
-	if (!kill_one())
+	if ($work && crash_is_logged($log_size))
 	{
-		$node->stop('immediate');
-		$node->start;
+		$killed_in{$work}++;
+		$node->wait_for_log(qr/ready to accept connections/, $log_size);
 	}
 	else
 	{
-		$node->wait_for_log(qr/ready to accept connections/, $log_size);
+		$killed_in{'any moment'}++;
+		$node->stop('immediate');
+		$node->start;
 	}
 	return;
 }
