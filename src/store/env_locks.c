@@ -7,9 +7,17 @@
  */
 #include "postgres.h"
 
+#include <sched.h>
+
+#include "miscadmin.h"
 #include "storage/lmgr.h"
 
 #include "src/store/env.h"
+
+/* Of the tries for the write lock, the first few follow a yield and the rest a nap. */
+#define WRITE_LOCK_TRIES 1000
+#define YIELDS 8
+#define NAP_USEC 20
 
 typedef enum Purpose
 {
@@ -40,10 +48,27 @@ release(LOCKTAG tag)
 	LockRelease(&tag, ExclusiveLock, false);
 }
 
+/*
+ * The lock manager hands a lock to its next waiter, who then holds it asleep.
+ * Once writers queue for a lock as brief as the write lock, each costs a context
+ * switch and the queue never drains.  So they queue only behind a long hold.
+ */
 bool
 lsm_env_lock(LsmEnv *env, LsmLock lock, bool wait)
 {
-	return acquire(tag_for(env, PURPOSE_LOCK, lock), wait) != LOCKACQUIRE_NOT_AVAIL;
+	LOCKTAG tag = tag_for(env, PURPOSE_LOCK, lock);
+
+	for (int tries = 0; wait && lock == LSM_LOCK_WRITE && tries < WRITE_LOCK_TRIES; tries++)
+	{
+		if (acquire(tag, false) != LOCKACQUIRE_NOT_AVAIL)
+			return true;
+		if (tries < YIELDS)
+			sched_yield();
+		else
+			pg_usleep(NAP_USEC);
+		CHECK_FOR_INTERRUPTS();
+	}
+	return acquire(tag, wait) != LOCKACQUIRE_NOT_AVAIL;
 }
 
 void
