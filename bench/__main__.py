@@ -19,8 +19,8 @@ GROUPS: dict[str, list[Workload]] = {
         *(headline.scan, headline.upsert1, headline.upsert100),
     ],
     "variants": [
-        *(variants.point, variants.cached, variants.clustered, variants.update, variants.trickled),
-        variants.shape,
+        *(variants.point, variants.cached, variants.clustered, variants.update),
+        *(variants.crowd, variants.trickled, variants.shape),
     ],
     "views": [views.view_build, views.view_writes],
     "cql": [cql.cql_read, cql.cql_script],

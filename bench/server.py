@@ -80,9 +80,10 @@ def pgbench(scripts: Sequence[str], *options: str, weights: Sequence[int] = ()) 
     return report
 
 
-def throughput(scripts: Sequence[str], seconds: int) -> float:
+def throughput(scripts: Sequence[str], seconds: int, clients: int = CLIENTS) -> float:
     """Transactions a second, each running one of the scripts."""
-    return float(re.findall(r"^tps = ([\d.]+)", pgbench(scripts, f"--time={seconds}"), re.MULTILINE)[0])
+    report = pgbench(scripts, f"--time={seconds}", f"--client={clients}")
+    return float(re.findall(r"^tps = ([\d.]+)", report, re.MULTILINE)[0])
 
 
 def memory() -> tuple[int, int]:

@@ -64,11 +64,16 @@ class Session:
         )
 
     def rate(
-        self, work: str, tables: Pair, scripts: Callable[[Table], Sequence[str]], target: Target | None = None
+        self,
+        work: str,
+        tables: Pair,
+        scripts: Callable[[Table], Sequence[str]],
+        target: Target | None = None,
+        clients: int = server.CLIENTS,
     ) -> Result:
         def turn(table: Table, seconds: int = self.seconds) -> float:
             server.settle()
-            return server.throughput(scripts(table), seconds)
+            return server.throughput(scripts(table), seconds, clients)
 
         progress(work)
         for table in tables:

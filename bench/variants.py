@@ -1,5 +1,6 @@
 """Work on which the heap is at its best, and a table of another shape."""
 
+from collections.abc import Callable
 from functools import partial
 
 from bench import queries, server
@@ -11,6 +12,7 @@ from bench.session import Session, drop, load, sizes, tidy
 from bench.tables import MESSAGES, ORDERS, Heap, Table, Wide, heap_and_wide
 
 SINGLE_ROWS = "Single rows, by the whole key"
+CROWD = 32
 
 
 def point(session: Session) -> None:
@@ -49,6 +51,18 @@ def clustered(session: Session) -> None:
     section = session.section("Against a heap just after `CLUSTER`")
     add_reads(session, section, tables)
     section.add(sizes("Size", tables))
+
+
+def crowd(session: Session) -> None:
+    """reads and upserts from many clients at once"""
+    messages, tables = session.messages, session.messages_to_change()
+    works: dict[str, Callable[[Table], list[str]]] = {
+        "Latest 50 of a channel": queries.latest(messages, 50).scripts,
+        "Upsert of 1 row": partial(queries.upsert, messages, rows=1),
+        "Upsert of 100 rows in 100 channels": partial(queries.upsert, messages, rows=100),
+    }
+    for work, scripts in works.items():
+        session.section(f"With {CROWD} clients").add(session.rate(work, tables, scripts, clients=CROWD))
 
 
 def trickled(session: Session) -> None:
