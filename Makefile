@@ -7,10 +7,10 @@ PG_CONFIG ?= pg_config
 export PG_CONFIG
 PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
 
-ENGINE_SOURCES := $(wildcard storage/*.c)
-GLUE_SOURCES := $(wildcard src/*.c src/*/*.c)
-GRAMMARS := $(wildcard src/*/*.y)
-SCANNERS := $(wildcard src/*/*.l)
+ENGINE_SOURCES := $(wildcard storage/*/*.c)
+GLUE_SOURCES := $(wildcard src/*.c src/*/*.c src/*/*/*.c)
+GRAMMARS := $(wildcard src/*/*.y src/*/*/*.y)
+SCANNERS := $(wildcard src/*/*.l src/*/*/*.l)
 SCRIPT_PARTS := $(sort $(wildcard extension/*.sql))
 
 GENERATED_SOURCES := $(GRAMMARS:%.y=build/gen/%.c) $(SCANNERS:%.l=build/gen/%.c)

@@ -85,7 +85,7 @@ build/fuzz/cql_fuzz: build/fuzz/test/fuzz/cql_fuzz.o $(CQL_PARSER:%=build/fuzz/%
 fuzz:
 	@scripts/fuzz $(TESTS)
 
-# clang-tidy, a target a file: tidy/storage/lsm_log.c.
+# clang-tidy, a target a file: tidy/storage/db/scan.c.
 TIDY = clang-tidy --quiet $(@:tidy/%=%) -- -fno-caret-diagnostics
 TIDY_GLUE = $(addprefix tidy/,$(GLUE_SOURCES))
 TIDY_STANDALONE = $(addprefix tidy/,$(ENGINE_SOURCES) $(wildcard test/unit/*.c test/fuzz/*.c))
@@ -98,4 +98,4 @@ $(TIDY_GLUE): | $(GENERATED_HEADERS) build/fallback/xlocale.h
 $(TIDY_STANDALONE): | $(GENERATED_HEADERS)
 	@$(TIDY) $(STANDALONE_CFLAGS)
 
--include $(wildcard $(foreach kind,unit fuzz,build/$(kind)/storage/*.d build/$(kind)/test/*/*.d))
+-include $(wildcard $(foreach kind,unit fuzz,build/$(kind)/storage/*/*.d build/$(kind)/test/*/*.d))

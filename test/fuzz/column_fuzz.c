@@ -4,7 +4,7 @@
  *
  *	  input := varint nrows - 1, slice symbol table, column
  */
-#include "lsm_column.h"
+#include "storage/run/column.h"
 #include "stored.h"
 
 static void

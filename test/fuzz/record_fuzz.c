@@ -2,7 +2,7 @@
  * record_fuzz.c
  *	  A record as the log holds it.  One that decodes must survive a round trip.
  */
-#include "lsm_record.h"
+#include "storage/record/record.h"
 #include "stored.h"
 
 static const LsmProjection everything = {NULL, 0};

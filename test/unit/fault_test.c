@@ -2,7 +2,7 @@
  * fault_test.c
  *	  A failure at every call through the seam, and a flip of every stored byte.
  */
-#include "lsm_page.h"
+#include "storage/file/page.h"
 #include "world.h"
 
 static World world;

@@ -6,7 +6,7 @@
 #define RECORDS_H
 
 #include "fake_env.h"
-#include "lsm_run.h"
+#include "storage/run/run.h"
 
 /* Random numbers or strings of one of the kinds that the codecs tell apart. */
 typedef struct Series

@@ -4,8 +4,8 @@
  */
 #include "world.h"
 
-#include "lsm_handle.h"
-#include "lsm_pool.h"
+#include "storage/file/handle.h"
+#include "storage/log/pool.h"
 
 void
 client_close_scan(OpenScan *scan)

@@ -1,0 +1,82 @@
+/*
+ * guard.c
+ *	  Row locks, and the conditions that a write may set.
+ */
+#include "storage/db/guard.h"
+
+#include "storage/record/record.h"
+
+void
+lsm_guard_probe(LsmProbe *probe, Lsm *db, LsmArena *arena, const LsmGuard *guard, int64_t time)
+{
+	static const LsmProjection everything = {NULL, 0};
+
+	lsm_probe_init(probe, db, arena, &everything, lsm_alloc_zero(arena, sizeof(LsmScanStats)));
+	if (!guard->unused)
+		probe->from_xid = guard->view->xmin;
+	if (guard->undated)
+		probe->dated_after = time;
+}
+
+static LsmXidStatus
+status_of(const LsmProbe *probe, LsmXid xid)
+{
+	return xid == LSM_FROZEN ? LSM_XID_COMMITTED : lsm_env_xid_status(probe->db->env, xid);
+}
+
+/* The probe is on the key's newest version, and nobody else holds the key. */
+static LsmStatus
+judge_version(LsmProbe *probe, const LsmGuard *guard, int64_t time, LsmVerdict *verdict)
+{
+	const LsmRecord *newest = lsm_input_record(probe->current);
+
+	if (guard->unchanged && newest->xid != LSM_FROZEN &&
+		!guard->view->sees(guard->view, newest->xid, newest->cid))
+		*verdict = LSM_CHANGED;
+	else if (guard->unused)
+		*verdict = LSM_IN_USE;
+	else if (guard->undated)
+	{
+		LSM_TRY(lsm_input_load(probe->current));
+		for (int i = 0; i < newest->ncells; i++)
+			if (newest->cells[i].dated && newest->cells[i].time > time)
+				*verdict = LSM_IN_USE;
+	}
+	return LSM_OK;
+}
+
+LsmStatus
+lsm_guard_check(LsmProbe *probe, const LsmGuard *guard, const LsmRecord *record, LsmRuling *ruling)
+{
+	*ruling = (LsmRuling){.verdict = LSM_WRITTEN};
+
+	LSM_TRY(lsm_probe_first(probe, record));
+	while (probe->current != NULL)
+	{
+		const LsmRecord *version = lsm_input_record(probe->current);
+		LsmXidStatus status = status_of(probe, version->xid);
+		bool shared = version->kind == LSM_SHARE;
+
+		if (status == LSM_XID_MINE)
+		{
+			ruling->sharing |= shared;
+			ruling->exclusive |= !shared;
+		}
+		else if (status == LSM_XID_OPEN && !(shared && record->kind == LSM_SHARE))
+		{
+			ruling->verdict = LSM_BUSY;
+			ruling->holder = version->xid;
+			ruling->key_hash = lsm_env_crc(record->key.data, record->key.len);
+		}
+
+		/* Whoever took that share found no exclusive holder under it. */
+		if (shared && record->kind == LSM_SHARE && !guard->unchanged && !guard->unused)
+			break;
+		if (status != LSM_XID_ABORTED && !lsm_is_lock(version->kind))
+			return ruling->verdict == LSM_BUSY
+					   ? LSM_OK
+					   : judge_version(probe, guard, record->time, &ruling->verdict);
+		LSM_TRY(lsm_probe_next(probe));
+	}
+	return LSM_OK;
+}

@@ -1,0 +1,55 @@
+/*
+ * input.c
+ *	  Opening a cursor on a layer.
+ */
+#include "storage/db/input.h"
+
+#include "storage/log/memtable.h"
+
+LsmInput
+lsm_input(Lsm *db, const LsmLayer *layer)
+{
+	LsmInput input = {.source = lsm_layer_source(db, layer),
+					  .is_log = lsm_is_log(layer),
+					  .has_bare_keys = layer->summary.bare_keys > 0,
+					  .root = layer->root,
+					  .writer = layer->writer,
+					  .writer_cid = layer->writer_cid};
+
+	lsm_store_be64(input.floor, layer->summary.min_token);
+	return input;
+}
+
+void
+lsm_input_open(LsmInput *input, LsmArena *parent, const LsmCursorOptions *options)
+{
+	input->arena = lsm_env_arena(parent);
+	if (input->is_log)
+	{
+		input->cursor = lsm_memtable_cursor(input->arena, &input->source, options);
+		return;
+	}
+
+	LsmCursorOptions clipped = *options;
+	LsmSlice floor = lsm_slice(input->floor, sizeof(input->floor));
+
+	if (lsm_compare(clipped.lower, floor) < 0)
+		clipped.lower = floor;
+	input->cursor = lsm_run_cursor(input->arena, &input->source.source, &input->root, &clipped);
+}
+
+void
+lsm_input_close(LsmInput *input)
+{
+	input->cursor = NULL;
+	lsm_env_arena_destroy(input->arena);
+}
+
+LsmStatus
+lsm_input_may_hold(LsmInput *input, uint64_t token, bool *maybe)
+{
+	*maybe = true;
+	if (input->is_log)
+		return LSM_OK;
+	return lsm_run_may_hold(&input->source.source, &input->root, token, maybe);
+}

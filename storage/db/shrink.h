@@ -1,0 +1,13 @@
+/*
+ * shrink.h
+ *	  Giving free pages back to the file system.
+ */
+#ifndef LSM_DB_SHRINK_H
+#define LSM_DB_SHRINK_H
+
+#include "storage/file/handle.h"
+
+/* Under LSM_LOCK_COMPACT.  Does nothing unless more than slack pages are free. */
+extern LsmStatus lsm_shrink(Lsm *db, uint32_t slack);
+
+#endif /* LSM_DB_SHRINK_H */

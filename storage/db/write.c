@@ -1,0 +1,86 @@
+/*
+ * write.c
+ *	  Writing records through the log.
+ *
+ * Checking the keys and appending happen under one hold of the write lock,
+ * which is never held while waiting for a transaction.
+ */
+#include "storage/db/guard.h"
+#include "storage/log/log.h"
+#include "storage/record/record.h"
+
+/* How much one hold of the lock appends, give or take a record. */
+#define GROUP_SIZE ((size_t) 64 * 1024)
+
+static bool
+is_redundant(const LsmRecord *record, const LsmRuling *ruling)
+{
+	return lsm_is_lock(record->kind) &&
+		   (ruling->exclusive || (ruling->sharing && record->kind == LSM_SHARE));
+}
+
+/* Appends some of the records from *written on; the ruling is on the last one tried. */
+static LsmStatus
+write_group(Lsm *db, LsmArena *arena, const LsmRecord *records, int count, const LsmGuard *guard,
+			int *written, LsmRuling *ruling)
+{
+	LsmBuffer frames = {.arena = arena};
+	LsmProbe probe;
+	int next = *written;
+
+	LSM_TRY(lsm_refresh(db));
+	lsm_guard_probe(&probe, db, arena, guard, INT64_MAX);
+	for (; next < count && frames.len < GROUP_SIZE; next++)
+	{
+		if (guard->undated)
+			probe.dated_after = records[next].time;
+		LSM_TRY(lsm_guard_check(&probe, guard, &records[next], ruling));
+		if (ruling->verdict != LSM_WRITTEN)
+			break;
+		if (!is_redundant(&records[next], ruling))
+			lsm_log_frame(&frames, &records[next]);
+	}
+	if (frames.len > 0)
+		LSM_TRY(lsm_log_append(db, lsm_buffer_slice(&frames)));
+	*written = next;
+	return LSM_OK;
+}
+
+LsmStatus
+lsm_write(Lsm *db, const LsmRecord *records, int count, const LsmGuard *guard, int *written,
+		  LsmVerdict *verdict)
+{
+	LsmArena *arena = lsm_env_scratch();
+	LsmStatus status = LSM_OK;
+	LsmRuling ruling = {.verdict = LSM_WRITTEN};
+	int queued_for = -1;
+
+	*written = 0;
+	while (*written < count)
+	{
+		lsm_env_lock(db->env, LSM_LOCK_WRITE, true);
+		status = write_group(db, arena, records, count, guard, written, &ruling);
+		lsm_env_unlock(db->env, LSM_LOCK_WRITE);
+
+		bool wait = status == LSM_OK && ruling.verdict == LSM_BUSY && !guard->nowait;
+
+		if (queued_for >= 0 && (!wait || queued_for != *written))
+		{
+			lsm_env_wait_done(db->env);
+			queued_for = -1;
+		}
+		if (wait)
+		{
+			lsm_env_wait(db->env, ruling.holder, ruling.key_hash,
+						 !ruling.sharing && queued_for < 0);
+			queued_for = *written;
+		}
+		else if (status != LSM_OK || ruling.verdict != LSM_WRITTEN)
+			break;
+		if (*written < count)
+			lsm_env_arena_reset(arena);
+	}
+	lsm_env_arena_destroy(arena);
+	*verdict = ruling.verdict;
+	return lsm_never_stale(status);
+}

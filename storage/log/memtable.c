@@ -1,0 +1,259 @@
+/*
+ * memtable.c
+ *	  Finding a log's memtable and catching it up.
+ *
+ * The log is read with no latch held, and each record is added whole under the
+ * latch by code that cannot fail.  So an error never leaves a memtable broken,
+ * and any number of processes may catch the same one up at once.
+ */
+#include "storage/log/memtable.h"
+
+#include "storage/log/log.h"
+#include "storage/log/skiplist.h"
+#include "storage/record/record.h"
+
+/* A handle that loses its memtable this often in one attempt builds its own. */
+#define MAX_SHARED_TRIES 3
+
+typedef enum Progress
+{
+	CAUGHT_UP,
+	EVICTED,
+	NO_ROOM
+} Progress;
+
+static void
+detach(LsmMemtableRef *ref)
+{
+	if (ref->private_size > 0)
+		lsm_env_free(ref->pool);
+	ref->private_size = 0;
+	ref->memtable = NULL;
+	ref->serial++;
+}
+
+void
+lsm_memtable_sweep(Lsm *db)
+{
+	for (LsmMemtableRef *ref = db->memtables; ref != NULL; ref = ref->next)
+	{
+		if (ref->log == 0 || (ref->incarnation == db->manifest.incarnation &&
+							  lsm_manifest_find(&db->manifest, ref->log) != NULL))
+			continue;
+		if (ref->memtable != NULL)
+			lsm_pool_release(ref->pool, ref->memtable, ref->generation);
+		detach(ref);
+		ref->log = 0;
+	}
+}
+
+size_t
+lsm_private_memory(const Lsm *db)
+{
+	size_t size = 0;
+
+	for (const LsmMemtableRef *ref = db->memtables; ref != NULL; ref = ref->next)
+		size += ref->private_size;
+	return size;
+}
+
+void
+lsm_free_private_memory(Lsm *db)
+{
+	for (LsmMemtableRef *ref = db->memtables; ref != NULL; ref = ref->next)
+		if (ref->private_size > 0)
+			detach(ref);
+}
+
+static LsmMemtableRef *
+find_ref(const Lsm *db, uint64_t log)
+{
+	LsmMemtableRef *ref = db->memtables;
+
+	while (ref != NULL && ref->log != log)
+		ref = ref->next;
+	return ref;
+}
+
+static LsmMemtableRef *
+ref_for(Lsm *db, uint64_t log)
+{
+	LsmMemtableRef *ref = find_ref(db, log);
+
+	if (ref != NULL && ref->incarnation == db->manifest.incarnation)
+		return ref;
+	lsm_memtable_sweep(db);
+	ref = find_ref(db, 0);
+	if (ref == NULL)
+	{
+		ref = lsm_env_alloc(db->arena, sizeof(*ref));
+		*ref = (LsmMemtableRef){.next = db->memtables, .buffer = {.arena = db->arena}};
+		db->memtables = ref;
+	}
+	ref->log = log;
+	ref->incarnation = db->manifest.incarnation;
+	return ref;
+}
+
+static void
+attach(const Lsm *db, LsmMemtableRef *ref, LsmPool *pool)
+{
+	LsmLogName name = {
+		{db->options->identity[0], db->options->identity[1]}, db->manifest.incarnation, ref->log};
+
+	ref->pool = pool;
+	ref->serial++;
+	do
+		ref->memtable = lsm_pool_attach(pool, &name, &ref->generation);
+	while (ref->memtable == NULL && lsm_pool_evict(pool, NULL));
+}
+
+/* Each private pool that proves too small is followed by one twice its size. */
+static void
+attach_private(Lsm *db, LsmMemtableRef *ref, const LsmLayer *log)
+{
+	size_t size =
+		LSM_MAX(2 * ref->private_size, 2 * LSM_PAYLOAD * lsm_layer_pages(log) + 2 * LSM_CHUNK_SIZE);
+
+	detach(ref);
+	attach(db, ref, lsm_pool_private(db->arena, size));
+	ref->private_size = size;
+}
+
+/* Takes the memtable's latch, unless it has been evicted. */
+static bool
+latch(LsmMemtableRef *ref, bool exclusive)
+{
+	lsm_pool_latch(ref->pool, ref->memtable, exclusive);
+	if (ref->memtable->generation == ref->generation)
+		return true;
+	lsm_pool_unlatch(ref->pool, ref->memtable);
+	return false;
+}
+
+/* Adds the record at position, unless somebody else has. */
+static Progress
+add_record(LsmMemtableRef *ref, uint64_t position, const LsmRecord *head, LsmSlice body, size_t len)
+{
+	LsmMemtable *memtable = ref->memtable;
+
+	do
+	{
+		if (!latch(ref, true))
+			return EVICTED;
+		if (memtable->position == position &&
+			lsm_skiplist_add(ref->pool, memtable, head, body, len))
+			memtable->position += LSM_FRAME_HEADER + len;
+
+		bool added = memtable->position > position;
+
+		lsm_pool_unlatch(ref->pool, memtable);
+		if (added)
+			return CAUGHT_UP;
+	} while (lsm_pool_evict(ref->pool, memtable));
+	return NO_ROOM;
+}
+
+static LsmStatus
+replay(LsmLogReader *reader, LsmMemtableRef *ref, Progress *progress)
+{
+	LsmSource *source = &reader->source->source;
+
+	while (*progress == CAUGHT_UP)
+	{
+		uint64_t position = reader->position;
+		LsmSlice encoded;
+		LsmSlice body;
+		LsmRecord head;
+
+		LSM_TRY(lsm_log_next(reader, &encoded));
+		if (encoded.data == NULL)
+			break;
+		if (!lsm_record_decode_head(encoded, &head, &body))
+			return source->damaged(source, position, "a record is malformed");
+		*progress = add_record(ref, position, &head, body, encoded.len);
+		lsm_env_check();
+	}
+	return LSM_OK;
+}
+
+static LsmStatus
+catch_up(LsmLayerSource *source, LsmMemtableRef *ref, Progress *progress)
+{
+	*progress = EVICTED;
+	if (!latch(ref, false))
+		return LSM_OK;
+
+	LsmLogReader reader = {.source = source, .position = ref->memtable->position};
+
+	lsm_pool_touch(ref->pool, ref->memtable);
+	lsm_pool_unlatch(ref->pool, ref->memtable);
+
+	*progress = CAUGHT_UP;
+	if (source->layer->kind == LSM_SEALED_LOG && reader.position == source->layer->root.size)
+		return LSM_OK;
+
+	reader.buffer = &ref->buffer;
+	reader.buffer->len = 0;
+
+	LsmStatus status = replay(&reader, ref, progress);
+
+	if (ref->buffer.capacity > LSM_CHUNK_SIZE)
+	{
+		lsm_env_free(ref->buffer.data);
+		ref->buffer = (LsmBuffer){.arena = ref->buffer.arena};
+	}
+	return status;
+}
+
+LsmStatus
+lsm_memtable_acquire(LsmLayerSource *source, LsmMemtableRef **acquired)
+{
+	Lsm *db = source->db;
+
+	LSM_TRY(lsm_layer_source_find(source));
+
+	LsmMemtableRef *ref = ref_for(db, source->id);
+	Progress progress = ref->memtable == NULL ? EVICTED : CAUGHT_UP;
+
+	for (int tries = 0;; tries++)
+	{
+		LsmPool *pool = progress == EVICTED && tries < MAX_SHARED_TRIES ? lsm_env_pool() : NULL;
+
+		if (pool != NULL)
+			attach(db, ref, pool);
+		if (progress != CAUGHT_UP && (pool == NULL || ref->memtable == NULL))
+			attach_private(db, ref, source->layer);
+
+		LSM_TRY(catch_up(source, ref, &progress));
+		if (progress == CAUGHT_UP && latch(ref, false))
+			break;
+		if (progress == CAUGHT_UP)
+			progress = EVICTED;
+	}
+	*acquired = ref;
+	return LSM_OK;
+}
+
+LsmStatus
+lsm_memtable_info(Lsm *db, const LsmLayer *log, LsmMemtableInfo *info)
+{
+	LsmLayerSource source = lsm_layer_source(db, log);
+	LsmMemtableRef *ref;
+
+	LSM_TRY(lsm_memtable_acquire(&source, &ref));
+
+	const LsmMemtable *memtable = ref->memtable;
+
+	*info = (LsmMemtableInfo){.position = memtable->position,
+							  .rows = memtable->rows,
+							  .records = memtable->records,
+							  .tombstones = memtable->tombstones,
+							  .partitions = memtable->partitions,
+							  .min_xid = memtable->min_xid,
+							  .first_expiry = memtable->first_expiry,
+							  .end_of_life = memtable->end_of_life,
+							  .crowding = lsm_pool_is_crowding(ref->pool, memtable)};
+	lsm_pool_unlatch(ref->pool, memtable);
+	return LSM_OK;
+}

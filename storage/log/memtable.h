@@ -1,0 +1,53 @@
+/*
+ * memtable.h
+ *	  Memtables: each a sorted cache of one log, which anybody may evict.
+ *
+ * Catching up from the log is the only way in which a memtable changes.  That
+ * serves writers, restarts, replicas and evictions alike.
+ */
+#ifndef LSM_LOG_MEMTABLE_H
+#define LSM_LOG_MEMTABLE_H
+
+#include "storage/file/page.h"
+#include "storage/log/pool.h"
+
+/* Where a log's memtable was when last seen.  It lasts as long as the handle. */
+struct LsmMemtableRef
+{
+	LsmMemtableRef *next;
+	uint64_t log; /* 0 if the entry is spare */
+	uint64_t incarnation;
+	LsmPool *pool;
+	LsmMemtable *memtable;
+	uint64_t generation;
+	uint64_t serial;	 /* changes whenever the above do */
+	size_t private_size; /* of pool, if it is the handle's own */
+	LsmBuffer buffer;	 /* for reading the log */
+};
+
+typedef struct LsmMemtableInfo
+{
+	uint64_t position; /* the log's length */
+	uint64_t rows;
+	uint64_t records;
+	uint64_t tombstones;
+	uint64_t partitions;
+	LsmXid min_xid;
+	int64_t first_expiry;
+	int64_t end_of_life;
+	bool crowding; /* the log should be sealed to make room for others */
+} LsmMemtableInfo;
+
+/* Brings a log's memtable up to the log's end, and returns with its latch shared. */
+extern LsmStatus lsm_memtable_acquire(LsmLayerSource *source, LsmMemtableRef **acquired);
+
+extern LsmStatus lsm_memtable_info(Lsm *db, const LsmLayer *log, LsmMemtableInfo *info);
+
+/* Frees the memtables of logs that have left the handle's manifest. */
+extern void lsm_memtable_sweep(Lsm *db);
+
+/* It sees at least what the log holds when it is first moved. */
+extern LsmCursor *lsm_memtable_cursor(LsmArena *arena, LsmLayerSource *source,
+									  const LsmCursorOptions *options);
+
+#endif /* LSM_LOG_MEMTABLE_H */

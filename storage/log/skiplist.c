@@ -1,0 +1,274 @@
+/*
+ * skiplist.c
+ *	  Searching and adding to a memtable.
+ */
+#include "storage/log/skiplist.h"
+
+#include "storage/record/record.h"
+
+#define MAX_HEIGHT 12
+
+/* The directory points to leaves, and they to the heads of lists.  Both come on first use. */
+#define LEAF_SIZE 128
+#define LISTS (LSM_DIRECTORY_SIZE * LEAF_SIZE)
+
+/* Where a key belongs in its list: after previous, and at each level behind links[level]. */
+typedef struct Splice
+{
+	LsmPtr previous;
+	LsmPtr *links[MAX_HEIGHT];
+} Splice;
+
+static int
+list_of(LsmSlice key)
+{
+	int bits = (key.len > 0 ? key.data[0] << 8 : 0) | (key.len > 1 ? key.data[1] : 0);
+
+	return bits / (0x10000 / LISTS);
+}
+
+static int
+last_list(LsmSlice upper)
+{
+	return upper.data != NULL ? list_of(upper) : LISTS - 1;
+}
+
+/* NULL if the list was never used. */
+static LsmPtr *
+find_head(LsmPool *pool, const LsmMemtable *memtable, int list)
+{
+	LsmPtr leaf = memtable->directory[list / LEAF_SIZE];
+	LsmPtr head = leaf != 0 ? ((const LsmPtr *) lsm_pool_at(pool, leaf))[list % LEAF_SIZE] : 0;
+
+	return head != 0 ? lsm_pool_at(pool, head) : NULL;
+}
+
+/* Follows a link to an array of links, which is made if need be.  NULL if out of room. */
+static LsmPtr *
+follow(LsmPool *pool, LsmMemtable *memtable, LsmPtr *link, size_t count)
+{
+	if (*link == 0)
+	{
+		*link = lsm_pool_alloc(pool, memtable, count * sizeof(LsmPtr));
+		if (*link == 0)
+			return NULL;
+		memset(lsm_pool_at(pool, *link), 0, count * sizeof(LsmPtr));
+	}
+	return lsm_pool_at(pool, *link);
+}
+
+static LsmPtr *
+make_head(LsmPool *pool, LsmMemtable *memtable, int list)
+{
+	LsmPtr *leaf = follow(pool, memtable, &memtable->directory[list / LEAF_SIZE], LEAF_SIZE);
+
+	return leaf != NULL ? follow(pool, memtable, &leaf[list % LEAF_SIZE], MAX_HEIGHT) : NULL;
+}
+
+static void
+find_splice(LsmPool *pool, LsmPtr *head, LsmSlice key, Splice *splice)
+{
+	LsmPtr *next = head;
+	LsmPtr beyond = 0; /* known not to be before the key */
+
+	splice->previous = 0;
+	for (int level = MAX_HEIGHT - 1; level >= 0; level--)
+	{
+		while (next[level] != beyond)
+		{
+			LsmNode *node = lsm_pool_at(pool, next[level]);
+
+			if (key.data != NULL && lsm_compare(lsm_node_key(node), key) >= 0)
+			{
+				beyond = next[level];
+				break;
+			}
+			splice->previous = next[level];
+			next = node->next;
+		}
+		splice->links[level] = &next[level];
+	}
+}
+
+/* The first node of the lists from one to another. */
+static LsmPtr
+first_node(LsmPool *pool, const LsmMemtable *memtable, int from, int to)
+{
+	for (int list = from; list <= to; list++)
+	{
+		const LsmPtr *head = find_head(pool, memtable, list);
+
+		if (head != NULL && head[0] != 0)
+			return head[0];
+		if (memtable->directory[list / LEAF_SIZE] == 0)
+			list |= LEAF_SIZE - 1;
+	}
+	return 0;
+}
+
+/* The last node before a key, in the lists from one down to another. */
+static LsmPtr
+last_node(LsmPool *pool, const LsmMemtable *memtable, LsmSlice key, int from, int to)
+{
+	Splice splice = {.previous = 0};
+
+	for (int list = from; list >= to && splice.previous == 0; list--)
+	{
+		LsmPtr *head = find_head(pool, memtable, list);
+
+		if (head != NULL)
+			find_splice(pool, head, key, &splice);
+		if (memtable->directory[list / LEAF_SIZE] == 0)
+			list &= ~(LEAF_SIZE - 1);
+	}
+	return splice.previous;
+}
+
+LsmPtr
+lsm_skiplist_from(LsmPool *pool, LsmMemtable *memtable, LsmSlice key, LsmSlice upper)
+{
+	int list = list_of(key);
+	LsmPtr *head = find_head(pool, memtable, list);
+	Splice splice;
+
+	if (key.len == 0)
+		return first_node(pool, memtable, 0, last_list(upper));
+	if (head != NULL)
+	{
+		find_splice(pool, head, key, &splice);
+		if (*splice.links[0] != 0)
+			return *splice.links[0];
+	}
+	return first_node(pool, memtable, list + 1, last_list(upper));
+}
+
+LsmPtr
+lsm_skiplist_before(LsmPool *pool, LsmMemtable *memtable, LsmSlice key, LsmSlice lower)
+{
+	return last_node(pool, memtable, key, last_list(key), list_of(lower));
+}
+
+LsmPtr
+lsm_skiplist_next(LsmPool *pool, LsmMemtable *memtable, const LsmNode *node, LsmSlice upper)
+{
+	if (node->next[0] != 0)
+		return node->next[0];
+	return first_node(pool, memtable, list_of(lsm_node_key(node)) + 1, last_list(upper));
+}
+
+LsmPtr
+lsm_skiplist_previous(LsmPool *pool, LsmMemtable *memtable, const LsmNode *node, LsmSlice lower)
+{
+	LsmSlice key = lsm_node_key(node);
+
+	if (node->previous != 0)
+		return node->previous;
+	return last_node(pool, memtable, key, list_of(key) - 1, list_of(lower));
+}
+
+/* One node in four reaches the next level, by a hash of its place in the log. */
+static int
+choose_height(uint64_t position)
+{
+	uint64_t bits = (position + 1) * UINT64_C(0x9e3779b97f4a7c15);
+
+	bits = (bits ^ bits >> 32) * UINT64_C(0xd6e8feb86659fd93);
+	return LSM_MIN(1 + __builtin_clzll(bits | 1) / 2, MAX_HEIGHT);
+}
+
+static bool
+starts_with(LsmPool *pool, LsmPtr ptr, LsmSlice partition)
+{
+	const LsmNode *node = lsm_pool_at(pool, ptr);
+
+	return ptr != 0 &&
+		   lsm_equal(lsm_slice(lsm_node_key(node).data, node->partition_len), partition);
+}
+
+static LsmNode *
+add_node(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, const Splice *splice)
+{
+	int height = choose_height(memtable->position);
+	LsmPtr following = *splice->links[0];
+	LsmPtr ptr = lsm_pool_alloc(pool, memtable,
+								sizeof(LsmNode) + (size_t) height * sizeof(LsmPtr) + head->key.len);
+
+	if (ptr == 0)
+		return NULL;
+
+	LsmNode *node = lsm_pool_at(pool, ptr);
+
+	*node = (LsmNode){.previous = splice->previous,
+					  .key_len = (uint16_t) head->key.len,
+					  .partition_len = (uint16_t) head->partition_len,
+					  .height = (uint8_t) height};
+	memcpy(node->next + height, head->key.data, head->key.len);
+	for (int level = 0; level < height; level++)
+	{
+		node->next[level] = *splice->links[level];
+		*splice->links[level] = ptr;
+	}
+	if (following != 0)
+		((LsmNode *) lsm_pool_at(pool, following))->previous = ptr;
+
+	if (!starts_with(pool, splice->previous, lsm_partition(head)) &&
+		!starts_with(pool, following, lsm_partition(head)))
+		memtable->partitions++;
+	return node;
+}
+
+static void
+count_record(LsmMemtable *memtable, LsmNode *node, const LsmRecord *head)
+{
+	memtable->records++;
+	memtable->tombstones += head->kind == LSM_DELETE;
+	if (memtable->min_xid == LSM_FROZEN || head->xid < memtable->min_xid)
+		memtable->min_xid = head->xid;
+	if (head->kind == LSM_PUT)
+	{
+		memtable->rows += !node->was_put;
+		node->was_put = true;
+		memtable->first_expiry = LSM_MIN(memtable->first_expiry, head->expiry);
+		memtable->end_of_life = LSM_MAX(memtable->end_of_life, head->expiry);
+	}
+}
+
+bool
+lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, LsmSlice body,
+				 size_t len)
+{
+	size_t body_len = body.len <= LSM_INLINE_BODY ? body.len : 0;
+	LsmPtr ptr = lsm_pool_alloc(pool, memtable, offsetof(LsmVersion, body) + body_len);
+	LsmPtr *list = make_head(pool, memtable, list_of(head->key));
+	Splice splice;
+
+	if (ptr == 0 || list == NULL)
+		return false;
+	find_splice(pool, list, head->key, &splice);
+
+	LsmNode *node = lsm_pool_at(pool, *splice.links[0]);
+
+	if (*splice.links[0] == 0 || !lsm_equal(lsm_node_key(node), head->key))
+		node = add_node(pool, memtable, head, &splice);
+	if (node == NULL)
+		return false;
+
+	LsmVersion *version = lsm_pool_at(pool, ptr);
+	const LsmVersion *newest = lsm_pool_at(pool, node->newest);
+
+	/* A key is only locked once the last lock on it has ended, which can go. */
+	bool replaces = node->newest != 0 && head->kind == LSM_LOCK && newest->kind == LSM_LOCK;
+
+	version->position = memtable->position;
+	version->xid = head->xid;
+	version->expiry = head->expiry;
+	version->older = replaces ? newest->older : node->newest;
+	version->cid = head->cid;
+	version->len = (uint32_t) len;
+	version->body_len = (uint16_t) body_len;
+	version->kind = (uint8_t) head->kind;
+	memcpy(version->body, body.data, body_len);
+	node->newest = ptr;
+	count_record(memtable, node, head);
+	return true;
+}
