@@ -1,4 +1,4 @@
--- Views of wide tables. src/view/view.h tells how one is defined.
+-- Views of wide tables. src/view/keyed/view.h tells how one is defined.
 --
 -- A view's name and expressions are looked up under the caller's search_path,
 -- and a procedure with a SET clause cannot commit. So some of these have no

@@ -1,4 +1,4 @@
--- Views of joins of ordinary tables. src/design/README.md says how they are kept right.
+-- Views of joins of ordinary tables. src/view/joined/README.md says how they are kept right.
 
 CREATE FUNCTION wide._follow_source() RETURNS trigger
     AS 'MODULE_PATHNAME', 'wide_follow_source' LANGUAGE c;

@@ -19,11 +19,11 @@
 #include "src/am/access.h"
 #include "src/am/record.h"
 #include "src/am/routines.h"
+#include "src/host/revisit.h"
+#include "src/host/store.h"
+#include "src/host/visibility.h"
+#include "src/row/writer.h"
 #include "src/settings.h"
-#include "src/store/revisit.h"
-#include "src/store/store.h"
-#include "src/store/visibility.h"
-#include "src/store/writer.h"
 
 /* Records are printed about this many bytes at a time, to spread the cost of the settings. */
 #define BATCH_SIZE (64 * 1024)

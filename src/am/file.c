@@ -15,10 +15,11 @@
 #include "src/am/file.h"
 #include "src/am/routines.h"
 #include "src/compat.h"
-#include "src/store/clock.h"
-#include "src/store/maintain.h"
-#include "src/view/follow.h"
-#include "src/view/view.h"
+#include "src/host/maintain.h"
+#include "src/row/writer.h"
+#include "src/types/clock.h"
+#include "src/view/keyed/follow.h"
+#include "src/view/keyed/view.h"
 
 /* Tells wide_store_renew() from a TRUNCATE of the store itself. */
 static bool renewing = false;
@@ -104,6 +105,7 @@ try_to_compact(Relation store)
 
 	if (table == NULL)
 		return;
+	wide_drain();
 	wide_compact(table);
 	relation_close(table, NoLock);
 }

@@ -7,7 +7,7 @@
 
 #include "fmgr.h"
 
-#include "src/store/row.h"
+#include "src/row/row.h"
 
 #define WIDE_DUMP_VERSION "1"
 

@@ -18,10 +18,10 @@
 #include "src/am/record.h"
 #include "src/am/routines.h"
 #include "src/am/rules.h"
-#include "src/store/cells.h"
-#include "src/store/clock.h"
-#include "src/store/writer.h"
-#include "src/view/view.h"
+#include "src/row/cells.h"
+#include "src/row/writer.h"
+#include "src/types/clock.h"
+#include "src/view/keyed/view.h"
 
 typedef struct Restore
 {

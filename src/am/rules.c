@@ -17,7 +17,7 @@
 
 #include "src/am/rules.h"
 #include "src/compat.h"
-#include "src/store/cells.h"
+#include "src/row/cells.h"
 
 typedef enum RuleKind
 {

@@ -5,7 +5,7 @@
 #ifndef WIDE_AM_RULES_H
 #define WIDE_AM_RULES_H
 
-#include "src/store/row.h"
+#include "src/row/row.h"
 
 typedef struct WideRules WideRules;
 

@@ -21,14 +21,14 @@
 #include "utils/regproc.h"
 #include "utils/varlena.h"
 
+#include "src/advise/estimate.h"
+#include "src/advise/rewrite.h"
 #include "src/compat.h"
 #include "src/cql/expr.h"
 #include "src/cql/schema.h"
 #include "src/cql/type.h"
-#include "src/design/estimate.h"
-#include "src/design/followable.h"
-#include "src/design/query.h"
-#include "src/design/rewrite.h"
+#include "src/query/followable.h"
+#include "src/query/query.h"
 
 enum
 {

@@ -20,12 +20,12 @@
 
 #include "src/api/call.h"
 #include "src/api/statement.h"
-#include "src/store/cells.h"
-#include "src/store/clock.h"
-#include "src/store/reader.h"
-#include "src/store/rowlock.h"
-#include "src/store/store.h"
-#include "src/view/follow.h"
+#include "src/host/store.h"
+#include "src/row/cells.h"
+#include "src/row/reader.h"
+#include "src/row/rowlock.h"
+#include "src/types/clock.h"
+#include "src/view/keyed/follow.h"
 
 #define FETCH_ROWS 1000
 

@@ -13,8 +13,8 @@
 #include "utils/timestamp.h"
 
 #include "src/api/call.h"
-#include "src/store/clock.h"
-#include "src/view/follow.h"
+#include "src/types/clock.h"
+#include "src/view/keyed/follow.h"
 
 Datum
 wide_required_arg(FunctionCallInfo fcinfo, int argno, const char *name)

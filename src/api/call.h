@@ -8,7 +8,7 @@
 #include "fmgr.h"
 #include "nodes/parsenodes.h"
 
-#include "src/store/writer.h"
+#include "src/row/writer.h"
 
 /* A NULL argument is 22004. */
 extern Datum wide_required_arg(FunctionCallInfo fcinfo, int argno, const char *name);

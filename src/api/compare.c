@@ -10,11 +10,11 @@
 #include "utils/array.h"
 #include "utils/builtins.h"
 
-#include "src/design/trial.h"
+#include "src/advise/timing.h"
 
 #define MAX_ITERATIONS 1000000
 
-PG_FUNCTION_INFO_V1(wide_run_trial);
+PG_FUNCTION_INFO_V1(wide_time_queries);
 
 static Datum
 regclass_array(List *relids)
@@ -29,12 +29,12 @@ regclass_array(List *relids)
 }
 
 Datum
-wide_run_trial(PG_FUNCTION_ARGS)
+wide_time_queries(PG_FUNCTION_ARGS)
 {
 	static const char *const designs[WIDE_TRIAL_SIDES] = {"normalized", "query-first"};
 
-	WideTrialSide sides[WIDE_TRIAL_SIDES] = {{.sql = text_to_cstring(PG_GETARG_TEXT_PP(0))},
-											 {.sql = text_to_cstring(PG_GETARG_TEXT_PP(1))}};
+	WideTimedQuery sides[WIDE_TRIAL_SIDES] = {{.sql = text_to_cstring(PG_GETARG_TEXT_PP(0))},
+											  {.sql = text_to_cstring(PG_GETARG_TEXT_PP(1))}};
 	int iterations = PG_GETARG_INT32(2);
 	bool untimed = !PG_GETARG_BOOL(3);
 	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;

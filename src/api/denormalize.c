@@ -11,9 +11,9 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-#include "src/design/backlog.h"
-#include "src/design/followable.h"
-#include "src/design/recipe.h"
+#include "src/query/followable.h"
+#include "src/view/joined/backlog.h"
+#include "src/view/joined/statements.h"
 
 PG_FUNCTION_INFO_V1(wide_follow_source);
 PG_FUNCTION_INFO_V1(wide_followed_tables);
@@ -89,7 +89,7 @@ wide_followed_tables(PG_FUNCTION_ARGS)
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE), errmsg("relation is not a view"));
 
 	int root = wide_join_choose_root(wide_followed_join(source));
-	const WideJoin *join = wide_recipe(source, root)->join;
+	const WideJoin *join = wide_copy_statements(source, root)->join;
 	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
 
 	InitMaterializedSRF(fcinfo, 0);

@@ -11,7 +11,7 @@
 #include "utils/builtins.h"
 #include "utils/timestamp.h"
 
-#include "src/store/shared.h"
+#include "src/host/shared.h"
 
 static int
 count_workers(void)

@@ -15,8 +15,9 @@
 #include "utils/timestamp.h"
 
 #include "src/compat.h"
-#include "src/store/maintain.h"
-#include "src/view/diff.h"
+#include "src/host/maintain.h"
+#include "src/row/writer.h"
+#include "src/view/keyed/diff.h"
 
 /* Privileges are checked before the lock is asked for, so that nobody can queue for it. */
 static Relation
@@ -48,6 +49,7 @@ maintain(Oid relid, const char *name, void (*work)(Relation))
 		open_wide(relid, RowExclusiveLock,
 				  object_ownercheck(RelationRelationId, relid, GetUserId()), ACLCHECK_NOT_OWNER);
 
+	wide_drain();
 	work(rel);
 	relation_close(rel, NoLock);
 	PG_RETURN_VOID();

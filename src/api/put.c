@@ -17,7 +17,7 @@
 #include "src/api/call.h"
 #include "src/api/item.h"
 #include "src/api/statement.h"
-#include "src/store/clock.h"
+#include "src/types/clock.h"
 
 /* With replace, the row's other columns are listed as DEFAULT.  Statics are not the row's. */
 static WideStatement *

@@ -10,7 +10,7 @@
 
 #include "executor/spi.h"
 
-#include "src/store/writer.h"
+#include "src/row/writer.h"
 
 typedef struct WideStatement
 {

@@ -13,9 +13,9 @@
 #include "utils/lsyscache.h"
 #include "utils/timestamp.h"
 
+#include "src/catalog/owner.h"
 #include "src/compat.h"
-#include "src/store/horizon.h"
-#include "src/view/owner.h"
+#include "src/host/horizon.h"
 
 enum
 {

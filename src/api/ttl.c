@@ -18,10 +18,10 @@
 #include "utils/timestamp.h"
 
 #include "src/api/call.h"
-#include "src/store/clock.h"
-#include "src/store/reader.h"
-#include "src/store/rowlock.h"
-#include "src/view/view.h"
+#include "src/row/reader.h"
+#include "src/row/rowlock.h"
+#include "src/types/clock.h"
+#include "src/view/keyed/view.h"
 
 /* A row, or one column of it. */
 typedef struct Subject

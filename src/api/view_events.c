@@ -9,7 +9,7 @@
 #include "executor/spi.h"
 #include "utils/lsyscache.h"
 
-#include "src/view/alter.h"
+#include "src/view/keyed/alter.h"
 
 PG_FUNCTION_INFO_V1(wide_sql_view_event);
 

@@ -23,10 +23,10 @@
 
 #include "src/catalog/table.h"
 #include "src/compat.h"
-#include "src/view/build.h"
-#include "src/view/definition.h"
-#include "src/view/spec.h"
-#include "src/view/syntax.h"
+#include "src/view/keyed/build.h"
+#include "src/view/keyed/definition.h"
+#include "src/view/keyed/spec.h"
+#include "src/view/keyed/syntax.h"
 
 PG_FUNCTION_INFO_V1(wide_sql_view_names);
 PG_FUNCTION_INFO_V1(wide_sql_view_spec);

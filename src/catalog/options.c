@@ -24,7 +24,7 @@
 #include "utils/varlena.h"
 
 #include "src/catalog/options.h"
-#include "src/store/clock.h"
+#include "src/types/clock.h"
 
 typedef enum OptionForm
 {

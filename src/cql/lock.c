@@ -14,7 +14,7 @@
 #include "utils/snapmgr.h"
 
 #include "src/cql/mutation.h"
-#include "src/store/clock.h"
+#include "src/types/clock.h"
 
 /* The privilege is that of the SQL which the statement turns into. */
 static void

@@ -7,7 +7,7 @@
 
 #include "src/cql/change.h"
 #include "src/cql/where.h"
-#include "src/store/writer.h"
+#include "src/row/writer.h"
 
 /* Cassandra's limit: twenty years, in seconds. */
 #define CQL_MAX_TTL 630720000

@@ -14,7 +14,7 @@
 #include "utils/timestamp.h"
 
 #include "src/cql/read.h"
-#include "src/fdw/scan.h"
+#include "src/fdw/run/scan.h"
 
 typedef struct Reader
 {

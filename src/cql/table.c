@@ -21,7 +21,7 @@
 #include "utils/syscache.h"
 
 #include "src/cql/table.h"
-#include "src/view/definition.h"
+#include "src/view/keyed/definition.h"
 
 const char *const cql_index_kinds[] = {"plain", "keys", "values", "entries", "full"};
 

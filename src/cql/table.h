@@ -7,7 +7,7 @@
 
 #include "src/catalog/table.h"
 #include "src/cql/type.h"
-#include "src/view/view.h"
+#include "src/view/keyed/view.h"
 
 typedef enum CqlRole
 {

@@ -18,11 +18,11 @@
 #include "src/catalog/options.h"
 #include "src/compat.h"
 #include "src/ddl/alter.h"
-#include "src/ddl/keys.h"
+#include "src/ddl/key_dependencies.h"
 #include "src/ddl/refuse.h"
 #include "src/ddl/revise.h"
-#include "src/store/store.h"
-#include "src/view/view.h"
+#include "src/host/store.h"
+#include "src/view/keyed/view.h"
 
 bool
 wide_alter_has(const AlterTableStmt *statement, AlterTableType type)

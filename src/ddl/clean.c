@@ -16,7 +16,7 @@
 
 #include "src/catalog/link.h"
 #include "src/catalog/table.h"
-#include "src/view/view.h"
+#include "src/view/keyed/view.h"
 
 /* The qualified names of relations that went with another, until they are dropped too. */
 static List *companions = NIL;

@@ -25,9 +25,9 @@
 #include "utils/syscache.h"
 
 #include "src/catalog/options.h"
+#include "src/catalog/owner.h"
 #include "src/ddl/create.h"
-#include "src/ddl/keys.h"
-#include "src/view/owner.h"
+#include "src/ddl/key_dependencies.h"
 
 #define STORE_COLUMN "record"
 

@@ -13,9 +13,9 @@
 #include "utils/lsyscache.h"
 
 #include "src/catalog/options.h"
+#include "src/catalog/owner.h"
 #include "src/ddl/refuse.h"
 #include "src/ddl/revise.h"
-#include "src/view/owner.h"
 
 #define NOT_SUPPORTED errcode(ERRCODE_FEATURE_NOT_SUPPORTED)
 #define COPY_INSTEAD "Create another table, and copy the rows with INSERT ... SELECT."

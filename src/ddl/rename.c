@@ -15,9 +15,9 @@
 
 #include "src/catalog/link.h"
 #include "src/catalog/options.h"
+#include "src/catalog/owner.h"
 #include "src/ddl/create.h"
 #include "src/ddl/rename.h"
-#include "src/view/owner.h"
 
 static Oid
 lock_store(Oid relid)

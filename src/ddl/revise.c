@@ -16,12 +16,12 @@
 
 #include "src/compat.h"
 #include "src/ddl/revise.h"
-#include "src/store/cells.h"
-#include "src/store/clock.h"
-#include "src/store/reader.h"
-#include "src/store/store.h"
-#include "src/store/writer.h"
-#include "src/view/follow.h"
+#include "src/host/store.h"
+#include "src/row/cells.h"
+#include "src/row/reader.h"
+#include "src/row/writer.h"
+#include "src/types/clock.h"
+#include "src/view/keyed/follow.h"
 
 typedef struct Fill
 {

@@ -13,6 +13,7 @@
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
 
+#include "src/catalog/owner.h"
 #include "src/compat.h"
 #include "src/ddl/alter.h"
 #include "src/ddl/create.h"
@@ -21,7 +22,6 @@
 #include "src/ddl/rename.h"
 #include "src/ddl/statement.h"
 #include "src/ddl/types.h"
-#include "src/view/owner.h"
 
 /* What the caller does not own, the statement will refuse or skip by itself. */
 static Oid

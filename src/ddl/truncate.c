@@ -13,9 +13,9 @@
 #include "src/am/file.h"
 #include "src/compat.h"
 #include "src/ddl/truncate.h"
-#include "src/store/clock.h"
-#include "src/store/store.h"
-#include "src/view/follow.h"
+#include "src/host/store.h"
+#include "src/types/clock.h"
+#include "src/view/keyed/follow.h"
 
 void
 wide_empty_table(Oid relid)

@@ -1,0 +1,32 @@
+/*
+ * key_condition.h
+ *	  Recognizing the conditions that a key could serve.
+ */
+#ifndef WIDE_ADVISE_KEY_CONDITION_H
+#define WIDE_ADVISE_KEY_CONDITION_H
+
+#include "nodes/primnodes.h"
+
+/* A condition that compares an expression over the tables with something that is not. */
+typedef struct WideComparison
+{
+	Expr *subject; /* NULL if the condition is no such thing */
+	Expr *value;   /* one value, or an array; NULL if there are several in another form */
+	bool equality;
+} WideComparison;
+
+extern WideComparison wide_comparison(Node *condition);
+
+/* The equalities that a condition implies.  An OR, as a tuple IN is, has those of all its arms. */
+extern List *wide_implied_equalities(Node *condition);
+
+/* Whether one of the comparisons has this subject. */
+extern bool wide_compares(List *comparisons, Expr *subject);
+
+/* Whether the copy could compute the expression for each of its rows. */
+extern bool wide_is_subject(Node *expr);
+
+/* An operator's strategy in the default ordering of an expression's type, or 0. */
+extern int wide_strategy_of(Oid opno, Expr *subject);
+
+#endif /* WIDE_ADVISE_KEY_CONDITION_H */

@@ -1,0 +1,27 @@
+/*
+ * module.c
+ *	  What happens when a backend loads the library.
+ *
+ * The library needs no preloading, so this may run at any moment of a session,
+ * even in the middle of planning a query.
+ */
+#include "postgres.h"
+
+#include "fmgr.h"
+
+#include "src/compat.h"
+#include "src/ddl/events.h"
+#include "src/fdw/plan/join_order.h"
+#include "src/row/xact.h"
+#include "src/settings.h"
+
+PG_MODULE_MAGIC;
+
+void
+_PG_init(void)
+{
+	wide_define_settings();
+	wide_install_join_hook();
+	wide_register_xact_callbacks();
+	wide_watch_upgrade();
+}

@@ -1,0 +1,30 @@
+/*
+ * owner.h
+ *	  Running a view's expressions as its owner.
+ *
+ * The owner chose them, so they must not run with the rights of whoever writes
+ * the base; nor may that role's search_path steer them.
+ */
+#ifndef WIDE_CATALOG_OWNER_H
+#define WIDE_CATALOG_OWNER_H
+
+#include "nodes/nodes.h"
+
+typedef struct WideSavedRole
+{
+	Oid user;
+	int security_context;
+	int guc_level;
+} WideSavedRole;
+
+/* Settings changed in between are undone on leaving.  An abort leaves too. */
+extern WideSavedRole wide_become_owner(Oid owner);
+extern void wide_leave_owner(WideSavedRole saved);
+
+/* False only if it cannot matter who evaluates the expression. */
+extern bool wide_may_run_user_code(Node *expr);
+
+/* InvalidOid if the relation is gone. */
+extern Oid wide_relation_owner(Oid relid);
+
+#endif /* WIDE_CATALOG_OWNER_H */

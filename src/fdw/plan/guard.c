@@ -1,0 +1,347 @@
+/*
+ * guard.c
+ *	  Refusing the queries that would read a whole table to find a few rows.
+ *
+ * The library may be loaded in the middle of planning, so no hook can judge a
+ * plan as a whole.  Instead a refused path gets a prohibitive cost, and if it
+ * wins all the same, its scan raises the error as the executor starts.  Raising
+ * it sooner would be wrong: the planner also builds plans that it then discards,
+ * such as the generic plan of a prepared statement and the hashed form of EXISTS.
+ */
+#include "postgres.h"
+
+#include "access/sysattr.h"
+#include "mb/pg_wchar.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "optimizer/pathnode.h"
+#include "parser/parsetree.h"
+#include "rewrite/rewriteManip.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/regproc.h"
+#include "utils/ruleutils.h"
+
+#include "src/compat.h"
+#include "src/fdw/plan/guard.h"
+#include "src/fdw/plan/route.h"
+#include "src/settings.h"
+#include "src/view/keyed/view.h"
+
+/* Far above any plan that enable_nestloop and its like have made dear. */
+#define PROHIBITIVE_COST 1e22
+
+/* The planner's second form of a correlated EXISTS, whose outputs have no names. */
+static bool
+is_hashed_exists(PlannerInfo *root)
+{
+	if (root->parent_root == NULL || root->parse->targetList == NIL)
+		return false;
+
+	TargetEntry *first = linitial(root->parse->targetList);
+
+	return !first->resjunk && first->resname == NULL;
+}
+
+/* The relation as the query names it: a partition's parent, or a UNION ALL. */
+static RelOptInfo *
+top_parent(PlannerInfo *root, RelOptInfo *rel)
+{
+	if (rel->top_parent_relids == NULL)
+		return rel;
+	return find_base_rel(root, bms_singleton_member(rel->top_parent_relids));
+}
+
+static bool
+is_joined(PlannerInfo *root, RelOptInfo *rel)
+{
+	if (top_parent(root, rel)->rtekind == RTE_SUBQUERY)
+		return false;
+	return bms_membership(root->all_baserels) == BMS_MULTIPLE || is_hashed_exists(root);
+}
+
+WideVerdict
+wide_judge(const WideAccess *access)
+{
+	const WideKeyExprs *key = &access->source->key;
+	const WideRelInfo *info = key->rel->fdw_private;
+
+	if (is_joined(key->root, key->rel))
+	{
+		if (wide_joins == WIDE_JOINS_NONE)
+			return WIDE_REFUSED_ANY_JOIN;
+		if (wide_joins == WIDE_JOINS_KEYED && !access->keyed)
+			return WIDE_REFUSED_UNKEYED_JOIN;
+	}
+	else if (!access->keyed && access->filters != NIL && !wide_allow_filtering &&
+			 !info->table->allow_filtering)
+		return WIDE_REFUSED_FILTER;
+	return WIDE_ALLOWED;
+}
+
+/*
+ * A refused generic plan must cost more than refused custom ones, or the plan
+ * cache would settle on it, and go on to refuse values that do bind the key.
+ */
+void
+wide_prohibit(PlannerInfo *root, Path *path)
+{
+	Cost cost = root->glob->boundParams != NULL ? PROHIBITIVE_COST : 1000 * PROHIBITIVE_COST;
+
+	path->startup_cost += cost;
+	path->total_cost += cost;
+	disable_path(path);
+}
+
+bool
+wide_is_prohibited(const Path *path)
+{
+	return path->total_cost >= PROHIBITIVE_COST;
+}
+
+/* ---- The words of a refusal ---- */
+
+/* Writes the partition key columns that are not in a set. */
+static void
+append_unbound(StringInfo out, const WideKeyExprs *key, Oid relid, const Bitmapset *bound)
+{
+	Bitmapset *unbound = bms_del_members(bms_add_range(NULL, 0, key->npartition - 1), bound);
+	const char *separator = " ";
+	int i = -1;
+
+	appendStringInfo(out, "partition key column%s", bms_num_members(unbound) > 1 ? "s" : "");
+	while ((i = bms_next_member(unbound, i)) >= 0)
+	{
+		appendStringInfo(out, "%s\"%s\"", separator,
+						 get_attname(relid, key->columns[i].attnum, false));
+		separator = ", ";
+	}
+}
+
+static char *
+explain_missing_key(const WideAccess *access, Oid relid)
+{
+	const WideKeyExprs *key = &access->source->key;
+	Bitmapset *bound = bms_copy(access->bound);
+	StringInfo detail = makeStringInfo();
+
+	foreach_node(RestrictInfo, clause,
+				 list_concat(wide_implied_clauses(key, key->npartition), key->rel->joininfo))
+	{
+		WideCondition *condition = wide_key_condition(key, clause->clause);
+
+		if (condition != NULL)
+			bound = bms_add_members(bound, condition->bound);
+	}
+
+	if (wide_leading_keys(bound) < key->npartition)
+	{
+		appendStringInfoString(detail, "No condition gives a value for ");
+		append_unbound(detail, key, relid, bound);
+	}
+	else
+	{
+		appendStringInfoString(detail, "No order of the joins gives a value for ");
+		append_unbound(detail, key, relid, access->bound);
+	}
+	appendStringInfoChar(detail, '.');
+	return detail->data;
+}
+
+/* Whether an expression would mean nothing in the definition of a view. */
+static bool
+is_of_this_query(Node *node, void *context)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, Var))
+		return ((Var *) node)->varattno <= 0;
+	if (IsA(node, Param) || IsA(node, SubPlan) || IsA(node, AlternativeSubPlan) ||
+		IsA(node, PlaceHolderVar))
+		return true;
+	return expression_tree_walker(node, is_of_this_query, context);
+}
+
+/* Adds an expression to a list if it could be the key of a view of the table. */
+static List *
+add_view_key(List *keys, const WideKeyExprs *key, Expr *expr)
+{
+	expr = wide_strip_relabel(expr);
+	if (!bms_equal(pull_varnos(key->root, (Node *) expr), key->rel->relids) ||
+		contain_mutable_functions((Node *) expr) ||
+		wide_key_type(exprType((Node *) expr)) == NULL || is_of_this_query((Node *) expr, NULL))
+		return keys;
+	return list_append_unique(keys, expr);
+}
+
+/* Adds the operands of a clause that it limits to a list of values. */
+static List *
+add_bound_operands(List *keys, const WideKeyExprs *key, Expr *clause)
+{
+	List *operands = pull_var_clause((Node *) clause, PVC_RECURSE_PLACEHOLDERS);
+
+	if (IsA(clause, OpExpr))
+		operands = ((OpExpr *) clause)->args;
+	else if (IsA(clause, ScalarArrayOpExpr))
+		operands = ((ScalarArrayOpExpr *) clause)->args;
+
+	foreach_ptr(Expr, operand, operands)
+	{
+		List *candidate = add_view_key(NIL, key, operand);
+
+		if (candidate == NIL)
+			continue;
+
+		Expr *expr = linitial(candidate);
+		WideKeyColumn column = {.base_type = getBaseType(exprType((Node *) expr))};
+		WideKeyExprs view_key = {key->root, key->rel, 1, 1, &column, &expr};
+		WideCondition *condition = wide_key_condition(&view_key, clause);
+
+		if (condition != NULL && !bms_is_empty(condition->bound))
+			keys = list_append_unique(keys, expr);
+	}
+	return keys;
+}
+
+/* The partition key of a view that would serve the query: its own values first. */
+static List *
+view_key_for(const WideKeyExprs *key)
+{
+	List *keys = NIL;
+
+	foreach_node(RestrictInfo, clause, key->rel->baserestrictinfo)
+		keys = add_bound_operands(keys, key, clause->clause);
+	if (keys != NIL)
+		return keys;
+
+	foreach_node(RestrictInfo, clause, key->rel->joininfo)
+		keys = add_bound_operands(keys, key, clause->clause);
+	foreach_node(EquivalenceClass, class, key->root->eq_classes)
+	{
+		if (class->ec_has_const || list_length(class->ec_members) < 2 ||
+			bms_membership(class->ec_relids) != BMS_MULTIPLE)
+			continue;
+		foreach_node(EquivalenceMember, member, class->ec_members)
+			keys = add_view_key(keys, key, member->em_expr);
+	}
+	return keys;
+}
+
+/* The call that creates such a view, or NULL if no view would help. */
+static char *
+suggest_view(const WideKeyExprs *key, Oid relid)
+{
+	List *keys = view_key_for(key);
+	int covered = 0;
+
+	for (int i = 0; i < key->npartition; i++)
+		covered += list_member(keys, key->exprs[i]);
+	if (keys == NIL || covered == key->npartition || wide_view_options(relid).source != NULL)
+		return NULL;
+
+	StringInfo name = makeStringInfo();
+	StringInfo columns = makeStringInfo();
+
+	appendStringInfo(name, "%s_by", get_rel_name(relid));
+	foreach_ptr(Node, original, keys)
+	{
+		Node *expr = copyObject(original);
+		char *label = IsA(expr, Var) ? get_attname(relid, ((Var *) expr)->varattno, false)
+									 : psprintf("key%d", foreach_current_index(original) + 1);
+
+		if (columns->len > 0)
+			appendStringInfoString(columns, ", ");
+		if (!IsA(expr, Var))
+		{
+			ChangeVarNodes(expr, (int) key->rel->relid, 1, 0);
+			appendStringInfo(columns, "%s AS ",
+							 deparse_expression(expr,
+												deparse_context_for(get_rel_name(relid), relid),
+												false, false));
+		}
+		appendStringInfoString(columns, quote_identifier(label));
+		appendStringInfo(name, "_%s", label);
+	}
+	name->data[pg_mbcliplen(name->data, name->len, NAMEDATALEN - 1)] = '\0';
+
+	char *base = DatumGetCString(DirectFunctionCall1(regclassout, ObjectIdGetDatum(relid)));
+
+	return psprintf("SELECT wide.create_view(%s, %s, %s)",
+					quote_literal_cstr(quote_identifier(name->data)), quote_literal_cstr(base),
+					quote_literal_cstr(columns->data));
+}
+
+List *
+wide_refusal(const WideAccess *access, WideVerdict verdict)
+{
+	const WideKeyExprs *key = &access->source->key;
+	Oid relid = planner_rt_fetch(key->rel->relid, key->root)->relid;
+	char *name = get_rel_name(relid);
+
+	if (verdict == WIDE_ALLOWED)
+		return NIL;
+	if (verdict == WIDE_REFUSED_ANY_JOIN)
+		return list_make3(
+			makeString(psprintf("cannot join wide table \"%s\"", name)),
+			makeString("wide.joins is set to none."),
+			makeString(
+				"Keep the joined rows in one table with wide.denormalize, or set wide.joins to keyed."));
+
+	bool join = verdict == WIDE_REFUSED_UNKEYED_JOIN;
+	const char *setting = join ? "wide.joins to any" : "wide.allow_filtering to on";
+	char *advice = wide_advise_on_views(key->root, key->rel, relid);
+
+	if (advice == NULL)
+	{
+		char *view = suggest_view(key, relid);
+
+		advice = view ? psprintf("Create a view with %s", view) : "Give the partition key";
+	}
+	return list_make3(
+		makeString(psprintf("cannot %s wide table \"%s\" without its partition key",
+							join ? "join" : "filter", name)),
+		makeString(explain_missing_key(access, relid)),
+		makeString(psprintf("%s, or set %s to read the whole table.", advice, setting)));
+}
+
+void
+wide_refuse(List *refusal)
+{
+	ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("%s", strVal(linitial(refusal))),
+			errdetail("%s", strVal(lsecond(refusal))), errhint("%s", strVal(lthird(refusal))));
+}
+
+/*
+ * postgres_fdw sends such a condition when it cannot send an UPDATE or DELETE
+ * whole.  Every row has the same ctid, so it would hit all of them or none.
+ */
+void
+wide_refuse_ctid(PlannerInfo *root, RelOptInfo *rel, Relation table)
+{
+	RelOptInfo *parent = top_parent(root, rel);
+	Bitmapset *read = NULL;
+	bool by_ctid = false;
+
+	foreach_node(RestrictInfo, clause, rel->baserestrictinfo)
+	{
+		pull_varattnos((Node *) clause->clause, rel->relid, &read);
+		by_ctid |= IsA(clause->clause, CurrentOfExpr);
+	}
+	by_ctid |=
+		bms_is_member(SelfItemPointerAttributeNumber - FirstLowInvalidHeapAttributeNumber, read);
+
+	/* Member 0 of attr_needed is the query's output; any other is a join. */
+	if (parent->rtekind == RTE_RELATION)
+		by_ctid |=
+			bms_next_member(parent->attr_needed[SelfItemPointerAttributeNumber - parent->min_attr],
+							0) > 0;
+
+	if (by_ctid)
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg("cannot find rows of wide table \"%s\" by ctid or cursor position",
+				   RelationGetRelationName(table)),
+			errdetail("Its rows are known only by their keys."),
+			errhint(
+				"Use the key columns. Through postgres_fdw, write a statement that it can send whole."));
+}

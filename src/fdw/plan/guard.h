@@ -1,0 +1,31 @@
+/*
+ * guard.h
+ *	  Refusing the queries that would read a whole table to find a few rows.
+ */
+#ifndef WIDE_FDW_PLAN_GUARD_H
+#define WIDE_FDW_PLAN_GUARD_H
+
+#include "src/fdw/plan/access.h"
+
+typedef enum WideVerdict
+{
+	WIDE_ALLOWED,
+	WIDE_REFUSED_FILTER,
+	WIDE_REFUSED_UNKEYED_JOIN,
+	WIDE_REFUSED_ANY_JOIN
+} WideVerdict;
+
+extern WideVerdict wide_judge(const WideAccess *access);
+
+/* Makes a refused path lose to any plan that does without it. */
+extern void wide_prohibit(PlannerInfo *root, Path *path);
+extern bool wide_is_prohibited(const Path *path);
+
+/* The words of a refusal, to be kept in a plan, and the error that they make. */
+extern List *wide_refusal(const WideAccess *access, WideVerdict verdict);
+extern void wide_refuse(List *refusal);
+
+/* Refuses, with 0A000, a query that looks for rows by ctid. */
+extern void wide_refuse_ctid(PlannerInfo *root, RelOptInfo *rel, Relation table);
+
+#endif /* WIDE_FDW_PLAN_GUARD_H */

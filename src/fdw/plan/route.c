@@ -1,0 +1,259 @@
+/*
+ * route.c
+ *	  Answering a query on a table from one of its views.
+ *
+ * The plan still scans the table, so privileges are checked on the table and on
+ * its columns.  The view serves as an index does: it finds the rows, and gives
+ * their columns too if it has all that the query reads.
+ */
+#include "postgres.h"
+
+#include "access/table.h"
+#include "executor/executor.h"
+#include "nodes/makefuncs.h"
+#include "optimizer/optimizer.h"
+#include "rewrite/rewriteManip.h"
+#include "utils/lsyscache.h"
+#include "utils/ruleutils.h"
+#include "utils/snapmgr.h"
+
+#include "src/compat.h"
+#include "src/fdw/plan/route.h"
+#include "src/view/keyed/view.h"
+
+static List *
+for_relation(List *exprs, RelOptInfo *rel)
+{
+	exprs = copyObject(exprs);
+	if (rel->relid != 1)
+		ChangeVarNodes((Node *) exprs, 1, (int) rel->relid, 0);
+	return exprs;
+}
+
+static bool
+covers(const WideTable *table, const AttrNumber *column_of, const Bitmapset *columns)
+{
+	int attnum = -1;
+
+	while ((attnum = bms_next_member(columns, attnum)) >= 0)
+		if (column_of[attnum - 1] == InvalidAttrNumber && !table->columns[attnum - 1].dropped)
+			return false;
+	return true;
+}
+
+static WideSource *
+make_source(PlannerInfo *root, RelOptInfo *rel, const WideView *view, Relation relation)
+{
+	const WideRelInfo *info = rel->fdw_private;
+	const WideTable *table = wide_table(relation);
+	WideSource *source = palloc0(sizeof(WideSource));
+
+	source->key = (WideKeyExprs){.root = root,
+								 .rel = rel,
+								 .npartition = table->npartition,
+								 .nkeys = table->nkeys,
+								 .columns = table->keys,
+								 .exprs = palloc(table->nkeys * sizeof(Expr *))};
+	foreach_ptr(Expr, expr, for_relation(view->keys, rel))
+		source->key.exprs[foreach_current_index(expr)] = wide_strip_relabel(expr);
+	source->view = view->relid;
+	source->predicate = for_relation(view->predicate, rel);
+	source->covering = covers(info->table, view->column_of, info->columns);
+	wide_store_estimate(relation, &source->size);
+	return source;
+}
+
+List *
+wide_view_sources(PlannerInfo *root, RelOptInfo *rel, Relation table)
+{
+	List *sources = NIL;
+
+	foreach_ptr(WideView, view, wide_views(table))
+	{
+		if (view->manual || view->state != WIDE_VIEW_READY)
+			continue;
+		if (ActiveSnapshotSet() && !wide_view_is_routable(view, GetActiveSnapshot()))
+		{
+			root->glob->transientPlan = true;
+			continue;
+		}
+
+		Relation relation = try_table_open(view->relid, AccessShareLock);
+
+		if (relation == NULL)
+			continue;
+		sources = lappend(sources, make_source(root, rel, view, relation));
+		table_close(relation, NoLock);
+	}
+	return sources;
+}
+
+/* The parts of a source's predicate that the clauses do not imply. */
+static List *
+unproven(const WideSource *source, List *clauses)
+{
+	List *missing = NIL;
+
+	if (source->predicate == NIL)
+		return NIL;
+
+	/* The prover gives up on long lists, but a column that is bound is not null. */
+	WideAccess *access = wide_access(source, clauses);
+
+	foreach_ptr(Expr, required, source->predicate)
+	{
+		if (IsA(required, NullTest) && ((NullTest *) required)->nulltesttype == IS_NOT_NULL)
+		{
+			int index = wide_key_index(&source->key, ((NullTest *) required)->arg);
+
+			if (index >= 0 && bms_is_member(index, access->bound))
+				continue;
+		}
+		if (!predicate_implied_by(list_make1(required), clauses, false))
+			missing = lappend(missing, required);
+	}
+	return missing;
+}
+
+bool
+wide_source_has_all(const WideSource *source, List *clauses)
+{
+	return unproven(source, clauses) == NIL;
+}
+
+/* NULL unless the query gives the view's partition key, and yet cannot use it. */
+static char *
+advise_on(const WideView *view, const WideSource *source)
+{
+	RelOptInfo *rel = source->key.rel;
+	List *clauses = list_concat_copy(rel->baserestrictinfo, wide_join_clauses(&source->key));
+	const char *name = get_rel_name(view->relid);
+
+	if (!wide_access(source, clauses)->keyed)
+		return NULL;
+	if (view->state != WIDE_VIEW_READY)
+		return psprintf("Wait for view \"%s\" to be built", name);
+	if (view->manual)
+		return psprintf("Query manual view \"%s\" by its own name", name);
+	if (ActiveSnapshotSet() && !wide_view_is_routable(view, GetActiveSnapshot()))
+		return psprintf("Start a new transaction, which will see view \"%s\"", name);
+
+	List *missing = copyObject(unproven(source, clauses));
+
+	if (missing == NIL)
+		return NULL;
+	ChangeVarNodes((Node *) missing, (int) rel->relid, 1, 0);
+	return psprintf("Add the condition %s, to which view \"%s\" is limited",
+					deparse_expression((Node *) make_ands_explicit(missing),
+									   deparse_context_for(name, view->base_relid), false, false),
+					name);
+}
+
+char *
+wide_advise_on_views(PlannerInfo *root, RelOptInfo *rel, Oid relid)
+{
+	Relation table = table_open(relid, NoLock);
+	char *advice = NULL;
+
+	foreach_ptr(WideView, view, wide_views(table))
+	{
+		Relation relation = advice ? NULL : try_table_open(view->relid, AccessShareLock);
+
+		if (relation == NULL)
+			continue;
+		advice = advise_on(view, make_source(root, rel, view, relation));
+		table_close(relation, NoLock);
+	}
+	table_close(table, NoLock);
+	return advice;
+}
+
+WideRoute *
+wide_route_begin(Relation table, Oid view_relid, EState *estate)
+{
+	Relation relation = try_table_open(view_relid, AccessShareLock);
+
+	if (relation == NULL)
+		return NULL;
+
+	foreach_ptr(WideView, view, wide_views(table))
+	{
+		if (view->relid != view_relid || !wide_view_is_routable(view, estate->es_snapshot))
+			continue;
+
+		WideRoute *route = palloc0(sizeof(WideRoute));
+
+		route->table = table;
+		route->view = relation;
+		route->column_of = view->column_of;
+		route->copy = ExecInitExtraTupleSlot(estate, RelationGetDescr(table), &TTSOpsVirtual);
+		route->row = ExecInitExtraTupleSlot(estate, RelationGetDescr(table), &TTSOpsVirtual);
+		ExecStoreAllNullTuple(route->copy);
+		initStringInfo(&route->key);
+		return route;
+	}
+	table_close(relation, NoLock);
+	return NULL;
+}
+
+static void
+end_lookup(WideRoute *route)
+{
+	if (route->lookup != NULL)
+		wide_reader_end(route->lookup);
+	route->lookup = NULL;
+}
+
+void
+wide_route_end(WideRoute *route)
+{
+	end_lookup(route);
+	table_close(route->view, NoLock);
+}
+
+Bitmapset *
+wide_route_project(WideRoute *route, const Bitmapset *columns, bool records, Snapshot snapshot)
+{
+	const WideTable *table = wide_table(route->table);
+	Bitmapset *view_columns = NULL;
+	int attnum = -1;
+
+	end_lookup(route);
+	route->copied = NULL;
+	if (records || !covers(table, route->column_of, columns))
+	{
+		route->lookup =
+			wide_reader_begin(route->table, snapshot, &(WideReadOptions){.columns = columns});
+		for (int i = 0; i < table->nkeys; i++)
+			route->copied = bms_add_member(route->copied, table->keys[i].attnum);
+	}
+	else
+		route->copied = bms_copy(columns);
+
+	while ((attnum = bms_next_member(route->copied, attnum)) >= 0)
+		view_columns = bms_add_member(view_columns, route->column_of[attnum - 1]);
+	return view_columns;
+}
+
+TupleTableSlot *
+wide_route_row(WideRoute *route, TupleTableSlot *view_row)
+{
+	TupleTableSlot *copy = ExecClearTuple(route->copy);
+	int attnum = -1;
+
+	while ((attnum = bms_next_member(route->copied, attnum)) >= 0)
+	{
+		int from = route->column_of[attnum - 1] - 1;
+
+		copy->tts_values[attnum - 1] = view_row->tts_values[from];
+		copy->tts_isnull[attnum - 1] = view_row->tts_isnull[from];
+	}
+	ExecStoreVirtualTuple(copy);
+	if (route->lookup == NULL)
+		return copy;
+
+	WideKey key = wide_row_key(route->table, wide_table(route->table), copy->tts_values,
+							   copy->tts_isnull, &route->key);
+
+	return wide_reader_get(route->lookup, key, route->row) ? route->row : NULL;
+}

@@ -1,0 +1,56 @@
+/*
+ * route.h
+ *	  Answering a query on a table from one of its views.
+ */
+#ifndef WIDE_FDW_PLAN_ROUTE_H
+#define WIDE_FDW_PLAN_ROUTE_H
+
+#include "nodes/execnodes.h"
+
+#include "src/fdw/plan/access.h"
+#include "src/row/reader.h"
+
+/* ---- Planning ---- */
+
+/* A WideSource for each view that the statement's snapshot may read. */
+extern List *wide_view_sources(PlannerInfo *root, RelOptInfo *rel, Relation table);
+
+/* Whether a source has every row that passes the clauses. */
+extern bool wide_source_has_all(const WideSource *source, List *clauses);
+
+/*
+ * For a refused query: how to be served by a view that has the right key, as the
+ * first half of a hint.  NULL if there is no such view.
+ */
+extern char *wide_advise_on_views(PlannerInfo *root, RelOptInfo *rel, Oid relid);
+
+/* ---- Execution ---- */
+
+typedef struct WideRoute
+{
+	Relation table;
+	Relation view;
+	AttrNumber *column_of; /* by the table's attnum - 1: its copy in the view, or 0 */
+
+	Bitmapset *copied;	/* attnums of the table to take from the view's rows */
+	WideReader *lookup; /* reads the table's own row, where the view's is not enough */
+	TupleTableSlot *copy;
+	TupleTableSlot *row;
+	StringInfoData key;
+} WideRoute;
+
+/* NULL if the view is gone, or the statement's snapshot is older than it. */
+extern WideRoute *wide_route_begin(Relation table, Oid view, EState *estate);
+extern void wide_route_end(WideRoute *route);
+
+/*
+ * Prepares to give some columns of the table, and with records the rows' own
+ * records too.  Returns the columns of the view to read for that.
+ */
+extern Bitmapset *wide_route_project(WideRoute *route, const Bitmapset *columns, bool records,
+									 Snapshot snapshot);
+
+/* The table's row for a row of the view, or NULL if it has none. */
+extern TupleTableSlot *wide_route_row(WideRoute *route, TupleTableSlot *view_row);
+
+#endif /* WIDE_FDW_PLAN_ROUTE_H */

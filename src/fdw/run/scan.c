@@ -1,0 +1,327 @@
+/*
+ * scan.c
+ *	  Executing a scan of a wide table.
+ *
+ * Most statements read a few rows, so beginning does as little as it can, and
+ * what only some scans need is set up when they first need it.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+
+#include "src/compat.h"
+#include "src/fdw/plan/guard.h"
+#include "src/fdw/run/aggregate.h"
+#include "src/fdw/run/scan.h"
+#include "src/fdw/run/scan_state.h"
+#include "src/row/writer.h"
+#include "src/settings.h"
+#include "src/view/keyed/view.h"
+
+bool wide_scan_lone_statics = false;
+
+static void
+prepare_values(WideScan *scan)
+{
+	List *exprs = wide_plan_exprs(scan->plan, WIDE_EXPRS_VALUES);
+
+	scan->nvalues = list_length(exprs);
+	scan->values = palloc0(scan->nvalues * (sizeof(NullableDatum) + sizeof(ExprState *)));
+	scan->value_exprs = (ExprState **) (scan->values + scan->nvalues);
+	foreach_ptr(Expr, expr, exprs)
+	{
+		int i = foreach_current_index(expr);
+
+		if (IsA(expr, Const))
+			scan->values[i] =
+				(NullableDatum){((Const *) expr)->constvalue, ((Const *) expr)->constisnull};
+		else
+			scan->value_exprs[i] = ExecInitExpr(expr, &scan->node->ss.ps);
+	}
+}
+
+/* Without its view a scan reads the whole table, which has the same rows in another order. */
+static void
+begin_route(WideScan *scan)
+{
+	Relation rel = scan->node->ss.ss_currentRelation;
+
+	scan->route = wide_route_begin(rel, scan->spec->view, scan->node->ss.ps.state);
+	if (scan->route == NULL && scan->spec->order.promised)
+		ereport(
+			ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+			errmsg(
+				"could not serialize access due to a concurrent change to the views of wide table \"%s\"",
+				RelationGetRelationName(rel)));
+}
+
+static void
+begin_scan(ForeignScanState *node, int eflags)
+{
+	const ForeignScan *plan = (const ForeignScan *) node->ss.ps.plan;
+	List *refusal = wide_plan_private(plan, WIDE_PRIVATE_REFUSAL);
+	EState *estate = node->ss.ps.state;
+	Relation rel = node->ss.ss_currentRelation;
+
+	if (refusal != NIL)
+		wide_refuse(refusal);
+
+	WideScan *scan = palloc0(sizeof(WideScan));
+
+	node->fdw_state = scan;
+	scan->node = node;
+	scan->plan = plan;
+	scan->spec = wide_plan_spec(plan);
+	scan->slot = node->ss.ss_ScanTupleSlot;
+	scan->lone_statics = wide_scan_lone_statics;
+	prepare_values(scan);
+	if (plan->fdw_scan_tlist != NIL)
+		wide_aggregator_begin(scan);
+	if (eflags & EXEC_FLAG_EXPLAIN_ONLY)
+		return;
+
+	wide_check_readable(rel, estate->es_snapshot);
+	if (OidIsValid(scan->spec->view))
+		begin_route(scan);
+
+	/* Workers cannot see rows that this backend has yet to write. */
+	if (estate->es_plannedstmt->parallelModeNeeded && !IsParallelWorker())
+		wide_drain_before(estate->es_snapshot->curcid);
+
+	/* An EvalPlanQual recheck is handed rows that are locked already. */
+	if (estate->es_epq_active != NULL)
+		return;
+	if (scan->spec->command != CMD_SELECT)
+		wide_target_begin(scan);
+	if (scan->spec->row_ids)
+		scan->row_ids = wide_row_ids_begin(estate, plan->scan.scanrelid);
+}
+
+static Bitmapset *
+add_columns(Bitmapset *columns, const WideScan *scan, WidePrivateSlot slot)
+{
+	foreach_int(attnum, wide_plan_private(scan->plan, slot))
+		columns = bms_add_member(columns, attnum);
+	return columns;
+}
+
+static void
+close_cursor(WideScan *scan)
+{
+	if (!scan->open)
+		return;
+	wide_cursor_add_stats(&scan->cursor, &scan->stats);
+	wide_cursor_end(&scan->cursor);
+	scan->open = false;
+}
+
+/* Most ranges are exact, and then the columns that they are on need not be decoded. */
+static void
+open_cursor(WideScan *scan, bool for_recheck)
+{
+	const WideScanSpec *spec = scan->spec;
+	EState *estate = scan->node->ss.ps.state;
+	MemoryContext caller = MemoryContextSwitchTo(estate->es_query_cxt);
+	Relation rel = scan->node->ss.ss_currentRelation;
+	TupleTableSlot *slot = scan->slot;
+	WideReadOptions options = {
+		.columns = add_columns(NULL, scan, WIDE_PRIVATE_COLUMNS),
+		.reverse = spec->order.reverse,
+		.rows_only = spec->order.partitions != WIDE_MERGED && scan->route == NULL &&
+					 scan->locker == NULL && scan->row_ids == NULL,
+		.lone_statics = (scan->lone_statics || spec->whole_partitions) && scan->route == NULL &&
+						wide_plan_exprs(scan->plan, WIDE_EXPRS_CLUSTERING_QUALS) == NIL,
+	};
+
+	close_cursor(scan);
+	if (for_recheck)
+		options.columns =
+			add_columns(bms_copy(options.columns), scan, WIDE_PRIVATE_RECHECK_COLUMNS);
+	if (scan->route != NULL)
+	{
+		rel = scan->route->view;
+		slot = ExecInitExtraTupleSlot(estate, RelationGetDescr(rel), &TTSOpsVirtual);
+		options.columns =
+			wide_route_project(scan->route, options.columns,
+							   scan->locker != NULL || scan->row_ids != NULL, estate->es_snapshot);
+	}
+	wide_cursor_begin(&scan->cursor, rel, estate->es_snapshot, &options, slot);
+	scan->open = true;
+	scan->can_recheck = for_recheck;
+	MemoryContextSwitchTo(caller);
+}
+
+static WideRanges
+compute_ranges(WideScan *scan)
+{
+	Relation rel = scan->route != NULL ? scan->route->view : scan->node->ss.ss_currentRelation;
+
+	if (OidIsValid(scan->spec->view) && scan->route == NULL)
+		return wide_whole_table();
+	for (int i = 0; i < scan->nvalues; i++)
+		if (scan->value_exprs[i] != NULL)
+			scan->values[i].value = ExecEvalExpr(
+				scan->value_exprs[i], scan->node->ss.ps.ps_ExprContext, &scan->values[i].isnull);
+	return wide_ranges(scan->spec, wide_table(rel), scan->values);
+}
+
+static pg_noinline void
+start(WideScan *scan)
+{
+	if (scan->ranges_context == NULL)
+		scan->ranges_context = AllocSetContextCreate(scan->node->ss.ps.state->es_query_cxt,
+													 "wide ranges", ALLOCSET_DEFAULT_SIZES);
+	else
+		MemoryContextReset(scan->ranges_context);
+
+	MemoryContext caller = MemoryContextSwitchTo(scan->ranges_context);
+
+	scan->ranges = compute_ranges(scan);
+	if (!scan->open || (!scan->ranges.exact && !scan->can_recheck))
+		open_cursor(scan, !scan->ranges.exact);
+
+	/* A parallel scan starts on nothing, and then takes slices. */
+	wide_cursor_start(&scan->cursor, scan->shared != NULL ? (WideRanges){0} : scan->ranges,
+					  scan->spec->order.partitions == WIDE_MERGED);
+	MemoryContextSwitchTo(caller);
+
+	scan->started = true;
+	scan->plain = scan->ranges.exact && scan->route == NULL && scan->filters == NULL &&
+				  scan->locker == NULL && scan->row_ids == NULL;
+}
+
+bool
+wide_scan_recheck(WideScan *scan, TupleTableSlot *row)
+{
+	if (scan->pushed == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(scan->node->ss.ps.state->es_query_cxt);
+
+		scan->pushed =
+			ExecInitQual(list_concat_copy(wide_plan_exprs(scan->plan, WIDE_EXPRS_PARTITION_QUALS),
+										  wide_plan_exprs(scan->plan, WIDE_EXPRS_CLUSTERING_QUALS)),
+						 &scan->node->ss.ps);
+		MemoryContextSwitchTo(caller);
+	}
+	return wide_scan_check(scan, scan->pushed, row);
+}
+
+WideKey
+wide_scan_key(const WideScan *scan)
+{
+	const WideReader *reader =
+		scan->route != NULL ? scan->route->lookup : scan->cursor.giver->reader;
+
+	return wide_record_key(wide_reader_record(reader));
+}
+
+/* What becomes of a row of the cursor, where it needs more than handing on. */
+static TupleTableSlot *
+admit(WideScan *scan, TupleTableSlot *row)
+{
+	if (scan->route != NULL && (row = wide_route_row(scan->route, row)) == NULL)
+		return NULL;
+	if (!scan->ranges.exact && !wide_scan_recheck(scan, row))
+	{
+		InstrCountFiltered2(scan->node, 1);
+		return NULL;
+	}
+
+	row->tts_tableOid = RelationGetRelid(scan->node->ss.ss_currentRelation);
+	if (!wide_scan_check(scan, scan->filters, row))
+	{
+		InstrCountFiltered1(scan->node, 1);
+		return NULL;
+	}
+	if (scan->row_ids != NULL)
+		wide_row_id(scan->row_ids, wide_scan_key(scan), &row->tts_tid);
+	return scan->locker != NULL ? wide_target_lock(scan, row) : row;
+}
+
+TupleTableSlot *
+wide_scan_next(WideScan *scan)
+{
+	if (unlikely(!scan->started))
+		start(scan);
+	for (;;)
+	{
+		TupleTableSlot *row = wide_cursor_next(&scan->cursor);
+
+		if (unlikely(row == NULL))
+		{
+			if (scan->shared == NULL || !wide_take_slice(scan))
+				return NULL;
+		}
+		else if (scan->plain || (row = admit(scan, row)) != NULL)
+			return row;
+		CHECK_FOR_INTERRUPTS();
+		ResetExprContext(scan->node->ss.ps.ps_ExprContext);
+	}
+}
+
+static TupleTableSlot *
+iterate_scan(ForeignScanState *node)
+{
+	WideScan *scan = node->fdw_state;
+	TupleTableSlot *row =
+		scan->aggregator != NULL ? wide_aggregator_next(scan) : wide_scan_next(scan);
+
+	return row != NULL ? row : ExecClearTuple(node->ss.ss_ScanTupleSlot);
+}
+
+static void
+rescan(ForeignScanState *node)
+{
+	WideScan *scan = node->fdw_state;
+
+	scan->started = false;
+}
+
+LsmScanStats
+wide_scan_stats(const ForeignScanState *node)
+{
+	const WideScan *scan = node->fdw_state;
+	LsmScanStats stats = scan->stats;
+
+	if (scan->open)
+		wide_cursor_add_stats(&scan->cursor, &stats);
+	return stats;
+}
+
+static void
+end_scan(ForeignScanState *node)
+{
+	WideScan *scan = node->fdw_state;
+
+	close_cursor(scan);
+	if (scan->route != NULL)
+		wide_route_end(scan->route);
+	if (scan->locker != NULL)
+		wide_locker_end(scan->locker);
+	if (scan->row_ids != NULL)
+		wide_row_ids_end(scan->row_ids);
+
+	if (wide_tombstone_warn_threshold >= 0 &&
+		!(IsParallelWorker() && node->ss.ps.plan->parallel_aware) &&
+		scan->stats.tombstones > (uint64) wide_tombstone_warn_threshold)
+		ereport(
+			WARNING,
+			errmsg("scan of wide table \"%s\" passed %llu tombstones",
+				   RelationGetRelationName(node->ss.ss_currentRelation),
+				   (unsigned long long) scan->stats.tombstones),
+			errdetail("Deleted and expired rows slow reads until a compaction purges them."),
+			errhint(
+				"Bound the clustering key so that the scan starts after them, run wide.compact, or raise wide.tombstone_warn_threshold."));
+}
+
+void
+wide_add_scan_routines(FdwRoutine *routine)
+{
+	routine->BeginForeignScan = begin_scan;
+	routine->IterateForeignScan = iterate_scan;
+	routine->ReScanForeignScan = rescan;
+	routine->EndForeignScan = end_scan;
+	routine->GetForeignRowMarkType = wide_row_mark_type;
+	routine->RefetchForeignRow = wide_refetch_row;
+	wide_add_parallel_routines(routine);
+}

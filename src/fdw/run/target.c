@@ -1,0 +1,69 @@
+/*
+ * target.c
+ *	  The scan of the table that an UPDATE or DELETE changes.
+ *
+ * PostgreSQL runs no EvalPlanQual for a foreign table, so the scan locks each
+ * row itself, and hands on the newest version if that still passes.  It takes
+ * the filters over from the executor, so that only rows that pass are locked,
+ * and a row that has not changed is tested once.
+ */
+#include "postgres.h"
+
+#include "src/compat.h"
+#include "src/fdw/run/modify.h"
+#include "src/fdw/run/scan_state.h"
+
+static ResultRelInfo *
+result_relation(const WideScan *scan)
+{
+	return scan->node->ss.ps.state->es_result_relations[scan->plan->scan.scanrelid - 1];
+}
+
+void
+wide_target_begin(WideScan *scan)
+{
+	PlanState *state = &scan->node->ss.ps;
+	Relation rel = scan->node->ss.ss_currentRelation;
+
+	scan->filters = state->qual;
+	state->qual = NULL;
+	scan->locker = wide_locker_begin(rel, state->state->es_snapshot, state->state->es_output_cid);
+	if (wide_updates_statics(result_relation(scan), state->state))
+		wide_locker_include_statics(scan->locker);
+	scan->locked = ExecInitExtraTupleSlot(state->state, RelationGetDescr(rel), &TTSOpsVirtual);
+}
+
+TupleTableSlot *
+wide_target_lock(WideScan *scan, TupleTableSlot *row)
+{
+	WideKey key = wide_scan_key(scan);
+
+	/*
+	 * Whether a partition survives a join is known only at the top of the plan,
+	 * so there one that has no rows must go up as a row of its own.
+	 */
+	if (scan->spec->whole_partitions)
+	{
+		bool joined = scan->spec->joined;
+
+		if (joined)
+			wide_delete_statics_with_rows(result_relation(scan));
+		else
+			wide_delete_statics(result_relation(scan), key);
+		if (key.bytes.len == key.partition_len)
+			return joined ? row : NULL;
+	}
+
+	LockTupleMode mode =
+		scan->spec->command == CMD_DELETE ? LockTupleExclusive : LockTupleNoKeyExclusive;
+	WideLockResult result =
+		wide_lock_row(scan->locker, key, mode, LockWaitBlock, false, scan->locked);
+
+	if (result != WIDE_LOCK_UPDATED)
+		return result == WIDE_LOCK_SAME ? row : NULL;
+
+	scan->locked->tts_tableOid = row->tts_tableOid;
+	if (wide_scan_recheck(scan, scan->locked) && wide_scan_check(scan, scan->filters, scan->locked))
+		return scan->locked;
+	return NULL;
+}

@@ -1,0 +1,25 @@
+/*
+ * env.h
+ *	  The engine's seam on PostgreSQL: what its parts share.
+ */
+#ifndef WIDE_HOST_ENV_H
+#define WIDE_HOST_ENV_H
+
+#include "storage/buf.h"
+#include "storage/lock.h"
+#include "utils/rel.h"
+
+#include "lsm.h"
+
+struct LsmEnv
+{
+	Relation rel; /* good while the store is open */
+	Buffer pinned;
+	bool queued; /* for a key, by the lock in queue */
+	LOCKTAG queue;
+};
+
+/* Called from lsm_env_check(), if set. */
+extern void (*wide_check_hook)(void);
+
+#endif /* WIDE_HOST_ENV_H */

@@ -1,0 +1,135 @@
+/*
+ * env_memory.c
+ *	  The seam's arenas, temporary files, checksums and interrupts.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+#include "port/pg_crc32c.h"
+#include "storage/fd.h"
+#include "utils/memutils.h"
+#include "utils/wait_event.h"
+
+#include "src/host/env.h"
+
+void (*wide_check_hook)(void) = NULL;
+
+LsmArena *
+lsm_env_arena(LsmArena *parent)
+{
+	return (LsmArena *) AllocSetContextCreate((MemoryContext) parent, "wide engine",
+											  ALLOCSET_DEFAULT_SIZES);
+}
+
+LsmArena *
+lsm_env_scratch(void)
+{
+	return lsm_env_arena((LsmArena *) CurrentMemoryContext);
+}
+
+void
+lsm_env_arena_reset(LsmArena *arena)
+{
+	MemoryContextReset((MemoryContext) arena);
+}
+
+void
+lsm_env_arena_destroy(LsmArena *arena)
+{
+	MemoryContextDelete((MemoryContext) arena);
+}
+
+void *
+lsm_env_alloc(LsmArena *arena, size_t size)
+{
+	return MemoryContextAllocHuge((MemoryContext) arena, size);
+}
+
+void
+lsm_env_free(void *memory)
+{
+	pfree(memory);
+}
+
+/*
+ * The file belongs to its arena and not to a resource owner, since any nested
+ * statement may be the one that makes a batch spill.
+ */
+struct LsmTemp
+{
+	File file;
+	MemoryContextCallback on_reset;
+};
+
+void
+lsm_env_temp_close(LsmTemp *temp)
+{
+	File file = temp->file;
+
+	temp->file = -1;
+	if (file >= 0)
+		FileClose(file);
+}
+
+static void
+close_with_arena(void *temp)
+{
+	lsm_env_temp_close(temp);
+}
+
+LsmTemp *
+lsm_env_temp(LsmArena *arena)
+{
+	LsmTemp *temp = lsm_env_alloc(arena, sizeof(*temp));
+
+	*temp = (LsmTemp){OpenTemporaryFile(true), {.func = close_with_arena, .arg = temp}};
+	MemoryContextRegisterResetCallback((MemoryContext) arena, &temp->on_reset);
+	return temp;
+}
+
+void
+lsm_env_temp_write(LsmTemp *temp, uint64_t offset, const void *data, size_t len)
+{
+	if (FileWrite(temp->file, unconstify(void *, data), (int) len, (off_t) offset,
+				  WAIT_EVENT_BUFFILE_WRITE) != (int) len)
+		ereport(ERROR, errcode_for_file_access(),
+				errmsg("could not write to file \"%s\": %m", FilePathName(temp->file)));
+}
+
+void
+lsm_env_temp_read(LsmTemp *temp, uint64_t offset, void *data, size_t len)
+{
+	if (FileRead(temp->file, data, (int) len, (off_t) offset, WAIT_EVENT_BUFFILE_READ) != (int) len)
+		ereport(ERROR, errcode_for_file_access(),
+				errmsg("could not read from file \"%s\": %m", FilePathName(temp->file)));
+}
+
+uint32_t
+lsm_env_crc(const void *data, size_t len)
+{
+	pg_crc32c crc;
+
+	INIT_CRC32C(crc);
+	COMP_CRC32C(crc, data, len);
+	FIN_CRC32C(crc);
+	return crc;
+}
+
+uint64_t
+lsm_env_random(void)
+{
+	uint64 value;
+
+	if (!pg_strong_random(&value, sizeof(value)))
+		ereport(ERROR, errcode(ERRCODE_INTERNAL_ERROR),
+				errmsg("could not generate a random number"));
+	return value;
+}
+
+void
+lsm_env_check(void)
+{
+	CHECK_FOR_INTERRUPTS();
+	if (wide_check_hook != NULL)
+		wide_check_hook();
+}

@@ -1,0 +1,113 @@
+/*
+ * horizon.c
+ *	  The oldest transaction and the oldest "now" that any reader may have.
+ *
+ * A long statement's "now" is old, but only its xmin is published.  So the
+ * server notes from time to time which transaction id is next.  Once the xmin
+ * horizon has passed that id, every statement begun before that time has ended.
+ */
+#include "postgres.h"
+
+#include "access/nbtxlog.h"
+#include "access/transam.h"
+#include "access/xact.h"
+#include "access/xlog.h"
+#include "access/xloginsert.h"
+#include "replication/walsender.h"
+#include "replication/walsender_private.h"
+#include "storage/lmgr.h"
+#include "storage/proc.h"
+#include "storage/procarray.h"
+#include "utils/timestamp.h"
+
+#include "src/compat.h"
+#include "src/host/env.h"
+#include "src/host/horizon.h"
+#include "src/host/shared.h"
+#include "src/host/visibility.h"
+
+#define MARK_INTERVAL USECS_PER_SEC
+
+static TimestampTz
+time_by_marks(LsmXid xmin)
+{
+	WideShared *shared = wide_shared();
+	WideTimeMark *marks = shared->marks;
+	TimestampTz now = GetCurrentTimestamp();
+	LsmXid next = U64FromFullTransactionId(ReadNextFullTransactionId());
+	TimestampTz passed = DT_NOBEGIN;
+
+	LWLockAcquire(&shared->lock, LW_EXCLUSIVE);
+	for (int i = WIDE_MAX_MARKS - 1; i >= 0; i--)
+		if (marks[i].xid != 0 && marks[i].xid < xmin)
+			passed = marks[i].time;
+
+	/* With no transaction since the last mark, a later time will serve as well. */
+	if (marks[0].xid == next)
+		marks[0].time = now;
+	else if (now - marks[0].time >= MARK_INTERVAL || now < marks[0].time)
+	{
+		memmove(marks + 1, marks, (WIDE_MAX_MARKS - 1) * sizeof(WideTimeMark));
+		marks[0] = (WideTimeMark){now, next};
+	}
+	LWLockRelease(&shared->lock);
+	return passed;
+}
+
+/* Whether any other process, here or on a standby, may be reading this database. */
+static bool
+others_may_read(void)
+{
+	int count;
+
+	for (int i = 0; i < max_wal_senders; i++)
+		if (WalSndCtl->walsnds[i].pid != 0)
+			return true;
+	pfree(GetCurrentVirtualXIDs(InvalidTransactionId, true, false,
+								PROC_IS_AUTOVACUUM | PROC_IN_VACUUM, &count));
+	return count > 0;
+}
+
+/* Under this transaction's own exclusive lock, a drop may yet be rolled back. */
+static void
+list_dropped(Relation rel, LsmHorizon *horizon)
+{
+	const WideTable *table = wide_table(rel);
+	uint16 *dropped = palloc(table->natts * sizeof(uint16));
+
+	if (!CheckRelationLockedByMe(rel, AccessExclusiveLock, true))
+		for (int i = 0; i < table->natts; i++)
+			if (table->columns[i].dropped)
+				dropped[horizon->ndropped++] = i + 1;
+	horizon->dropped = dropped;
+}
+
+LsmHorizon
+wide_horizon(Relation table, const WideStore *store)
+{
+	LsmHorizon horizon = {.xmin = wide_full_xid(GetOldestNonRemovableTransactionId(store->rel))};
+	TimestampTz marked = time_by_marks(horizon.xmin);
+
+	/* This transaction's own cursors are no older than it is. */
+	horizon.time = GetCurrentTransactionStartTimestamp();
+	if (others_may_read())
+		horizon.time = Min(horizon.time, marked);
+	if (table != NULL)
+		list_dropped(table, &horizon);
+	return horizon;
+}
+
+/* A B-tree's record of page reuse touches no page, and carries just such a conflict. */
+void
+lsm_env_fence(LsmEnv *env, LsmXid xid)
+{
+	xl_btree_reuse_page record;
+
+	if (!XLogStandbyInfoActive() || !RelationNeedsWAL(env->rel))
+		return;
+	memset(&record, 0, sizeof(record));
+	WIDE_SET_REUSE_CONFLICT(record, env->rel, FullTransactionIdFromU64(xid));
+	XLogBeginInsert();
+	XLogRegisterData((char *) &record, SizeOfBtreeReusePage);
+	XLogInsert(RM_BTREE_ID, XLOG_BTREE_REUSE_PAGE);
+}

@@ -1,0 +1,28 @@
+/*
+ * maintain.h
+ *	  Flushing, compacting and vacuuming a store.  Checks no privilege.
+ */
+#ifndef WIDE_HOST_MAINTAIN_H
+#define WIDE_HOST_MAINTAIN_H
+
+#include "commands/vacuum.h"
+
+#include "src/host/store.h"
+
+/* These cover what has been written; rows still pending in a writer are not. */
+extern void wide_flush(Relation table);
+extern void wide_compact(Relation table);
+
+/* Flushes the sealed logs. */
+extern void wide_flush_sealed(Relation table);
+
+/* Does one step of what is due.  False if nothing was, or somebody else is at it. */
+extern bool wide_maintain(Relation table);
+
+/* After a write: hands what is due to a worker, or else does it here. */
+extern void wide_request_maintenance(Relation table, WideStore *store);
+
+/* VACUUM of a store, which the caller has locked: maintains it and freezes it. */
+extern void wide_vacuum(Relation rel, const VacuumParams *params);
+
+#endif /* WIDE_HOST_MAINTAIN_H */

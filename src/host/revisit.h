@@ -1,0 +1,25 @@
+/*
+ * revisit.h
+ *	  Keeping autovacuum coming to the stores that hold rows which will expire.
+ */
+#ifndef WIDE_HOST_REVISIT_H
+#define WIDE_HOST_REVISIT_H
+
+#include "src/host/store.h"
+
+/* Whether anything in the store will expire, or has and is not yet purged. */
+extern bool wide_holds_expiring(WideStore *store);
+
+/* The count of dead tuples that makes autovacuum visit a store. */
+extern int wide_enough_dead_tuples(void);
+
+/* After a write of something that expires. */
+extern void wide_announce_expiry(WideStore *store);
+
+/* During the ANALYZE of a store, which is about to report that nothing is dead. */
+extern void wide_announce_after_analyze(Relation rel);
+
+/* Has every store of the database visited, if none has been used since the server started. */
+extern void wide_announce_after_start(Oid access_method);
+
+#endif /* WIDE_HOST_REVISIT_H */

@@ -1,0 +1,13 @@
+/*
+ * worker.h
+ *	  Background workers that flush and compact one table each.
+ */
+#ifndef WIDE_HOST_WORKER_H
+#define WIDE_HOST_WORKER_H
+
+/* Sees to it that a worker will do what is due.  False if none can be had. */
+extern bool wide_request_worker(Oid table, bool flush_due);
+
+extern PGDLLEXPORT void wide_worker_main(Datum slot);
+
+#endif /* WIDE_HOST_WORKER_H */

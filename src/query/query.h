@@ -1,0 +1,48 @@
+/*
+ * query.h
+ *	  Parsing, printing and running the queries that a design is made from.
+ */
+#ifndef WIDE_QUERY_QUERY_H
+#define WIDE_QUERY_QUERY_H
+
+#include "executor/spi.h"
+#include "nodes/parsenodes.h"
+
+/*
+ * Analyzes the text of one SELECT that writes nothing, inferring the types of
+ * its parameters.  Any other text is an error.
+ */
+extern Query *wide_analyze_select(const char *text);
+
+/* SQL that means the same under the present search_path, whatever DateStyle says. */
+extern char *wide_deparse_query(Query *query, bool pretty);
+
+/* The same for an expression over one table, which the text calls alias. */
+extern char *wide_deparse_expression(Expr *expr, Oid relid, const char *alias);
+
+/* Whether the expression, once simplified, calls only immutable functions. */
+extern bool wide_is_immutable(Node *expr);
+
+/* Whether a tree, subqueries included, has a parameter such as $1. */
+extern bool wide_has_parameter(Node *node);
+
+/* The expression under any casts that change no bits, as varchar's to text. */
+extern Expr *wide_unlabelled(Expr *expr);
+
+/* The range table indexes of the columns that an expression reads. */
+extern Bitmapset *wide_tables_read(Node *expr);
+
+/* Like SPI_prepare(), but this and wide_run_plan() keep the current memory context. */
+extern SPIPlanPtr wide_prepare(const char *sql, int nargs, Oid *types);
+
+/* The slot is deformed, and the current memory context is reset after each row. */
+typedef void (*WideRowCallback)(void *arg, TupleTableSlot *slot);
+
+/*
+ * Runs a plan under exactly that snapshot, hands each row to the callback, if
+ * there is one, and returns how many there were.  The caller is connected to SPI.
+ */
+extern uint64 wide_run_plan(SPIPlanPtr plan, ParamListInfo params, Snapshot snapshot,
+							WideRowCallback callback, void *arg);
+
+#endif /* WIDE_QUERY_QUERY_H */

@@ -1,0 +1,188 @@
+/*
+ * change.c
+ *	  The steps of a write that depends on the old row.
+ *
+ * It locks the key, reads the newest version, and appends the merged one.  A
+ * partition's statics are locked before its rows.
+ */
+#include "postgres.h"
+
+#include "pgstat.h"
+
+#include "src/host/maintain.h"
+#include "src/row/writer_state.h"
+
+LsmRecord
+wide_lock_record(const WideWriter *writer, WideKey key)
+{
+	return (LsmRecord){.key = key.bytes,
+					   .partition_len = key.partition_len,
+					   .kind = LSM_LOCK,
+					   .xid = writer->stamp.xid,
+					   .cid = writer->stamp.cid,
+					   .expiry = LSM_NEVER};
+}
+
+LsmVerdict
+wide_append(WideWriter *writer, const LsmRecord *record, const LsmGuard *guard)
+{
+	WideStore *store = writer->access.store;
+	LsmGuard none = {.view = &writer->access.snapshot.view};
+	LsmVerdict verdict;
+	int written;
+
+	wide_store_check(store,
+					 lsm_write(store->db, record, 1, guard ? guard : &none, &written, &verdict));
+	return verdict;
+}
+
+const LsmRecord *
+wide_lock_and_read(WideWriter *writer, WideKey key)
+{
+	LsmRecord lock = wide_lock_record(writer, key);
+
+	wide_hold_key(&writer->access, &lock, false);
+	return wide_copy_newest_version(&writer->access, key);
+}
+
+void
+wide_writer_wrote(WideWriter *writer, const LsmRecord *before, const LsmRecord *after)
+{
+	Relation store = writer->access.store->rel;
+
+	pgstat_count_heap_insert(store, 1);
+	wide_check_predicate_locks(store, after);
+	if (writer->hooks.changed != NULL)
+		writer->hooks.changed(writer->hooks.arg, before, after);
+}
+
+void
+wide_apply_change(WideWriter *writer, WideChange change)
+{
+	if (change.after == NULL)
+		return;
+	wide_append(writer, change.after, NULL);
+	writer->wrote_expiring |=
+		change.after->expiry != LSM_NEVER || writer->stamp.expiry != LSM_NEVER;
+	wide_writer_wrote(writer, change.before, change.after);
+	wide_request_maintenance(writer->rel, writer->access.store);
+}
+
+WideChange
+wide_merge_change(WideWriter *writer, const LsmRecord *before, const LsmRecord *fresh)
+{
+	WideChange change = {before,
+						 wide_merge_records(writer->table, before, fresh, writer->stamp.now)};
+
+	wide_finish_record(writer->rel, writer->table, change.after);
+	return change;
+}
+
+WideChange
+wide_lock_and_merge(WideWriter *writer, const LsmRecord *fresh)
+{
+	if (fresh == NULL)
+		return (WideChange){NULL, NULL};
+
+	const LsmRecord *before = wide_lock_and_read(writer, wide_record_key(fresh));
+
+	if (writer->merges_attributes && wide_record_is_live(before, writer->stamp.now))
+		fresh = wide_merge_attributes(writer->table, before, fresh);
+	return wide_merge_change(writer, before, fresh);
+}
+
+/* Takes the generated columns that the hook has computed into the row. */
+static void
+store_generated(WideWriter *writer, const TupleTableSlot *slot, LsmRecord *row)
+{
+	TupleDesc descriptor = RelationGetDescr(writer->rel);
+
+	if (descriptor->constr == NULL || !descriptor->constr->has_generated_stored)
+		return;
+	for (int i = 0; i < descriptor->natts; i++)
+	{
+		const LsmCell *old = wide_record_cell(row, i + 1);
+
+		if (old == NULL || TupleDescAttr(descriptor, i)->attgenerated != ATTRIBUTE_GENERATED_STORED)
+			continue;
+
+		LsmCell cell = *old;
+
+		cell.kind = LSM_CELL_NULL;
+		if (!slot->tts_isnull[i])
+			wide_cell_set(&cell, &writer->table->columns[i].type, slot->tts_values[i]);
+		wide_set_cell(row, cell);
+	}
+	*row = *lsm_record_copy(wide_arena(CurrentMemoryContext), row);
+	wide_finish_record(writer->rel, writer->table, row);
+}
+
+void
+wide_complete_row(WideWriter *writer, LsmRecord *row, const LsmRecord *statics,
+				  TupleTableSlot *slot)
+{
+	if (row->kind != LSM_PUT)
+		return;
+	if (statics == NULL && writer->table->has_statics)
+		statics = wide_copy_newest_version(&writer->access, wide_bare_key(wide_record_key(row)));
+	if (!wide_record_is_live(statics, writer->stamp.now))
+		statics = NULL;
+
+	wide_record_to_slot(writer->table, row, statics, slot);
+	ExecMaterializeSlot(slot);
+	if (writer->hooks.complete != NULL)
+	{
+		writer->hooks.complete(writer->hooks.arg, slot);
+		slot_getallattrs(slot);
+		store_generated(writer, slot, row);
+	}
+}
+
+LsmRecord *
+wide_detach_record(const LsmRecord *record)
+{
+	return record != NULL ? lsm_record_copy(wide_arena(CurrentMemoryContext), record) : NULL;
+}
+
+void
+wide_report_duplicate_key(Relation rel)
+{
+	ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
+			errmsg("duplicate key value in wide table \"%s\"", RelationGetRelationName(rel)),
+			errdetail("The UPDATE would move a row to the key of another."), errtable(rel));
+}
+
+void
+wide_writer_resolve(WideWriter *writer, WidePendingKind kind, const LsmRecord *record)
+{
+	WideKey key = wide_record_key(record);
+	WideChange change;
+
+	if (kind == WIDE_PENDING_RAW || kind == WIDE_PENDING_MOVED)
+	{
+		LsmRecord lock = wide_lock_record(writer, key);
+
+		wide_append(writer, &lock, NULL);
+		change = (WideChange){wide_copy_newest_version(&writer->access, key),
+							  wide_detach_record(record)};
+		if (kind == WIDE_PENDING_MOVED && wide_record_is_live(change.before, writer->stamp.now))
+			wide_report_duplicate_key(writer->rel);
+		wide_apply_change(writer, change);
+		return;
+	}
+
+	change = wide_lock_and_merge(writer, record);
+	if (writer->hooks.complete != NULL && !wide_is_statics(writer->table, key))
+	{
+		if (writer->slot == NULL)
+		{
+			MemoryContext caller = MemoryContextSwitchTo(writer->context);
+
+			writer->slot = MakeSingleTupleTableSlot(
+				CreateTupleDescCopy(RelationGetDescr(writer->rel)), &TTSOpsVirtual);
+			MemoryContextSwitchTo(caller);
+		}
+		wide_complete_row(writer, change.after, NULL, writer->slot);
+	}
+	wide_apply_change(writer, change);
+}

@@ -1,0 +1,45 @@
+/*
+ * keylock.h
+ *	  Taking hold of a key and reading its newest version, for lockers and writers.
+ */
+#ifndef WIDE_ROW_KEYLOCK_H
+#define WIDE_ROW_KEYLOCK_H
+
+#include "src/host/store.h"
+#include "src/host/visibility.h"
+#include "src/row/row.h"
+
+typedef struct WideKeyAccess
+{
+	WideStore *store;
+	MemoryContext context;
+	WideVisibility snapshot; /* with all of this transaction's writes */
+	WideVisibility latest;
+	LsmScan *scan; /* by latest, with dead rows; made when first needed */
+} WideKeyAccess;
+
+typedef enum WideHold
+{
+	WIDE_HOLD_SAME,	   /* the snapshot, as it was taken, sees the newest version */
+	WIDE_HOLD_CHANGED, /* it does not */
+	WIDE_HOLD_BUSY	   /* not locked, for want of waiting */
+} WideHold;
+
+/* The access must stay where it is, and lives in the current memory context. */
+extern void wide_access_begin(WideKeyAccess *access, Relation rel, Snapshot snapshot);
+extern void wide_access_end(WideKeyAccess *access);
+
+/* Writes a lock record.  Above READ COMMITTED, another transaction's change is 40001. */
+extern WideHold wide_hold_key(WideKeyAccess *access, const LsmRecord *lock, bool nowait);
+
+/* A key's newest version and then its older ones, or NULL; good until the next call. */
+extern const LsmRecord *wide_newest_version(WideKeyAccess *access, WideKey key);
+extern const LsmRecord *wide_older_version(WideKeyAccess *access);
+
+/* The newest version in the current memory context, or NULL. */
+extern LsmRecord *wide_copy_newest_version(WideKeyAccess *access, WideKey key);
+
+extern void wide_report_concurrent_update(void);
+extern void wide_report_triggered_change(void);
+
+#endif /* WIDE_ROW_KEYLOCK_H */

@@ -1,0 +1,110 @@
+/*
+ * row.h
+ *	  How a row of a wide table is laid out as a record of the engine.
+ *
+ * A column's cell is numbered by its attnum.  A key column has one only where
+ * its field loses something (see wide_key_is_lossy).  Static columns are the
+ * cells of a record under the partition's bare key.  The cells below have no
+ * column.
+ *
+ * A row lives while its marker or any cell that is not null does, and no longer
+ * than its ttl_column says.  The record's expiry is that instant.
+ */
+#ifndef WIDE_ROW_ROW_H
+#define WIDE_ROW_ROW_H
+
+#include "executor/tuptable.h"
+
+#include "src/catalog/table.h"
+
+/* A null cell with the time and expiry of the row's last INSERT. */
+#define WIDE_CELL_MARKER 0
+/* In a view, a null cell before whose expiry the record is not yet a row. */
+#define WIDE_CELL_BIRTH 1999
+/* A null cell whose time is that of the row's last DELETE. */
+#define WIDE_CELL_DELETED 2000
+/* In a tombstone, the key to which an UPDATE moved the row, after its partition_len (2). */
+#define WIDE_CELL_MOVED 2001
+/* A null cell whose expiry ends the row; a view's rows get it from their base. */
+#define WIDE_CELL_DEADLINE 2002
+
+#define WIDE_MAX_ROW_SIZE (16 * 1024 * 1024)
+
+typedef struct WideKey
+{
+	LsmSlice bytes;
+	uint32 partition_len;
+} WideKey;
+
+static inline WideKey
+wide_record_key(const LsmRecord *record)
+{
+	return (WideKey){record->key, record->partition_len};
+}
+
+static inline WideKey
+wide_bare_key(WideKey key)
+{
+	return (WideKey){{key.bytes.data, key.partition_len}, key.partition_len};
+}
+
+static inline bool
+wide_is_statics(const WideTable *table, WideKey key)
+{
+	return key.bytes.len == key.partition_len && table->nkeys > table->npartition;
+}
+
+/* The first columns of a row's key, built in buffer.  NULL in them is 23502; too long, 54000. */
+extern WideKey wide_row_key_prefix(Relation rel, const WideTable *table, int ncolumns,
+								   const Datum *values, const bool *nulls, StringInfo buffer);
+
+static inline WideKey
+wide_row_key(Relation rel, const WideTable *table, const Datum *values, const bool *nulls,
+			 StringInfo buffer)
+{
+	return wide_row_key_prefix(rel, table, table->nkeys, values, nulls, buffer);
+}
+
+/* Makes a WIDE_CELL_MOVED in the current memory context, and reads one. */
+extern LsmCell wide_moved_cell(WideKey key);
+extern bool wide_moved_key(const LsmCell *cell, WideKey *key);
+
+/* A record's cell for a column, or NULL. */
+extern const LsmCell *wide_record_cell(const LsmRecord *record, int column);
+
+/* Whether a record, which may be NULL, is a row at that time. */
+static inline bool
+wide_record_is_live(const LsmRecord *record, int64 now)
+{
+	return record != NULL && record->kind == LSM_PUT && record->expiry > now;
+}
+
+/* What keeps a row alive: its marker, and every value that is not part of the key. */
+static inline bool
+wide_cell_gives_life(const WideTable *table, const LsmCell *cell)
+{
+	return cell->column == WIDE_CELL_MARKER ||
+		   (cell->kind != LSM_CELL_NULL && cell->column <= table->natts &&
+			table->columns[cell->column - 1].key_index < 0);
+}
+
+/* The last expiry of those; INT64_MIN if the record has none. */
+extern int64 wide_record_lifetime(const WideTable *table, const LsmRecord *record);
+
+/* The latest write time of those that have not expired. */
+extern int64 wide_record_writetime(const WideTable *table, const LsmRecord *record, int64 now);
+
+/* When its ttl_column or its deadline cell ends it. */
+extern int64 wide_record_deadline(const WideTable *table, const LsmRecord *record);
+
+/* When it stops being a row: the earlier of the two. */
+extern int64 wide_record_expiry(const WideTable *table, const LsmRecord *record);
+
+/*
+ * Stores in a slot the row that a complete record and its partition's statics
+ * (or NULL) make.  The values are in the current memory context.
+ */
+extern void wide_record_to_slot(const WideTable *table, const LsmRecord *record,
+								const LsmRecord *statics, TupleTableSlot *slot);
+
+#endif /* WIDE_ROW_ROW_H */

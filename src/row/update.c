@@ -1,0 +1,139 @@
+/*
+ * update.c
+ *	  Updating, moving and deleting a row.
+ */
+#include "postgres.h"
+
+#include "src/row/writer_state.h"
+
+/* Without a TTL of its own, an UPDATE gives the cells that it sets their record's. */
+static WideStamp
+stamp_for_update(const WideWriter *writer, const LsmRecord *old)
+{
+	WideStamp stamp = writer->stamp;
+
+	if (!writer->options.has_ttl && wide_record_is_live(old, stamp.now))
+		stamp.expiry = wide_record_lifetime(writer->table, old);
+	return stamp;
+}
+
+/* Nulling the cells that a row lived by must not end it: the marker takes over. */
+static void
+keep_alive(WideWriter *writer, LsmRecord *row, const WideStamp *stamp)
+{
+	int64 lifetime = wide_record_lifetime(writer->table, row);
+	const LsmCell *old = wide_record_cell(row, WIDE_CELL_MARKER);
+	LsmCell marker = {.kind = LSM_CELL_NULL, .dated = stamp->dated, .time = stamp->time};
+
+	if (writer->options.has_ttl ? lifetime > stamp->now : lifetime >= stamp->expiry)
+		return;
+	if (old != NULL)
+		marker = *old;
+	marker.expiry = stamp->expiry;
+	wide_set_cell(row, marker);
+	wide_finish_record(writer->rel, writer->table, row);
+}
+
+static WideChange
+update_statics(WideWriter *writer, WideKey key, const TupleTableSlot *slot)
+{
+	if (writer->static_list.ncolumns == 0)
+		return (WideChange){NULL, NULL};
+
+	const LsmRecord *old = wide_lock_and_read(writer, wide_bare_key(key));
+	WideStamp stamp = stamp_for_update(writer, old);
+	LsmRecord fresh;
+
+	return wide_merge_change(
+		writer, old,
+		wide_detach_record(wide_writer_form_statics(writer, key, slot, &stamp, &fresh)));
+}
+
+/* Whether this command may change a row that it holds: not if it already has. */
+static bool
+is_untouched(const WideWriter *writer, const LsmRecord *newest)
+{
+	if (newest == NULL || !wide_is_own_xid(newest->xid) || newest->cid < writer->stamp.cid)
+		return true;
+	if (newest->cid > writer->stamp.cid)
+		wide_report_triggered_change();
+	return false;
+}
+
+/* The row's tombstone is written at once, and the row when all that move have left. */
+static void
+move(WideWriter *writer, WideChange change)
+{
+	LsmRecord *tombstone =
+		wide_delete_cells(writer->table, wide_record_key(change.before), NULL, &writer->stamp);
+
+	wide_set_cell(tombstone, wide_moved_cell(wide_record_key(change.after)));
+	wide_finish_record(writer->rel, writer->table, tombstone);
+	wide_apply_change(writer, (WideChange){change.before, tombstone});
+	wide_pending_add(writer, WIDE_PENDING_MOVED, change.after);
+}
+
+static bool
+update(WideWriter *writer, WideKey key, TupleTableSlot *slot)
+{
+	const LsmRecord *old = wide_copy_newest_version(&writer->access, key);
+
+	if (!is_untouched(writer, old) || !wide_record_is_live(old, writer->stamp.now))
+		return false;
+
+	WideKey target =
+		wide_row_key(writer->rel, writer->table, slot->tts_values, slot->tts_isnull, &writer->key);
+	WideStamp stamp = stamp_for_update(writer, old);
+	WideChange statics = update_statics(writer, target, slot);
+	LsmRecord fresh;
+
+	wide_form_record(writer->table, target, slot, &writer->row_list, &stamp, writer->cells, &fresh);
+
+	WideChange row = wide_merge_change(writer, old, wide_detach_record(&fresh));
+
+	keep_alive(writer, row.after, &stamp);
+	wide_complete_row(writer, row.after, statics.after, slot);
+	wide_apply_change(writer, statics);
+	if (target.bytes.len == old->key.len &&
+		memcmp(target.bytes.data, old->key.data, old->key.len) == 0)
+		wide_apply_change(writer, row);
+	else
+		move(writer, row);
+	return true;
+}
+
+bool
+wide_writer_update(WideWriter *writer, WideKey key, TupleTableSlot *slot, const Bitmapset *assigned)
+{
+	wide_pending_make_way(writer);
+
+	MemoryContext caller = wide_writer_enter_row(writer);
+
+	slot_getallattrs(slot);
+	wide_writer_use_columns(writer, assigned, false);
+
+	bool updated = update(writer, key, slot);
+
+	MemoryContextSwitchTo(caller);
+	return updated;
+}
+
+bool
+wide_writer_delete(WideWriter *writer, WideKey key)
+{
+	wide_pending_make_way(writer);
+
+	MemoryContext caller = wide_writer_enter_row(writer);
+	WideChange change = {wide_lock_and_read(writer, key), NULL};
+	int64 now = writer->stamp.now;
+
+	if (wide_is_statics(writer->table, key) || is_untouched(writer, change.before))
+	{
+		change.after = wide_delete_cells(writer->table, key, change.before, &writer->stamp);
+		wide_finish_record(writer->rel, writer->table, change.after);
+		wide_apply_change(writer, change);
+	}
+	MemoryContextSwitchTo(caller);
+	return change.after != NULL && wide_record_is_live(change.before, now) &&
+		   !wide_record_is_live(change.after, now);
+}

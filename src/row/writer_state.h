@@ -1,0 +1,126 @@
+/*
+ * writer_state.h
+ *	  What the parts of the writer share.
+ *
+ * insert.c and update.c write one row at a time under its lock, by the steps of
+ * change.c.  pending.c holds rows back to write them many at a time, and returns
+ * to change.c for those that turn out to need more than appending.
+ */
+#ifndef WIDE_ROW_WRITER_STATE_H
+#define WIDE_ROW_WRITER_STATE_H
+
+#include "lib/ilist.h"
+#include "utils/resowner.h"
+
+#include "src/row/cells.h"
+#include "src/row/keylock.h"
+#include "src/row/writer.h"
+
+/* What is in a batch, and so what its records ask of the keys that they go to. */
+typedef enum WidePendingKind
+{
+	WIDE_PENDING_WHOLE,	  /* rows that replace all that is not dated later */
+	WIDE_PENDING_PARTIAL, /* rows to be merged with any that is there */
+	WIDE_PENDING_RAW,	  /* records that replace whatever is there */
+	WIDE_PENDING_MOVED	  /* rows that need a free key; a serial number follows each key */
+} WidePendingKind;
+
+typedef struct WidePending
+{
+	LsmBatch *batch; /* NULL unless the writer is in the list of those with pending rows */
+	WidePendingKind kind;
+	uint64 count;
+	Size memory;
+	bool draining; /* still set if that failed */
+	dlist_node link;
+	MemoryContextCallback on_reset;
+	SubTransactionId subxact; /* whose failure discards the batch */
+} WidePending;
+
+struct WideWriter
+{
+	Relation rel;
+	const WideTable *table;
+	WideKeyAccess access;
+	WideWriteOptions options;
+	bool merges_attributes;
+	WideWriteHooks hooks;
+	WideStamp stamp; /* its xid is assigned at the first write */
+	MemoryContext context;
+	MemoryContext row_context;
+	ResourceOwner owner;
+	WidePending pending;
+	bool wrote_expiring;
+
+	/* The columns of the last write. */
+	bool has_lists;
+	Bitmapset *listed;
+	WideCellList row_list;
+	WideCellList static_list;
+	bool whole;
+
+	StringInfoData key;
+	LsmCell *cells;		  /* room for a row and for its statics */
+	TupleTableSlot *slot; /* for merged rows that are no longer in the caller's */
+};
+
+/* One key's part in a write.  Either record may be NULL. */
+typedef struct WideChange
+{
+	const LsmRecord *before;
+	LsmRecord *after;
+} WideChange;
+
+/* ---- writer.c ---- */
+
+/* Starts the work on one row, and returns the memory context to go back to. */
+extern MemoryContext wide_writer_enter_row(WideWriter *writer);
+
+extern void wide_writer_use_columns(WideWriter *writer, const Bitmapset *attnums, bool marker);
+
+/* The statics that a slot sets, in *record; NULL if it sets none. */
+extern LsmRecord *wide_writer_form_statics(WideWriter *writer, WideKey key,
+										   const TupleTableSlot *slot, const WideStamp *stamp,
+										   LsmRecord *record);
+
+/* ---- change.c ---- */
+
+extern LsmRecord wide_lock_record(const WideWriter *writer, WideKey key);
+
+extern LsmVerdict wide_append(WideWriter *writer, const LsmRecord *record, const LsmGuard *guard);
+
+extern const LsmRecord *wide_lock_and_read(WideWriter *writer, WideKey key);
+
+extern WideChange wide_merge_change(WideWriter *writer, const LsmRecord *before,
+									const LsmRecord *fresh);
+
+extern WideChange wide_lock_and_merge(WideWriter *writer, const LsmRecord *fresh);
+
+/* Puts the merged row in the slot, which owns it from then on, and has it checked. */
+extern void wide_complete_row(WideWriter *writer, LsmRecord *row, const LsmRecord *statics,
+							  TupleTableSlot *slot);
+
+/* The key is held. */
+extern void wide_apply_change(WideWriter *writer, WideChange change);
+
+/* A copy that does not point into the slot, which is about to be overwritten. */
+extern LsmRecord *wide_detach_record(const LsmRecord *record);
+
+/* Counts a record that is in the store, and tells those who must know. */
+extern void wide_writer_wrote(WideWriter *writer, const LsmRecord *before, const LsmRecord *after);
+
+/* Writes a pending record the slow way. */
+extern void wide_writer_resolve(WideWriter *writer, WidePendingKind kind, const LsmRecord *record);
+
+/* ---- pending.c ---- */
+
+extern void wide_pending_add(WideWriter *writer, WidePendingKind kind, const LsmRecord *record);
+extern void wide_pending_drain(WideWriter *writer);
+
+/* Drains what a write that cannot wait must come after, but for the writer's own moves. */
+extern void wide_pending_make_way(WideWriter *writer);
+
+/* Before a writer's first record: sets the (sub)transaction that it writes as. */
+extern void wide_pending_join_transaction(WideWriter *writer);
+
+#endif /* WIDE_ROW_WRITER_STATE_H */

@@ -1,0 +1,22 @@
+/*
+ * clock.h
+ *	  The time by which rows expire.
+ */
+#ifndef WIDE_TYPES_CLOCK_H
+#define WIDE_TYPES_CLOCK_H
+
+#include "datatype/timestamp.h"
+
+/* The statement's "now", moved by wide.clock_offset. */
+extern TimestampTz wide_now(void);
+
+/* Refuses, with 25006, to write while wide.clock_offset is set. */
+extern void wide_check_clock_for_write(void);
+
+/* When something expires whose TTL starts then; 0 and overflow give LSM_NEVER. */
+extern int64 wide_expiry(TimestampTz start, int64 ttl);
+
+/* A TTL in microseconds.  A negative one is 22023; a huge one saturates. */
+extern int64 wide_ttl_from_interval(const Interval *interval);
+
+#endif /* WIDE_TYPES_CLOCK_H */

@@ -1,0 +1,238 @@
+/*
+ * reach.c
+ *	  What a set of changes reaches: the join values to lock, and the rows to redo.
+ *
+ * From each changed row we walk the join's tree outward, by its edges
+ * alone and with no filter, so it reaches at least what the query does.  The
+ * README says why the locks that it picks are enough.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "common/hashfn.h"
+#include "utils/snapmgr.h"
+
+#include "src/view/joined/reach.h"
+
+/* A walk from the changed rows of one table, on one side of the changes. */
+typedef struct Walk
+{
+	WideReach *reach;
+	int origin;
+	Snapshot snapshot;
+} Walk;
+
+typedef struct ValueLocker
+{
+	WideJoinLocks *locks;
+	const WideCrossing *crossing;
+	WideJoinLockMode mode;
+} ValueLocker;
+
+/* Hands on the rows of one plan that no earlier plan gives.  See selects(). */
+typedef struct Selection
+{
+	const WideReach *reach;
+	WideSide side;
+	int plan;
+	WideRowCallback callback;
+	void *arg;
+} Selection;
+
+/* Whether the crossing leaves a left join's right side that holds the origin. */
+static bool
+leaves_group(const Walk *walk, const WideCrossing *crossing)
+{
+	const WideJoin *join = walk->reach->statements->join;
+
+	return crossing->child == crossing->from && wide_heads_group(join, crossing->from) &&
+		   wide_group_within(join, join->tables[walk->origin].group,
+							 join->tables[crossing->from].group);
+}
+
+static WideJoinLockMode
+lock_mode(const Walk *walk, const WideCrossing *crossing)
+{
+	if (crossing->child == crossing->to)
+		return WIDE_JOIN_SHARE;
+	if (crossing->from == walk->origin || leaves_group(walk, crossing))
+		return WIDE_JOIN_EXCLUSIVE;
+	return WIDE_JOIN_NO_LOCK;
+}
+
+/* Whether there is anything to lock beyond a crossing. */
+static bool
+leads_on(const Walk *walk, const WideCrossing *crossing)
+{
+	ListCell *cell;
+
+	foreach(cell, walk->reach->statements->crossings)
+	{
+		const WideCrossing *next = lfirst(cell);
+
+		if (next->from == crossing->to && next->to != crossing->from &&
+			(lock_mode(walk, next) != WIDE_JOIN_NO_LOCK || leads_on(walk, next)))
+			return true;
+	}
+	return false;
+}
+
+static void
+want_lock(void *arg, TupleTableSlot *slot)
+{
+	const ValueLocker *locker = arg;
+	const WideCrossing *crossing = locker->crossing;
+	uint64 hash = 0;
+
+	for (int i = 0; i < slot->tts_nvalid; i++)
+	{
+		/* A NULL joins nothing. */
+		if (slot->tts_isnull[i])
+			return;
+		hash = hash_combine64(
+			hash, DatumGetUInt64(FunctionCall2Coll(&crossing->hashes[i], crossing->collations[i],
+												   slot->tts_values[i], UInt64GetDatum(0))));
+	}
+	wide_join_locks_add(locker->locks, crossing->child, hash, locker->mode);
+}
+
+static void
+collect_ctid(void *set, TupleTableSlot *slot)
+{
+	wide_ctids_add(set, (ItemPointer) DatumGetPointer(slot->tts_values[0]));
+}
+
+static void
+walk_from(const Walk *walk, int table, int previous, WideCtids *rows)
+{
+	WideReach *reach = walk->reach;
+	ListCell *cell;
+
+	foreach(cell, reach->statements->crossings)
+	{
+		const WideCrossing *crossing = lfirst(cell);
+
+		if (crossing->from != table || crossing->to == previous)
+			continue;
+
+		ValueLocker locker = {reach->locks, crossing, lock_mode(walk, crossing)};
+
+		if (locker.mode != WIDE_JOIN_NO_LOCK)
+			wide_ctids_run(rows, crossing->values, walk->snapshot, want_lock, &locker);
+		if (!leaves_group(walk, crossing) && !leads_on(walk, crossing))
+			continue;
+
+		WideCtids *matches = wide_ctids_create();
+
+		wide_ctids_run(rows, crossing->rows, walk->snapshot, collect_ctid, matches);
+		if (leaves_group(walk, crossing))
+			for (int i = 0; i < matches->count; i++)
+				wide_ctids_add(reach->anchors[table], &matches->items[i]);
+		walk_from(walk, crossing->to, table, matches);
+	}
+}
+
+/* A snapshot that sees this transaction's commands before the given one. */
+static Snapshot
+snapshot_at(Snapshot snapshot, CommandId command)
+{
+	PushCopiedSnapshot(snapshot);
+	GetActiveSnapshot()->curcid = command;
+	snapshot = RegisterSnapshot(GetActiveSnapshot());
+	PopActiveSnapshot();
+	return snapshot;
+}
+
+WideReach *
+wide_reach_begin(const WideCopyStatements *statements, const WideChanges *changes,
+				 Snapshot snapshot)
+{
+	int ntables = statements->join->ntables;
+	WideReach *reach = palloc(sizeof(WideReach));
+
+	*reach = (WideReach){.statements = statements,
+						 .changes = changes,
+						 .locks = wide_join_locks_create(),
+						 .anchors = palloc(ntables * sizeof(WideCtids *))};
+	reach->snapshots[WIDE_BEFORE] = snapshot_at(snapshot, changes->first_command);
+	reach->snapshots[WIDE_AFTER] =
+		snapshot_at(reach->snapshots[WIDE_BEFORE], GetCurrentCommandId(false));
+	for (int table = 0; table < ntables; table++)
+		reach->anchors[table] = wide_ctids_create();
+
+	for (int side = 0; side < WIDE_NSIDES; side++)
+		for (int table = 0; table < ntables; table++)
+		{
+			Walk walk = {reach, table, reach->snapshots[side]};
+
+			if (changes->versions[side][table]->count > 0)
+				walk_from(&walk, table, -1, changes->versions[side][table]);
+		}
+	return reach;
+}
+
+void
+wide_reach_end(WideReach *reach)
+{
+	for (int side = 0; side < WIDE_NSIDES; side++)
+		UnregisterSnapshot(reach->snapshots[side]);
+}
+
+/* The version of a table that a row of the query has, or NULL. */
+static ItemPointer
+version_in(const WideCopyStatements *statements, TupleTableSlot *slot, int table)
+{
+	int column = statements->ncolumns + table;
+
+	return slot->tts_isnull[column] ? NULL
+									: (ItemPointer) DatumGetPointer(slot->tts_values[column]);
+}
+
+/* Plan 2n is the "containing" of table n, and plan 2n + 1 its "lacking". */
+static bool
+selects(const Selection *selection, int plan, TupleTableSlot *slot)
+{
+	const WideReach *reach = selection->reach;
+	int table = plan / 2;
+	ItemPointer version = version_in(reach->statements, slot, table);
+
+	if (plan % 2 == 0)
+		return version != NULL &&
+			   wide_ctids_contain(reach->changes->versions[selection->side][table], version);
+	if (version != NULL || reach->anchors[table]->count == 0)
+		return false;
+
+	ItemPointer parent =
+		version_in(reach->statements, slot, reach->statements->join->tables[table].parent);
+
+	return parent != NULL && wide_ctids_contain(reach->anchors[table], parent);
+}
+
+static void
+pass_if_new(void *arg, TupleTableSlot *slot)
+{
+	const Selection *selection = arg;
+
+	for (int plan = 0; plan < selection->plan; plan++)
+		if (selects(selection, plan, slot))
+			return;
+	selection->callback(selection->arg, slot);
+}
+
+void
+wide_reach_rows(const WideReach *reach, WideSide side, WideRowCallback callback, void *arg)
+{
+	Selection selection = {reach, side, 0, callback, arg};
+
+	for (int table = 0; table < reach->statements->join->ntables; table++)
+	{
+		const WideTableStatements *plans = &reach->statements->tables[table];
+
+		selection.plan = 2 * table;
+		wide_ctids_run(reach->changes->versions[side][table], plans->containing,
+					   reach->snapshots[side], pass_if_new, &selection);
+		selection.plan++;
+		wide_ctids_run(reach->anchors[table], plans->lacking, reach->snapshots[side], pass_if_new,
+					   &selection);
+	}
+}

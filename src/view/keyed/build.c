@@ -1,0 +1,280 @@
+/*
+ * build.c
+ *	  Filling a view, and bringing it up to date.
+ *
+ * A plain build keeps the base's writers out, as CREATE INDEX does.  A
+ * concurrent one lets them go on, and takes these transactions:
+ *
+ * 1. Fill the view from one snapshot, in bulk, while writers ignore it.  From
+ *    the commit on, they keep it in step.
+ * 2. Wait for the writers that began before that.  Then whatever the view lacks
+ *    was committed during step 1, and a comparison in one snapshot finds it.
+ * 3. Mend each difference, unless a writer has since written that key of the
+ *    view: what it wrote is right, and newer.  If one is still at it, and so may
+ *    roll back, commit and go to 2.  The build never waits while it holds a key,
+ *    so it cannot deadlock with a writer.
+ *
+ * The state is committed with each step, so a build can be resumed after any.
+ * Locks are always taken on the source's tables first, and then on the view.
+ */
+#include "postgres.h"
+
+#include "access/table.h"
+#include "access/xact.h"
+#include "catalog/pg_inherits.h"
+#include "commands/tablecmds.h"
+#include "miscadmin.h"
+#include "optimizer/optimizer.h"
+#include "storage/lmgr.h"
+#include "utils/acl.h"
+#include "utils/lsyscache.h"
+#include "utils/snapmgr.h"
+
+#include "src/catalog/owner.h"
+#include "src/host/progress.h"
+#include "src/host/store.h"
+#include "src/row/writer.h"
+#include "src/types/clock.h"
+#include "src/view/keyed/build.h"
+#include "src/view/keyed/definition.h"
+#include "src/view/keyed/derive.h"
+#include "src/view/keyed/diff.h"
+#include "src/view/keyed/record.h"
+#include "src/view/keyed/state.h"
+
+static WideWriter *
+begin_writer(Relation rel, Snapshot snapshot)
+{
+	return wide_writer_begin(rel, snapshot, GetCurrentCommandId(true), NULL, NULL);
+}
+
+static void
+put_record(void *writer, const LsmRecord *record)
+{
+	wide_writer_put(writer, record);
+}
+
+static LsmRecord
+correction(const LsmRecord *stored, const LsmRecord *wanted)
+{
+	return wanted ? *wanted : wide_view_tombstone(stored, wide_now());
+}
+
+static void
+put_correction(void *writer, const LsmRecord *stored, const LsmRecord *wanted)
+{
+	LsmRecord record = correction(stored, wanted);
+
+	wide_writer_put(writer, &record);
+}
+
+/* Makes the view equal to its source in a snapshot.  Nobody else is writing it. */
+static void
+fill(Relation rel, Snapshot snapshot)
+{
+	WideViewOptions options = wide_view_options(RelationGetRelid(rel));
+	WideWriter *writer = begin_writer(rel, snapshot);
+	bool first = options.state == WIDE_VIEW_FILLING;
+
+	wide_progress_begin(RelationGetRelid(rel), first ? "build" : "refresh", "rows");
+	if (first && !options.denormalized)
+		wide_derive_from_base(rel, snapshot, put_record, writer);
+	else
+		wide_view_diff(rel, snapshot, put_correction, writer);
+	wide_writer_end(writer);
+	wide_progress_end();
+}
+
+static void
+refuse_if_in_use(Oid relid)
+{
+	Relation rel = table_open(relid, NoLock);
+
+	/* A write that is under way in this session has already chosen its views. */
+	CheckTableNotInUse(rel, "build a view of");
+	table_close(rel, NoLock);
+}
+
+/* Keeps writers out of the tables that a denormalized view reads. */
+static void
+lock_query_tables(Oid relid)
+{
+	Oid owner = wide_relation_owner(relid);
+	List *tables;
+	List *other_objects;
+	bool has_row_security;
+	ListCell *cell;
+
+	extract_query_dependencies((Node *) wide_source_query(wide_require_source(relid)), &tables,
+							   &other_objects, &has_row_security);
+	list_sort(tables, list_oid_cmp);
+	foreach(cell, tables)
+	{
+		Oid table = lfirst_oid(cell);
+		char kind = get_rel_relkind(table);
+
+		if (kind != RELKIND_RELATION && kind != RELKIND_PARTITIONED_TABLE)
+			continue;
+
+		/* The right to make triggers, which the view needs anyway, allows a stronger lock. */
+		if (pg_class_aclcheck(table, owner, ACL_TRIGGER) != ACLCHECK_OK)
+			aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_TABLE, get_rel_name(table));
+		LockRelationOid(table, ShareLock);
+		find_all_inheritors(table, ShareLock, NULL);
+	}
+}
+
+/* Locks the base and the view.  The view's lock keeps out other builds, and ALTER. */
+static Relation
+open_view(Oid relid, LOCKMODE base_mode)
+{
+	bool denormalized = wide_view_options(relid).denormalized;
+	Oid base = denormalized ? InvalidOid : wide_require_base(relid);
+
+	if (!denormalized)
+		LockRelationOid(base, base_mode);
+	else if (base_mode == ShareLock)
+		lock_query_tables(relid);
+
+	Relation rel = try_table_open(relid, ShareUpdateExclusiveLock);
+
+	if (rel == NULL)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
+				errmsg("wide view with OID %u was dropped while it was being built", relid));
+	if (!denormalized && base_mode == ShareLock)
+		refuse_if_in_use(base);
+	return rel;
+}
+
+static void
+note_difference(void *differs, const LsmRecord *stored, const LsmRecord *wanted)
+{
+	*(bool *) differs = true;
+}
+
+/*
+ * Above READ COMMITTED, the view was filled from a newer snapshot than the
+ * transaction's.  If that shows, the transaction must keep to the base.
+ */
+static void
+check_own_snapshot(Relation rel)
+{
+	bool differs = false;
+
+	PushCopiedSnapshot(GetTransactionSnapshot());
+	UpdateActiveSnapshotCommandId();
+	wide_view_diff(rel, GetActiveSnapshot(), note_difference, &differs);
+	PopActiveSnapshot();
+	if (differs)
+		wide_view_runs_ahead(RelationGetRelid(rel));
+}
+
+void
+wide_view_refresh(Oid relid)
+{
+	WideViewOptions options = wide_view_options(relid);
+	Relation rel = open_view(relid, options.manual ? AccessShareLock : ShareLock);
+
+	CommandCounterIncrement();
+
+	/* An immediate view must not miss a commit; a manual one keeps to the transaction's past. */
+	Snapshot snapshot =
+		RegisterSnapshot(options.manual ? GetTransactionSnapshot() : GetLatestSnapshot());
+
+	if (!wide_view_is_current(relid, snapshot))
+		ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+				errmsg("could not serialize access due to concurrent refresh"));
+	fill(rel, snapshot);
+	UnregisterSnapshot(snapshot);
+	wide_view_set_state(rel, WIDE_VIEW_READY);
+
+	if (IsolationUsesXactSnapshot() && !options.manual && !options.denormalized)
+		check_own_snapshot(rel);
+	table_close(rel, NoLock);
+}
+
+static void
+spool_correction(void *batch, const LsmRecord *stored, const LsmRecord *wanted)
+{
+	LsmRecord record = correction(stored, wanted);
+
+	wide_view_spool(batch, &record);
+}
+
+static void
+wait_for_writers(Oid base)
+{
+	LOCKTAG tag;
+
+	SET_LOCKTAG_RELATION(tag, MyDatabaseId, base);
+	WaitForLockers(tag, ShareLock, false);
+}
+
+/* Steps 2 and 3.  False if a writer held a key that may need mending. */
+static bool
+catch_up(Relation rel)
+{
+	wide_progress_begin(RelationGetRelid(rel), "catch up", "rows");
+	wait_for_writers(wide_require_base(RelationGetRelid(rel)));
+
+	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
+	LsmBatch *corrections = lsm_batch_create(wide_arena(CurrentMemoryContext));
+
+	/* Writers would wait for a key that we wrote, so write them all at the very end. */
+	wide_view_diff(rel, snapshot, spool_correction, corrections);
+	lsm_batch_rewind(corrections);
+
+	WideWriter *writer = begin_writer(rel, snapshot);
+	const LsmRecord *record;
+	bool complete = true;
+
+	while ((record = lsm_batch_next(corrections)) != NULL)
+	{
+		if (wide_writer_try_put(writer, record) == LSM_BUSY)
+			complete = false;
+		CHECK_FOR_INTERRUPTS();
+	}
+	wide_writer_end(writer);
+	lsm_batch_destroy(corrections);
+	UnregisterSnapshot(snapshot);
+	wide_progress_end();
+	return complete;
+}
+
+bool
+wide_view_build_step(Oid relid)
+{
+	WideViewOptions options = wide_view_options(relid);
+
+	if (options.state == WIDE_VIEW_READY)
+		return true;
+	if (options.manual || options.denormalized)
+	{
+		wide_view_refresh(relid);
+		return true;
+	}
+
+	Relation rel = open_view(relid, AccessShareLock);
+	WideViewState state = wide_view_options(relid).state;
+
+	if (wide_view_changed_here(relid))
+		ereport(ERROR, errcode(ERRCODE_ACTIVE_SQL_TRANSACTION),
+				errmsg("each step of a concurrent build needs a transaction of its own"));
+
+	if (state == WIDE_VIEW_FILLING)
+	{
+		Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
+
+		fill(rel, snapshot);
+		UnregisterSnapshot(snapshot);
+		state = WIDE_VIEW_CATCHING_UP;
+		wide_view_set_state(rel, state);
+	}
+	else if (state == WIDE_VIEW_CATCHING_UP && catch_up(rel))
+	{
+		state = WIDE_VIEW_READY;
+		wide_view_set_state(rel, state);
+	}
+	table_close(rel, NoLock);
+	return state == WIDE_VIEW_READY;
+}

@@ -1,0 +1,337 @@
+/*
+ * follow.c
+ *	  Keeping a table's immediate views in step with its writes.
+ *
+ * A view's key includes its base's, so each record of a view stems from one row
+ * of the base, and is written only under that row's lock.  The view is never
+ * read: what it holds for a row follows from the row's previous version.
+ *
+ * That version is taken as it was stored, expired values and all.  A statement
+ * that began before they expired may yet see this write, and must then not find
+ * them in the view.
+ *
+ * Where a view reads static columns, its records are written under the lock of
+ * the partition's statics as well, and a change of those rewrites them all.
+ */
+#include "postgres.h"
+
+#include "access/table.h"
+#include "access/xact.h"
+#include "miscadmin.h"
+#include "utils/memutils.h"
+
+#include "src/row/keylock.h"
+#include "src/row/writer.h"
+#include "src/types/clock.h"
+#include "src/view/keyed/follow.h"
+#include "src/view/keyed/project.h"
+
+typedef struct FollowedView
+{
+	Relation rel;
+	WideProjector *projector;
+	WideWriter *writer; /* NULL until there is something to write */
+} FollowedView;
+
+struct WideFollower
+{
+	MemoryContext context;
+	Relation base;
+	const WideTable *table;
+	Snapshot snapshot;
+	CommandId cid;
+	List *plain_views;		 /* of FollowedView */
+	List *static_views;		 /* those that read static columns */
+	WideKeyAccess *access;	 /* to the base, if there are such views */
+	WideKeyAccess *timeless; /* the same, but nothing has expired; NULL until needed */
+};
+
+static bool
+follows(const WideView *view)
+{
+	return !view->manual && view->state != WIDE_VIEW_FILLING;
+}
+
+List *
+wide_following_views(Relation base)
+{
+	List *relids = NIL;
+	ListCell *cell;
+
+	foreach(cell, wide_views(base))
+		if (follows(lfirst(cell)))
+			relids = lappend_oid(relids, ((const WideView *) lfirst(cell))->relid);
+	return relids;
+}
+
+WideFollower *
+wide_follower_begin(Relation base, Snapshot snapshot, CommandId cid)
+{
+	WideFollower *follower = NULL;
+	ListCell *cell;
+
+	foreach(cell, wide_views(base))
+	{
+		const WideView *view = lfirst(cell);
+		Relation rel = follows(view) ? try_table_open(view->relid, RowExclusiveLock) : NULL;
+
+		if (rel == NULL)
+			continue;
+		if (follower == NULL)
+		{
+			follower = palloc(sizeof(WideFollower));
+			*follower = (WideFollower){.context = CurrentMemoryContext,
+									   .base = base,
+									   .table = wide_table(base),
+									   .snapshot = snapshot,
+									   .cid = cid};
+		}
+
+		FollowedView *followed = palloc0(sizeof(FollowedView));
+
+		followed->rel = rel;
+		followed->projector = wide_projector_begin(view, rel, base);
+		if (wide_projector_reads_statics(followed->projector))
+			follower->static_views = lappend(follower->static_views, followed);
+		else
+			follower->plain_views = lappend(follower->plain_views, followed);
+	}
+	if (follower && follower->static_views)
+	{
+		follower->access = palloc(sizeof(WideKeyAccess));
+		wide_access_begin(follower->access, base, snapshot);
+	}
+	return follower;
+}
+
+static void
+put(WideFollower *follower, FollowedView *view, const LsmRecord *record)
+{
+	if (view->writer == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(follower->context);
+
+		view->writer = wide_writer_begin(view->rel, follower->snapshot, follower->cid, NULL, NULL);
+		MemoryContextSwitchTo(caller);
+	}
+	wide_writer_put(view->writer, record);
+}
+
+static bool
+same_key(const LsmRecord *a, const LsmRecord *b)
+{
+	return a != NULL && b != NULL && wide_compare_keys(a->key, b->key) == 0;
+}
+
+static const LsmRecord *
+find_record(const WideViewRow *rows, LsmSlice key)
+{
+	for (; rows != NULL; rows = rows->later)
+		if (wide_compare_keys(rows->record.key, key) == 0)
+			return &rows->record;
+	return NULL;
+}
+
+/* Takes the view from the records that a row had to those that it has. */
+static void
+replace(WideFollower *follower, FollowedView *view, const WideViewRow *old, const WideViewRow *new)
+{
+	const Bitmapset *timed = wide_projector_timed_columns(view->projector);
+
+	for (const WideViewRow *row = old; row != NULL; row = row->later)
+		if (find_record(new, row->record.key) == NULL)
+		{
+			LsmRecord tombstone = wide_view_tombstone(&row->record, row->record.time);
+
+			put(follower, view, &tombstone);
+		}
+	for (const WideViewRow *row = new; row != NULL; row = row->later)
+	{
+		const LsmRecord *stored = find_record(old, row->record.key);
+
+		if (stored == NULL || !wide_same_row(stored, &row->record, PG_INT64_MIN, timed))
+			put(follower, view, &row->record);
+	}
+	wide_projector_reset(view->projector);
+}
+
+static void
+row_changed(WideFollower *follower, List *views, const LsmRecord *before, const LsmRecord *after,
+			const LsmRecord *statics)
+{
+	ListCell *cell;
+
+	foreach(cell, views)
+	{
+		FollowedView *view = lfirst(cell);
+
+		replace(follower, view, wide_project(view->projector, before, statics),
+				wide_project(view->projector, after, statics));
+	}
+}
+
+static WideKeyAccess *
+timeless_access(WideFollower *follower)
+{
+	if (follower->timeless == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(follower->context);
+
+		follower->timeless = palloc(sizeof(WideKeyAccess));
+		wide_access_begin(follower->timeless, follower->base, follower->snapshot);
+		follower->timeless->latest.view.now = PG_INT64_MIN;
+		MemoryContextSwitchTo(caller);
+	}
+	return follower->timeless;
+}
+
+/* The version under the one just written, given as the writer read it. */
+static const LsmRecord *
+as_stored(WideFollower *follower, const LsmRecord *before)
+{
+	int64 now = wide_now();
+
+	for (int i = 0; before != NULL && before->kind == LSM_PUT && i < before->ncells; i++)
+		if (before->cells[i].expiry <= now)
+		{
+			WideKeyAccess *access = timeless_access(follower);
+
+			wide_newest_version(access, wide_record_key(before));
+
+			const LsmRecord *older = wide_older_version(access);
+
+			return older ? lsm_record_copy(wide_arena(CurrentMemoryContext), older) : before;
+		}
+	return before;
+}
+
+/* Locks the statics of a row that was just written, and returns them or NULL. */
+static const LsmRecord *
+lock_statics(WideFollower *follower, const LsmRecord *row)
+{
+	WideKey key = wide_bare_key(wide_record_key(row));
+	LsmRecord lock = {.key = key.bytes,
+					  .partition_len = key.partition_len,
+					  .kind = LSM_LOCK,
+					  .xid = row->xid,
+					  .cid = row->cid,
+					  .expiry = LSM_NEVER};
+
+	wide_hold_key(follower->access, &lock, false);
+	return wide_newest_version(timeless_access(follower), key);
+}
+
+/* A scan of the rows under some statics, in the current memory context. */
+static LsmScan *
+scan_rows(const WideFollower *follower, const WideVisibility *visibility, const LsmRecord *statics)
+{
+	static const uint8 after_bare_key = 0;
+	WideStore *store = follower->access->store;
+	LsmScan *scan = lsm_scan_create(store->db, wide_arena(CurrentMemoryContext),
+									&(LsmScanOptions){.view = &visibility->view});
+	LsmRange rows = {.partition = statics->key, .lower = {&after_bare_key, 1}};
+
+	wide_store_check(store, lsm_scan_seek(scan, &rows));
+	return scan;
+}
+
+static const LsmRecord *
+next_row(const WideFollower *follower, LsmScan *scan)
+{
+	const LsmRecord *row;
+
+	CHECK_FOR_INTERRUPTS();
+	wide_store_check(follower->access->store, lsm_scan_next(scan, &row));
+	return row;
+}
+
+/*
+ * The view is rewritten for the newest rows.  A transaction that goes on to see
+ * older ones in the base would find the two at odds.
+ */
+static void
+check_rows_unchanged(const WideFollower *follower, const LsmRecord *statics)
+{
+	LsmScan *seen = scan_rows(follower, &follower->access->snapshot, statics);
+	LsmScan *newest = scan_rows(follower, &follower->access->latest, statics);
+
+	for (;;)
+	{
+		const LsmRecord *a = next_row(follower, seen);
+		const LsmRecord *b = next_row(follower, newest);
+
+		if (a == NULL && b == NULL)
+			return;
+		if (!same_key(a, b) || !wide_same_row(a, b, wide_now(), NULL))
+			wide_report_concurrent_update();
+	}
+}
+
+/*
+ * The partition may hold rows of a batch that we have yet to hear of.  Those
+ * replaced nothing, so writing them early does no harm.
+ */
+static void
+statics_changed(WideFollower *follower, const LsmRecord *before, const LsmRecord *after)
+{
+	if (before != NULL && before->kind == after->kind &&
+		wide_same_row(before, after, PG_INT64_MIN, NULL))
+		return;
+
+	MemoryContext scratch =
+		AllocSetContextCreate(follower->context, "wide view statics", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(scratch);
+
+	if (IsolationUsesXactSnapshot())
+		check_rows_unchanged(follower, after);
+
+	LsmScan *scan = scan_rows(follower, &follower->access->latest, after);
+	const LsmRecord *row;
+	ListCell *cell;
+
+	while ((row = next_row(follower, scan)) != NULL)
+		foreach(cell, follower->static_views)
+		{
+			FollowedView *view = lfirst(cell);
+
+			replace(follower, view, wide_project(view->projector, row, before),
+					wide_project(view->projector, row, after));
+		}
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
+}
+
+void
+wide_follower_changed(WideFollower *follower, const LsmRecord *before, const LsmRecord *after)
+{
+	before = as_stored(follower, before);
+	if (wide_is_statics(follower->table, wide_record_key(after)))
+	{
+		if (follower->static_views)
+			statics_changed(follower, before, after);
+		return;
+	}
+	row_changed(follower, follower->plain_views, before, after, NULL);
+	if (follower->static_views)
+		row_changed(follower, follower->static_views, before, after, lock_statics(follower, after));
+}
+
+void
+wide_follower_end(WideFollower *follower)
+{
+	ListCell *cell;
+
+	if (follower->access)
+		wide_access_end(follower->access);
+	if (follower->timeless)
+		wide_access_end(follower->timeless);
+	foreach(cell, list_concat(follower->plain_views, follower->static_views))
+	{
+		FollowedView *view = lfirst(cell);
+
+		if (view->writer)
+			wide_writer_end(view->writer);
+		wide_projector_end(view->projector);
+		table_close(view->rel, NoLock);
+	}
+}

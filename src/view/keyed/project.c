@@ -1,0 +1,419 @@
+/*
+ * project.c
+ *	  The records that a row of the base has in a view.
+ *
+ * Cells outside the view's key are copied as they are, with their times and
+ * expiries.  Only the columns that the key and the filter read, the "inputs",
+ * become Datums.
+ *
+ * Expiry writes nothing, yet that of an input can take the row out of the view,
+ * bring it in, or give it another key.  So a row has a record for each key that
+ * it will ever have, and each record says when it is born and when it ends.
+ */
+#include "postgres.h"
+
+#include "access/sysattr.h"
+#include "executor/executor.h"
+#include "miscadmin.h"
+#include "optimizer/optimizer.h"
+
+#include "src/catalog/owner.h"
+#include "src/types/clock.h"
+#include "src/view/keyed/project.h"
+
+/* A view's record has, besides its columns, a marker and perhaps a birth and a deadline. */
+#define HIDDEN_CELLS 3
+
+struct WideProjector
+{
+	const WideView *view;
+	Relation rel;
+	const WideTable *table;
+	const WideTable *base;
+	bool reads_statics;
+	bool runs_user_code;
+	Bitmapset *timed;
+
+	/*
+	 * What had expired when the view was last built never entered it, and counts
+	 * as null: the view's expressions may fail on such a value.
+	 */
+	int64 since;
+
+	int ninputs; /* of those that are not in the base's key */
+	AttrNumber *inputs;
+	int64 *expiries; /* of the inputs' cells in the row at hand */
+
+	TupleTableSlot *slot; /* the inputs, in their places in a row of the base */
+	WideRowSpace space;
+	ExprContext *context;
+	ExprState *filter;
+	ExprState **keys; /* NULL for a plain column */
+
+	Datum *values; /* the key, in its places in a row of the view */
+	bool *nulls;
+	StringInfoData key;
+};
+
+static void
+find_inputs(WideProjector *projector)
+{
+	const WideView *view = projector->view;
+	Bitmapset *read = NULL;
+
+	pull_varattnos((Node *) view->keys, 1, &read);
+	pull_varattnos((Node *) view->filter, 1, &read);
+	projector->inputs = palloc(sizeof(AttrNumber) * view->base_natts);
+	projector->expiries = palloc(sizeof(int64) * view->base_natts);
+
+	for (AttrNumber attnum = 1; attnum <= view->base_natts; attnum++)
+	{
+		const WideColumn *column = &projector->base->columns[attnum - 1];
+		bool is_read = bms_is_member(attnum - FirstLowInvalidHeapAttributeNumber, read);
+
+		if (is_read && column->key_index < 0)
+			projector->inputs[projector->ninputs++] = attnum;
+		if (column->is_static && (is_read || view->column_of[attnum - 1]))
+			projector->reads_statics = true;
+	}
+
+	/* Setting a static to what it was would otherwise rewrite its whole partition. */
+	for (int i = 0; i < view->natts; i++)
+		if (projector->table->columns[i].key_index < 0 &&
+			!projector->base->columns[castNode(Var, view->exprs[i])->varattno - 1].is_static)
+			projector->timed = bms_add_member(projector->timed, i + 1);
+}
+
+static void
+compile(WideProjector *projector)
+{
+	const WideView *view = projector->view;
+	List *exprs = list_make2(view->keys, view->filter);
+	ListCell *cell;
+
+	projector->keys = palloc0(sizeof(ExprState *) * list_length(view->keys));
+	projector->runs_user_code = wide_may_run_user_code((Node *) exprs);
+
+	/* Compiling checks the right to execute each function. */
+	Oid user;
+	int security_context;
+
+	GetUserIdAndSecContext(&user, &security_context);
+	SetUserIdAndSecContext(view->owner, security_context | SECURITY_RESTRICTED_OPERATION);
+	projector->filter = ExecInitQual(view->filter, NULL);
+	foreach(cell, view->keys)
+		if (!IsA(lfirst(cell), Var))
+			projector->keys[foreach_current_index(cell)] = ExecInitExpr(lfirst(cell), NULL);
+	SetUserIdAndSecContext(user, security_context);
+}
+
+WideProjector *
+wide_projector_begin(const WideView *view, Relation rel, Relation base)
+{
+	WideProjector *projector = palloc0(sizeof(WideProjector));
+
+	projector->view = view;
+	projector->rel = rel;
+	projector->table = wide_table(rel);
+	projector->base = wide_table(base);
+	projector->since = Min(view->refreshed, wide_now());
+	find_inputs(projector);
+	compile(projector);
+
+	projector->slot = MakeSingleTupleTableSlot(RelationGetDescr(base), &TTSOpsVirtual);
+	ExecStoreAllNullTuple(projector->slot);
+	projector->space.context = CurrentMemoryContext;
+	projector->context = CreateStandaloneExprContext();
+	projector->context->ecxt_scantuple = projector->slot;
+
+	projector->values = palloc0(sizeof(Datum) * view->natts);
+	projector->nulls = palloc0(sizeof(bool) * view->natts);
+	initStringInfo(&projector->key);
+	return projector;
+}
+
+void
+wide_projector_end(WideProjector *projector)
+{
+	FreeExprContext(projector->context, true);
+	ExecDropSingleTupleTableSlot(projector->slot);
+}
+
+void
+wide_projector_reset(WideProjector *projector)
+{
+	ResetExprContext(projector->context);
+	wide_row_space_reset(&projector->space);
+}
+
+Bitmapset *
+wide_projector_sole_inputs(const WideProjector *projector)
+{
+	Bitmapset *attnums = NULL;
+
+	if (projector->table->nkeys < projector->table->natts)
+		return NULL;
+	for (int i = 0; i < projector->base->nkeys; i++)
+		attnums = bms_add_member(attnums, projector->base->keys[i].attnum);
+	for (int i = 0; i < projector->ninputs; i++)
+		attnums = bms_add_member(attnums, projector->inputs[i]);
+	return attnums;
+}
+
+bool
+wide_projector_reads_statics(const WideProjector *projector)
+{
+	return projector->reads_statics;
+}
+
+const Bitmapset *
+wide_projector_timed_columns(const WideProjector *projector)
+{
+	return projector->timed;
+}
+
+/* A column's cell, unless it is null. */
+static const LsmCell *
+value_cell(const WideProjector *projector, AttrNumber attnum, const LsmRecord *row,
+		   const LsmRecord *statics)
+{
+	const LsmRecord *record = projector->base->columns[attnum - 1].is_static ? statics : row;
+	const LsmCell *cell = record ? wide_record_cell(record, attnum) : NULL;
+
+	return wide_cell_has_value(cell, projector->since) ? cell : NULL;
+}
+
+static void
+load_inputs(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics)
+{
+	const WideTable *base = projector->base;
+	Datum *values = projector->slot->tts_values;
+	bool *nulls = projector->slot->tts_isnull;
+	const uint8 *at = row->key.data + LSM_TOKEN_SIZE;
+
+	for (int i = 0; i < base->nkeys; i++)
+	{
+		const WideKeyColumn *column = &base->keys[i];
+		int index = column->attnum - 1;
+		const LsmCell *exact =
+			wide_key_may_be_lossy(column) ? wide_record_cell(row, column->attnum) : NULL;
+
+		values[index] = wide_key_read(column, &at, row->key.data + row->key.len);
+		nulls[index] = false;
+		if (wide_cell_has_value(exact, PG_INT64_MIN))
+			values[index] = wide_cell_get(exact, &base->columns[index].type, &projector->space);
+	}
+
+	for (int i = 0; i < projector->ninputs; i++)
+	{
+		int index = projector->inputs[i] - 1;
+		const LsmCell *cell = value_cell(projector, projector->inputs[i], row, statics);
+
+		nulls[index] = cell == NULL;
+		projector->expiries[i] = cell ? cell->expiry : LSM_NEVER;
+		if (cell)
+			values[index] = wide_cell_get(cell, &base->columns[index].type, &projector->space);
+	}
+}
+
+/* Sets the values of the view's key from the inputs.  False if the row is left out. */
+static bool
+evaluate(WideProjector *projector)
+{
+	if (!ExecQual(projector->filter, projector->context))
+		return false;
+
+	for (int i = 0; i < projector->table->nkeys; i++)
+	{
+		int index = projector->table->keys[i].attnum - 1;
+		bool isnull;
+
+		if (projector->keys[i])
+			projector->values[index] =
+				ExecEvalExpr(projector->keys[i], projector->context, &isnull);
+		else
+		{
+			int input = ((const Var *) projector->view->exprs[index])->varattno - 1;
+
+			projector->values[index] = projector->slot->tts_values[input];
+			isnull = projector->slot->tts_isnull[input];
+		}
+		if (isnull)
+			return false;
+	}
+	return true;
+}
+
+/* The row's key in the view, good until the next call; its bytes are NULL if it has none. */
+static WideKey
+view_key(WideProjector *projector)
+{
+	bool included;
+
+	if (projector->runs_user_code)
+	{
+		WideSavedRole caller = wide_become_owner(projector->view->owner);
+
+		included = evaluate(projector);
+		wide_leave_owner(caller);
+	}
+	else
+		included = evaluate(projector);
+
+	if (!included)
+		return (WideKey){0};
+	return wide_row_key(projector->rel, projector->table, projector->values, projector->nulls,
+						&projector->key);
+}
+
+static LsmCell *
+add_cell(LsmRecord *record, int column)
+{
+	LsmCell *cell = &record->cells[record->ncells++];
+
+	*cell = (LsmCell){
+		.column = column, .kind = LSM_CELL_NULL, .time = record->time, .expiry = record->expiry};
+	return cell;
+}
+
+static void
+fill_cells(WideProjector *projector, LsmRecord *record, const LsmRecord *row,
+		   const LsmRecord *statics)
+{
+	const WideTable *table = projector->table;
+
+	add_cell(record, WIDE_CELL_MARKER);
+	for (int i = 0; i < table->natts; i++)
+	{
+		const WideColumn *column = &table->columns[i];
+
+		if (column->key_index >= 0)
+		{
+			if (wide_key_is_lossy(&table->keys[column->key_index], projector->values[i]))
+				wide_cell_set(add_cell(record, i + 1), &column->type, projector->values[i]);
+			continue;
+		}
+
+		AttrNumber attnum = ((const Var *) projector->view->exprs[i])->varattno;
+		const LsmCell *original = value_cell(projector, attnum, row, statics);
+
+		if (original)
+		{
+			LsmCell *copy = &record->cells[record->ncells++];
+
+			*copy = *original;
+			copy->column = i + 1;
+			copy->dated = false;
+		}
+	}
+}
+
+/* A record under the key that was last worked out, from birth until the row ends. */
+static WideViewRow *
+make_row(WideProjector *projector, WideKey key, const LsmRecord *row, const LsmRecord *statics,
+		 int64 birth)
+{
+	Size cells_size = sizeof(LsmCell) * (projector->table->natts + HIDDEN_CELLS);
+	WideViewRow *made = palloc(sizeof(WideViewRow) + cells_size + key.bytes.len);
+	LsmCell *cells = (LsmCell *) (made + 1);
+
+	made->later = NULL;
+	made->record = (LsmRecord){
+		.key = {memcpy((char *) cells + cells_size, key.bytes.data, key.bytes.len), key.bytes.len},
+		.partition_len = key.partition_len,
+		.kind = LSM_PUT,
+		.time = row->time,
+		.expiry = row->expiry,
+		.cells = cells};
+	fill_cells(projector, &made->record, row, statics);
+	if (birth != PG_INT64_MIN)
+		add_cell(&made->record, WIDE_CELL_BIRTH)->expiry = birth;
+	return made;
+}
+
+static void
+end_row(LsmRecord *record, int64 time)
+{
+	bool outlived = false;
+
+	record->expiry = record->cells[0].expiry = time;
+	for (int i = 1; i < record->ncells; i++)
+		outlived |= record->cells[i].expiry > time;
+	if (outlived)
+		add_cell(record, WIDE_CELL_DEADLINE);
+}
+
+/* Nulls the inputs that expire first, and returns when that is; or the limit, if no sooner. */
+static int64
+expire_inputs(WideProjector *projector, int64 limit)
+{
+	int64 next = limit;
+
+	for (int i = 0; i < projector->ninputs; i++)
+		next = Min(next, projector->expiries[i]);
+	for (int i = 0; next < limit && i < projector->ninputs; i++)
+		if (projector->expiries[i] == next)
+		{
+			projector->slot->tts_isnull[projector->inputs[i] - 1] = true;
+			projector->expiries[i] = LSM_NEVER;
+		}
+	return next;
+}
+
+static void
+refuse_return(const WideProjector *projector)
+{
+	ereport(
+		ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+		errmsg("wide view \"%s\" cannot follow the expiry of this row",
+			   RelationGetRelationName(projector->rel)),
+		errdetail("As its columns expire, the row would leave a key of the view and return."),
+		errhint("Write the columns that the view reads together, so that they expire together."));
+}
+
+static const WideViewRow *
+project(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics)
+{
+	WideViewRow *first = NULL;
+	WideViewRow *open = NULL; /* the one that has yet to end */
+
+	load_inputs(projector, row, statics);
+	for (int64 time = PG_INT64_MIN; time < row->expiry;
+		 time = expire_inputs(projector, row->expiry))
+	{
+		WideKey key = view_key(projector);
+		WideViewRow **end = &first;
+
+		if (open != NULL && key.bytes.data && wide_compare_keys(open->record.key, key.bytes) == 0)
+			continue;
+		if (open != NULL)
+			end_row(&open->record, time);
+		open = NULL;
+		if (key.bytes.data == NULL)
+			continue;
+
+		for (; *end != NULL; end = &(*end)->later)
+			if (wide_compare_keys((*end)->record.key, key.bytes) == 0)
+				refuse_return(projector);
+		*end = open = make_row(projector, key, row, statics, time);
+	}
+	if (open != NULL)
+		end_row(&open->record, row->expiry);
+	return first;
+}
+
+const WideViewRow *
+wide_project(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics)
+{
+	int64 since = projector->since;
+
+	if (!wide_record_is_live(row, since))
+		return NULL;
+
+	MemoryContext caller = MemoryContextSwitchTo(projector->context->ecxt_per_tuple_memory);
+	const WideViewRow *rows =
+		project(projector, row, wide_record_is_live(statics, since) ? statics : NULL);
+
+	MemoryContextSwitchTo(caller);
+	return rows;
+}

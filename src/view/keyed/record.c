@@ -1,0 +1,53 @@
+/*
+ * record.c
+ *	  Comparing the records of a view.
+ */
+#include "postgres.h"
+
+#include "src/view/keyed/record.h"
+
+static int64
+birth_of(const LsmRecord *record, int64 from)
+{
+	const LsmCell *cell = wide_record_cell(record, WIDE_CELL_BIRTH);
+
+	return cell != NULL ? Max(cell->expiry, from) : from;
+}
+
+/* The next cell, from *index on, that has a value at the time. */
+static const LsmCell *
+next_value(const LsmRecord *record, int *index, int64 time)
+{
+	while (*index < record->ncells)
+	{
+		const LsmCell *cell = &record->cells[(*index)++];
+
+		if (wide_cell_has_value(cell, time))
+			return cell;
+	}
+	return NULL;
+}
+
+bool
+wide_same_row(const LsmRecord *a, const LsmRecord *b, int64 from, const Bitmapset *timed)
+{
+	if (a->expiry != b->expiry || birth_of(a, from) != birth_of(b, from))
+		return false;
+
+	for (int i = 0, j = 0;;)
+	{
+		const LsmCell *x = next_value(a, &i, from);
+		const LsmCell *y = next_value(b, &j, from);
+
+		if (x == NULL || y == NULL)
+			return x == y;
+		if (x->column != y->column || x->kind != y->kind ||
+			Min(x->expiry, a->expiry) != Min(y->expiry, b->expiry) ||
+			(x->time != y->time && bms_is_member(x->column, timed)))
+			return false;
+		if (x->kind == LSM_CELL_BYTES
+				? x->len != y->len || (x->len > 0 && memcmp(x->bytes, y->bytes, x->len) != 0)
+				: x->word != y->word)
+			return false;
+	}
+}
