@@ -20,7 +20,7 @@ GROUPS: dict[str, list[Workload]] = {
     ],
     "variants": [
         *(variants.point, variants.cached, variants.clustered, variants.update),
-        *(variants.crowd, variants.trickled, variants.shape),
+        *(variants.crowd, variants.trickled, variants.shape, variants.page),
     ],
     "views": [views.view_build, views.view_writes],
     "cql": [cql.cql_read, cql.cql_script],

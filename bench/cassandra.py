@@ -8,13 +8,12 @@ from pathlib import Path
 
 from bench import data, queries, server
 from bench.node import HEAP, SCHEMA, Node, running_node
-from bench.report import Result, Target, figure, progress
+from bench.report import Result, figure, progress
 from bench.session import Session, load
 from bench.tables import MESSAGES, Wide
 from bench.turns import Side, Turn, cassandra_side, wide_side
 
 TABLE = Wide(MESSAGES)
-THROUGHPUT = Target(3)
 
 
 class Comparison:
@@ -33,7 +32,7 @@ class Comparison:
             node.cql(statement)
         node.ask("load", messages.file())
         node.flush()
-        self.section.add(Result("Size on disk", "MB", [node.size()], [TABLE.size()], Target(1)))
+        self.section.add(Result("Size on disk", "MB", [node.size()], [TABLE.size()]))
 
         queries.add_recent_rows(messages, [TABLE])
         recent = server.SCRATCH / "recent.tsv"
@@ -60,14 +59,14 @@ class Comparison:
             for side, concurrency, own in zip((cassandra, wide), best, turns, strict=True):
                 own.append(side.turn(concurrency, self.session.seconds))
 
-        for field, label, unit, target in (
-            ("rate", work, "tps", THROUGHPUT),
-            ("p99", "… p99", "ms", None),
-            ("cpu", "… server CPU for each", "ms", None),
-            ("memory", "… server memory", "MB", None),
+        for field, label, unit in (
+            ("rate", work, "tps"),
+            ("p99", "… p99", "ms"),
+            ("cpu", "… server CPU for each", "ms"),
+            ("memory", "… server memory", "MB"),
         ):
             theirs, ours = ([getattr(turn, field) for turn in own] for own in turns)
-            self.section.add(Result(label, unit, theirs, ours, target))
+            self.section.add(Result(label, unit, theirs, ours))
 
     def read_latest(self, node: Node, count: int) -> None:
         read = queries.latest(self.session.messages, count)

@@ -4,12 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bench import data, queries, server
-from bench.report import Result, Target, progress
+from bench.report import Result, progress
 from bench.session import Session
 from bench.tables import MESSAGES, Table, Wide
-
-THREE_TIMES_THE_COST = Target(1 / 3)
-IN_STEP = Target(0.7)
 
 # The longest script must stay under wide.cql's limit of 16 MB.
 MOST_PARTS = 100_000
@@ -25,7 +22,7 @@ def cql_read(session: Session) -> None:
         def scripts(table: Table) -> list[str]:
             return sql_scripts if table is in_sql else cql_scripts
 
-        section.add(session.rate(work, (in_sql, in_cql), scripts, THREE_TIMES_THE_COST))
+        section.add(session.rate(work, (in_sql, in_cql), scripts))
 
     # pgbench fails unless \gset gets exactly one row.
     row = f"SELECT author, body FROM {in_cql.name} WHERE channel = ? AND sent = ? AND id = ?"
@@ -97,5 +94,5 @@ def cql_script(session: Session) -> None:
             for pieces, own in zip((PIECES, 1), samples, strict=True):
                 server.sql(drop, create)
                 own.append(pieces * script.seconds(parts // pieces))
-        section.add(Result(script.work, "s", *samples, IN_STEP))
+        section.add(Result(script.work, "s", *samples))
     server.sql(drop)

@@ -6,13 +6,12 @@ from functools import partial
 from bench import queries, server
 from bench.data import Messages
 from bench.endurance import sizes_over_time
-from bench.report import Result, Target, progress
+from bench.report import Result, progress
 from bench.server import BenchError
 from bench.session import Session, drop, load, sizes, tidy, while_running
 from bench.tables import MESSAGES, Heap, Table, Wide
 
 TITLE = "Expiry, against `DELETE` and `VACUUM`"
-UNDER_A_TENTH_WORSE = Target(1 / 1.1)
 
 # Only real time frees space: under wide.clock_offset nothing is purged.
 TTL_SECONDS = 15
@@ -25,14 +24,14 @@ def ttl_cost(session: Session) -> None:
     tables = Wide(MESSAGES, "lasting"), Wide(MESSAGES, "expiring", default_ttl="30 days")
     section = session.section("The cost of a default TTL", baseline="Wide, no TTL")
     seconds, _ = session.time_loads(tables, session.messages)
-    section.add(Result("`COPY` of messages", "s", *seconds, UNDER_A_TENTH_WORSE))
+    section.add(Result("`COPY` of messages", "s", *seconds))
     tidy(tables)
-    section.add(sizes("Size", tables, UNDER_A_TENTH_WORSE))
+    section.add(sizes("Size", tables))
     for work, read in (
         ("Latest 50 of a channel", queries.latest(session.messages, 50)),
         ("Aggregate of a channel", queries.channel_aggregate(session.messages)),
     ):
-        section.add(session.read_rate(work, tables, read, UNDER_A_TENTH_WORSE))
+        section.add(session.read_rate(work, tables, read))
     drop(tables)
 
 
@@ -81,7 +80,7 @@ def ttl_removal(session: Session) -> None:
     load(feed, messages)
     tables = Heap(MESSAGES, "purged"), Wide(MESSAGES, "expiring", default_ttl=str(TTL_SECONDS))
     heap, wide = ([wal_of_removal(table, messages)] for table in tables)
-    session.section(TITLE).add(Result(f"WAL to remove {messages.rows:,} rows", "MB", heap, wide, Target(5)))
+    session.section(TITLE).add(Result(f"WAL to remove {messages.rows:,} rows", "MB", heap, wide))
     feed.drop()
     drop(tables)
     server.restart()

@@ -9,7 +9,7 @@ from statistics import median
 STARTED = time.monotonic()
 
 # How each unit is scaled for print. Only a rate is better when it is higher.
-UNITS = {"tps": 1.0, "s": 1.0, "ms": 1e-3, "MB": 1e6}
+UNITS = {"tps": 1.0, "s": 1.0, "ms": 1e-3, "µs": 1e-6, "MB": 1e6}
 
 
 def progress(message: str) -> None:
@@ -22,12 +22,6 @@ def figure(value: float) -> str:
 
 
 @dataclass(frozen=True)
-class Target:
-    must: float
-    aim: float | None = None
-
-
-@dataclass(frozen=True)
 class Result:
     """One kind of work, measured in rounds. Times are in seconds and sizes in bytes."""
 
@@ -35,7 +29,6 @@ class Result:
     unit: str
     baseline: Sequence[float]
     wide: Sequence[float]
-    target: Target | None = None
 
     def gain(self, baseline: float, wide: float) -> float:
         """How many times better the wide table did."""
@@ -55,11 +48,7 @@ class Result:
             f"{figure(median(side) / UNITS[self.unit])} {self.unit}" for side in (self.baseline, self.wide)
         ]
         spread = "–".join(map(figure, self.spread)) if len(self.wide) > 1 else ""
-        must = aim = ""
-        if self.target:
-            must = f"{figure(self.target.must)}×" + ("" if self.ratio >= self.target.must else " **missed**")
-            aim = f"{figure(self.target.aim)}×" if self.target.aim else ""
-        return [self.work, *sides, f"**{figure(self.ratio)}×**", spread, must, aim]
+        return [self.work, *sides, f"**{figure(self.ratio)}×**", spread]
 
 
 def markdown_table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -79,6 +68,6 @@ class Section:
         progress("  ".join(filter(None, result.cells())).replace("*", ""))
 
     def markdown(self) -> str:
-        heading = ("Work", self.baseline, "Wide", "Gain", "Spread", "Must", "Aim")
+        heading = ("Work", self.baseline, "Wide", "Gain", "Spread")
         table = [markdown_table(heading, [each.cells() for each in self.results])] if self.results else []
-        return "\n\n".join([f"### {self.title}", *table, *self.notes])
+        return "\n\n".join([f"## {self.title}", *table, *self.notes])

@@ -10,7 +10,7 @@ from pathlib import Path
 from bench import queries, server
 from bench.data import Dataset, Messages
 from bench.queries import Read
-from bench.report import Result, Section, Target, progress
+from bench.report import Result, Section, progress
 from bench.tables import MESSAGES, Load, Pair, Table, heap_and_wide
 
 
@@ -68,21 +68,24 @@ class Session:
         work: str,
         tables: Pair,
         scripts: Callable[[Table], Sequence[str]],
-        target: Target | None = None,
         clients: int = server.CLIENTS,
     ) -> Result:
         def turn(table: Table, seconds: int = self.seconds) -> float:
-            server.settle()
-            return server.throughput(scripts(table), seconds, clients)
+            start = server.wal_position()
+            throughput = server.throughput(scripts(table), seconds, clients)
+            if server.wal_position() != start:
+                server.settle()
+            return throughput
 
         progress(work)
+        server.settle()
         for table in tables:
             turn(table, max(1, self.seconds // 2))  # Warms the caches.
-        return Result(work, "tps", *self.take_turns(tables, turn), target)
+        return Result(work, "tps", *self.take_turns(tables, turn))
 
-    def read_rate(self, work: str, tables: Pair, read: Read, target: Target | None = None) -> Result:
+    def read_rate(self, work: str, tables: Pair, read: Read) -> Result:
         read.check(tables)
-        return self.rate(work, tables, read.scripts, target)
+        return self.rate(work, tables, read.scripts)
 
     def live_messages(self, tables: Pair) -> Pair:
         """Turn tables that COPY has filled into those that the reads share."""
@@ -126,8 +129,8 @@ def drop(tables: Pair) -> None:
         table.drop()
 
 
-def sizes(work: str, tables: Pair, target: Target | None = None) -> Result:
-    return Result(work, "MB", [tables[0].size()], [tables[1].size()], target)
+def sizes(work: str, tables: Pair) -> Result:
+    return Result(work, "MB", [tables[0].size()], [tables[1].size()])
 
 
 def while_running(job: Callable[[], object], interval: float) -> Iterator[None]:

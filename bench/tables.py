@@ -39,6 +39,12 @@ ORDERS = Schema(
     "customer",
     "id",
 )
+VIDEOS = Schema(
+    "videos",
+    ("user_id int", "added timestamptz", "id int", "title text", "name text"),
+    "user_id",
+    "added DESC, id",
+)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from bench.headline import add_reads
 from bench.queries import Read
 from bench.report import Result, progress
 from bench.session import Session, drop, load, sizes, tidy
-from bench.tables import MESSAGES, ORDERS, Heap, Table, Wide, heap_and_wide
+from bench.tables import MESSAGES, ORDERS, VIDEOS, Heap, Table, Wide, heap_and_wide
 
 SINGLE_ROWS = "Single rows, by the whole key"
 CROWD = 32
@@ -134,4 +134,32 @@ def shape(session: Session) -> None:
             lambda table: [pick + overwrite(table, "CAST(:key AS bigint)")],
         )
     )
+    drop(tables)
+
+
+def page(session: Session) -> None:
+    """a user's latest videos, against a join that has the index for it"""
+    videos = session.rows(1_000_000)
+    users = videos // 50
+    tables = heap, wide = heap_and_wide(VIDEOS)
+    wide.create()
+    server.sql(
+        "CREATE TABLE users (id int PRIMARY KEY, name text)",
+        f"INSERT INTO users SELECT n, 'user ' || n FROM generate_series(0, {users - 1}) n",
+        f"CREATE TABLE {heap.name} (user_id int, added timestamptz, id int PRIMARY KEY, title text)",
+        f"""INSERT INTO {heap.name}
+            SELECT abs(hashint4(n) % {users}), to_timestamp(1.6e9 + 60 * n), n, md5(n::text)
+            FROM generate_series(1, {videos}) n""",
+        f"CREATE INDEX ON {heap.name} (user_id, added DESC)",
+        "VACUUM ANALYZE users",
+    )
+    joined = f"(SELECT v.*, name FROM {heap.name} v JOIN users u ON u.id = user_id)"
+    server.sql(f"INSERT INTO {wide.name} {joined}", f"CREATE VIEW videos_joined AS {joined}")
+    tidy(tables)
+    read = Read(
+        "SELECT id, title, added, name FROM {table} WHERE user_id = :key ORDER BY added DESC LIMIT 20", users
+    )
+    result = session.read_rate("A user's latest 20 videos", (Heap(VIDEOS, "joined"), wide), read)
+    session.section("A page, against a join", "Join").add(result)
+    server.sql("DROP TABLE users CASCADE")
     drop(tables)

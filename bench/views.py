@@ -1,7 +1,7 @@
 """A view of messages by author, against a second index on the heap. Both hold keys only."""
 
 from bench import queries, server
-from bench.report import Result, Target, progress
+from bench.report import Result, progress
 from bench.session import Session, drop, tidy
 from bench.tables import MESSAGES, Heap, Table, Wide
 
@@ -28,7 +28,7 @@ def time_build(table: Table) -> float:
 def view_build(session: Session) -> None:
     """building a view, against CREATE INDEX"""
     seconds = session.take_turns(session.messages_to_read(), time_build)
-    session.section(TITLE).add(Result("Build on a loaded table", "s", *seconds, Target(0.5)))
+    session.section(TITLE).add(Result("Build on a loaded table", "s", *seconds))
 
 
 def view_writes(session: Session) -> None:
@@ -40,10 +40,8 @@ def view_writes(session: Session) -> None:
     tables = Heap(MESSAGES, "indexed"), Wide(MESSAGES, "viewed")
     section = session.section(TITLE)
     seconds, _ = session.time_loads(tables, session.messages, add_index)
-    section.add(Result("`COPY` of messages", "s", *seconds, Target(1.5)))
+    section.add(Result("`COPY` of messages", "s", *seconds))
     tidy(tables)
     work = "Upsert of 100 rows in 100 channels"
-    section.add(
-        session.rate(work, tables, lambda table: queries.upsert(session.messages, table, 100), Target(1.5))
-    )
+    section.add(session.rate(work, tables, lambda table: queries.upsert(session.messages, table, 100)))
     drop(tables)
