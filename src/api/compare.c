@@ -14,7 +14,7 @@
 
 #define MAX_ITERATIONS 1000000
 
-PG_FUNCTION_INFO_V1(wide_time_queries);
+PG_FUNCTION_INFO_V1(wide_run_trial);
 
 static Datum
 regclass_array(List *relids)
@@ -29,7 +29,7 @@ regclass_array(List *relids)
 }
 
 Datum
-wide_time_queries(PG_FUNCTION_ARGS)
+wide_run_trial(PG_FUNCTION_ARGS)
 {
 	static const char *const designs[WIDE_TRIAL_SIDES] = {"normalized", "query-first"};
 
