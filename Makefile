@@ -2,6 +2,7 @@
 
 EXTENSION = wide_fdw
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(EXTENSION).control)
+LAST_RELEASE = 1.0.0
 
 PG_CONFIG ?= pg_config
 export PG_CONFIG
@@ -12,6 +13,8 @@ GLUE_SOURCES := $(wildcard src/*.c src/*/*.c src/*/*/*.c)
 GRAMMARS := $(wildcard src/*/*.y src/*/*/*.y)
 SCANNERS := $(wildcard src/*/*.l src/*/*/*.l)
 SCRIPT_PARTS := $(sort $(wildcard extension/*.sql))
+BEFORE_UPDATE := $(sort $(wildcard extension/update/before/*.sql))
+AFTER_UPDATE := $(sort $(wildcard extension/update/after/*.sql))
 
 GENERATED_SOURCES := $(GRAMMARS:%.y=build/gen/%.c) $(SCANNERS:%.l=build/gen/%.c)
 GENERATED_HEADERS := $(GENERATED_SOURCES:.c=.h)
@@ -25,7 +28,11 @@ OBJDIR := build/pg$(shell $(PG_CONFIG) --version 2>/dev/null | sed 's/[^ ]* \([0
 
 MODULE_big = $(EXTENSION)
 OBJS = $(patsubst %.c,$(OBJDIR)/%.o,$(ENGINE_SOURCES) $(GLUE_SOURCES) $(GENERATED_SOURCES))
-DATA_built = $(EXTENSION)--$(EXTVERSION).sql
+INSTALL_SQL = $(EXTENSION)--$(EXTVERSION).sql
+UPDATE_SQL = $(EXTENSION)--$(LAST_RELEASE)--$(EXTVERSION).sql
+RELEASED_SQL = extension/released/$(EXTENSION)--$(LAST_RELEASE).sql
+DATA = $(wildcard extension/released/*.sql)
+DATA_built = $(INSTALL_SQL) $(UPDATE_SQL)
 EXTRA_CLEAN = build $(EXTENSION)-*.zip $(pg_regress_clean_files)
 
 # The server's headers are not written for -Wextra; as system headers they are exempt.
@@ -86,11 +93,15 @@ build/gen/%.c build/gen/%.h: %.l
 	@mkdir -p $(@D)
 	flex --header-file=build/gen/$*.h -o build/gen/$*.c $<
 
-$(DATA_built): $(SCRIPT_PARTS) build/script-parts
+$(INSTALL_SQL): $(SCRIPT_PARTS) build/script-parts
 	awk 'FNR == 1 && NR > 1 { print "" } { print }' $(SCRIPT_PARTS) >$@
 
+$(UPDATE_SQL): scripts/update-script.awk $(BEFORE_UPDATE) $(RELEASED_SQL) $(INSTALL_SQL) $(AFTER_UPDATE)
+	awk -f $< role=before $(BEFORE_UPDATE) role=old $(RELEASED_SQL) role=new $(INSTALL_SQL) \
+	    role=after $(AFTER_UPDATE) >$@
+
 build/script-parts: FORCE
-	$(call remember,$(SCRIPT_PARTS))
+	$(call remember,$(SCRIPT_PARTS) $(BEFORE_UPDATE) $(AFTER_UPDATE))
 
 # Each file gets a new database, so that none depends on what another left behind.
 CHECK_OPTS = --load-extension=$(EXTENSION) --encoding=UTF8 --no-locale
