@@ -77,7 +77,7 @@ build/fuzz/%.o: %.c | $(GENERATED_HEADERS)
 build/fuzz/%_fuzz: build/fuzz/test/fuzz/%_fuzz.o $(FUZZ_LIBRARY:%.c=build/fuzz/%.o)
 	$(FUZZ_CC) $(SANITIZERS) -fsanitize=fuzzer -o $@ $^ -llz4 -lm
 
-CQL_PARSER = $(addprefix src/cql/,ast fault keywords parser) $(addprefix build/gen/src/cql/,grammar scanner)
+CQL_PARSER = $(addprefix src/cql/parse/,ast fault keywords parser) $(addprefix build/gen/src/cql/parse/,grammar scanner)
 -include $(CQL_PARSER:%=build/fuzz/%.d)
 build/fuzz/cql_fuzz: build/fuzz/test/fuzz/cql_fuzz.o $(CQL_PARSER:%=build/fuzz/%.o)
 	$(FUZZ_CC) $(SANITIZERS) -fsanitize=fuzzer -o $@ $^

@@ -24,9 +24,9 @@
 #include "src/advise/estimate.h"
 #include "src/advise/rewrite.h"
 #include "src/compat.h"
-#include "src/cql/expr.h"
-#include "src/cql/schema.h"
-#include "src/cql/type.h"
+#include "src/cql/bind/expr.h"
+#include "src/cql/schema/schema.h"
+#include "src/cql/types/type.h"
 #include "src/query/followable.h"
 #include "src/query/query.h"
 

@@ -8,9 +8,9 @@
 #include "utils/builtins.h"
 #include "utils/uuid.h"
 
-#include "src/cql/parser.h"
-#include "src/cql/schema.h"
-#include "src/cql/value.h"
+#include "src/cql/parse/parser.h"
+#include "src/cql/schema/schema.h"
+#include "src/cql/types/value.h"
 
 PG_FUNCTION_INFO_V1(wide_cql);
 Datum

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/cql/parser.h"
+#include "src/cql/parse/parser.h"
 
 typedef struct Allocation
 {

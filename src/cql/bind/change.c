@@ -1,0 +1,272 @@
+/*
+ * change.c
+ *	  Assignments, increments and changes to the elements of collections.
+ *
+ * A statement's changes to a list happen in turn.  Those to a set or a map happen
+ * at once, and a removal beats an addition of the same key.
+ */
+#include "postgres.h"
+
+#include "common/int.h"
+#include "miscadmin.h"
+
+#include "src/cql/bind/change.h"
+
+static CqlChange *
+new_change(const CqlColumn *column, CqlChangeKind kind, const CqlValue *subscript,
+		   const CqlValue *value)
+{
+	CqlChange *change = palloc(sizeof(CqlChange));
+
+	*change = (CqlChange){column, kind, subscript, value};
+	return change;
+}
+
+CqlChange *
+cql_assignment(const CqlColumn *column, const CqlValue *value)
+{
+	if (value != NULL && cql_is_unfrozen(column->type) && value->nitems == 0)
+		value = NULL;
+	return new_change(column, CQL_ASSIGN, NULL, value);
+}
+
+static void
+check_has_elements(const CqlColumn *column, bool allowed)
+{
+	if (!allowed || !cql_is_unfrozen(column->type))
+		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+				errmsg("column \"%s\" of type %s cannot be changed in that way", column->name,
+					   cql_format_type(column->type)),
+				cql_is_number(column->type)
+					? errhint("Only a counter can be incremented without an IF.")
+					: 0);
+}
+
+static CqlChange *
+bind_element(const CqlScope *scope, const CqlColumn *column, const CqlAssignment *assignment,
+			 bool deleting)
+{
+	const CqlType *type = column->type;
+
+	check_has_elements(column, deleting || type->kind != CQL_SET);
+
+	const CqlValue *subscript = cql_term_value(
+		scope, cql_argument(assignment->target, 1),
+		type->kind == CQL_LIST ? cql_scalar_type(CQL_INT) : type->members[0], "a subscript");
+
+	if (subscript == NULL)
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("the subscript of column \"%s\" cannot be null", column->name));
+	return new_change(column, CQL_ASSIGN_ELEMENT, subscript,
+					  cql_term_value(scope, assignment->value, type->members[type->nmembers - 1],
+									 cql_label(column)));
+}
+
+static CqlChange *
+bind_increment(const CqlScope *scope, const CqlColumn *column, CqlChangeKind kind,
+			   const CqlTerm *operand, bool conditional)
+{
+	const CqlType *type = column->type;
+	bool adds_to_scalar =
+		conditional && kind == CQL_ADD && (cql_is_number(type) || cql_is_text(type));
+
+	if (!adds_to_scalar && (type->kind != CQL_COUNTER || kind == CQL_PREPEND))
+		check_has_elements(column, kind != CQL_PREPEND || type->kind == CQL_LIST);
+	if (type->kind == CQL_MAP && kind == CQL_SUBTRACT)
+		type = cql_collection_type(CQL_SET, type->members[0]);
+
+	const CqlValue *value = cql_term_value(scope, operand, type, cql_label(column));
+
+	if (value == NULL && cql_is_scalar(type))
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("cannot add null to column \"%s\"", column->name));
+	return new_change(column, kind, NULL, value ? value : cql_value(.nitems = 0));
+}
+
+static bool
+names_column(const CqlTerm *term, const CqlColumn *column)
+{
+	return term->kind == CQL_TERM_COLUMN && strcmp(term->text, column->name) == 0;
+}
+
+CqlChange *
+cql_bind_change(const CqlScope *scope, const CqlStatement *statement,
+				const CqlAssignment *assignment)
+{
+	const CqlColumn *column = cql_find_column(scope->table, assignment->target->text, false);
+	bool deleting = statement->kind == CQL_DELETE;
+	bool conditional = statement->if_exists || statement->write.conditions.count > 0;
+	const CqlTerm *value = assignment->value;
+
+	if (cql_is_key(column))
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg("cannot change key column \"%s\"", column->name),
+			column->type->kind == CQL_COUNTER
+				? errhint("Keep the counter outside the key, and key a materialized view by it.")
+				: errhint("Delete the row, and insert it under its new key."));
+	if (assignment->target->kind == CQL_TERM_ELEMENT)
+		return bind_element(scope, column, assignment, deleting);
+
+	if (value->kind == CQL_TERM_OPERATOR && value->arguments.count == 2 &&
+		strchr("+-", value->text[0]))
+	{
+		bool plus = value->text[0] == '+';
+
+		if (names_column(cql_argument(value, 0), column))
+			return bind_increment(scope, column, plus ? CQL_ADD : CQL_SUBTRACT,
+								  cql_argument(value, 1), conditional);
+		if (plus && names_column(cql_argument(value, 1), column))
+			return bind_increment(scope, column, CQL_PREPEND, cql_argument(value, 0), conditional);
+	}
+
+	if (column->type->kind == CQL_COUNTER && !deleting)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("cannot set counter \"%s\"", column->name),
+				errhint("Write %s = %s + 1.", cql_quote_name(column->name),
+						cql_quote_name(column->name)));
+	return cql_assignment(column, cql_term_value(scope, value, column->type, cql_label(column)));
+}
+
+static const CqlValue *
+change_counter(List *changes, const CqlValue *before)
+{
+	int64 count = before ? before->integer : 0;
+	ListCell *cell;
+
+	foreach(cell, changes)
+	{
+		const CqlChange *change = lfirst(cell);
+
+		if (change->kind == CQL_ADD ? pg_add_s64_overflow(count, change->value->integer, &count)
+									: pg_sub_s64_overflow(count, change->value->integer, &count))
+			ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+					errmsg("counter \"%s\" is out of range", change->column->name));
+	}
+	return cql_value(.integer = count);
+}
+
+/* A null stays null. */
+static const CqlValue *
+add_to_scalar(const CqlChange *change, const CqlValue *before)
+{
+	if (before == NULL)
+		return NULL;
+	if (cql_is_number(change->column->type))
+		return cql_calculate(change->column->type, '+', before, change->value);
+	return cql_concatenate(before, change->value);
+}
+
+static List *
+append_items(List *items, const CqlValue *collection)
+{
+	for (int i = 0; collection != NULL && i < collection->nitems; i++)
+		items = lappend(items, (void *) collection->items[i]);
+	return items;
+}
+
+/* Leaves out the nulls. */
+static const CqlValue *
+collect(const CqlType *type, List *items)
+{
+	const CqlValue **array = cql_new_items(list_length(items));
+	int count = 0;
+	ListCell *cell;
+
+	foreach(cell, items)
+	{
+		if (lfirst(cell) != NULL)
+			array[count++] = lfirst(cell);
+	}
+	return count > 0 ? cql_compound_value(type, array, count) : NULL;
+}
+
+/* The items of a collection, less the elements or the entries that the keys name. */
+static List *
+without(const CqlType *type, const CqlValue *collection, List *keys)
+{
+	const CqlType *set_type = cql_collection_type(CQL_SET, type->members[0]);
+	const CqlValue *set = collect(set_type, keys);
+	List *items = NIL;
+
+	for (int i = 0; collection != NULL && i < collection->nitems; i++)
+	{
+		bool removed =
+			cql_find_key(set_type, set, collection->items[i - (i % type->nmembers)]) >= 0;
+
+		CHECK_FOR_INTERRUPTS();
+		items = lappend(items, removed ? NULL : (void *) collection->items[i]);
+	}
+	return items;
+}
+
+static const CqlValue *
+change_list(const CqlChange *change, const CqlValue *before)
+{
+	const CqlColumn *column = change->column;
+	List *items = append_items(NIL, before);
+
+	if (change->kind == CQL_ADD)
+		return collect(column->type, append_items(items, change->value));
+	if (change->kind == CQL_PREPEND)
+		return collect(column->type, list_concat(append_items(NIL, change->value), items));
+	if (change->kind == CQL_SUBTRACT)
+		return collect(column->type,
+					   without(column->type, before, append_items(NIL, change->value)));
+
+	int position = (int) change->subscript->integer;
+
+	if (position < 0 || position >= list_length(items))
+		ereport(ERROR, errcode(ERRCODE_ARRAY_SUBSCRIPT_ERROR),
+				errmsg("list \"%s\" has no position %d", column->name, position),
+				errdetail("Its length is %d, and positions start at 0.", list_length(items)));
+	lfirst(list_nth_cell(items, position)) = (void *) change->value;
+	return collect(column->type, items);
+}
+
+static const CqlValue *
+change_set_or_map(const CqlType *type, List *changes, const CqlValue *before)
+{
+	List *items = append_items(NIL, before);
+	List *removed = NIL;
+	ListCell *cell;
+
+	foreach(cell, changes)
+	{
+		const CqlChange *change = lfirst(cell);
+
+		if (change->kind == CQL_ADD)
+			items = append_items(items, change->value);
+		else if (change->kind == CQL_SUBTRACT)
+			removed = append_items(removed, change->value);
+		else if (change->value == NULL)
+			removed = lappend(removed, (void *) change->subscript);
+		else
+			items = lappend(lappend(items, (void *) change->subscript), (void *) change->value);
+	}
+	return collect(type, without(type, collect(type, items), removed));
+}
+
+const CqlValue *
+cql_apply_changes(const CqlColumn *column, List *changes, const CqlValue *before)
+{
+	List *own = NIL;
+	ListCell *cell;
+
+	foreach(cell, changes)
+	{
+		const CqlChange *change = lfirst(cell);
+
+		if (change->column == column && change->kind == CQL_ASSIGN)
+			return change->value;
+		if (change->column == column)
+			own = lappend(own, lfirst(cell));
+	}
+	if (column->type->kind == CQL_COUNTER)
+		return change_counter(own, before);
+	if (column->type->kind == CQL_SET || column->type->kind == CQL_MAP)
+		return change_set_or_map(column->type, own, before);
+	foreach(cell, own)
+		before = (cql_is_scalar(column->type) ? add_to_scalar : change_list)(lfirst(cell), before);
+	return before;
+}

@@ -1,0 +1,390 @@
+/*
+ * expr.c
+ *	  Settling the types of terms, and evaluating them.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+
+#include "src/cql/bind/expr.h"
+
+static CqlExpr *
+expr_with_room(const CqlType *type, CqlEvaluator evaluate, int narguments)
+{
+	CqlExpr *expr = palloc0(sizeof(CqlExpr));
+
+	expr->type = type;
+	expr->evaluate = evaluate;
+	expr->narguments = narguments;
+	if (narguments > 0)
+		expr->arguments = (const CqlExpr **) palloc(sizeof(CqlExpr *) * narguments);
+	return expr;
+}
+
+CqlExpr *
+cql_expr(const CqlType *type, CqlEvaluator evaluate, const CqlExpr *first, const CqlExpr *second)
+{
+	CqlExpr *expr = expr_with_room(type, evaluate, first == NULL ? 0 : 1 + (second != NULL));
+
+	expr->strict = true;
+	for (int i = 0; i < expr->narguments; i++)
+		expr->arguments[i] = i == 0 ? first : second;
+	return expr;
+}
+
+const CqlValue *
+cql_evaluate(const CqlExpr *expr, CqlRow row)
+{
+	const CqlValue **arguments = expr->narguments > 0 ? cql_new_items(expr->narguments) : NULL;
+
+	for (int i = 0; i < expr->narguments; i++)
+	{
+		arguments[i] = cql_evaluate(expr->arguments[i], row);
+		if (arguments[i] == NULL && expr->strict)
+			return NULL;
+	}
+	return expr->evaluate(expr, arguments, row);
+}
+
+static const CqlValue *
+evaluate_constant(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+{
+	return expr->detail;
+}
+
+static const CqlExpr *
+constant(const CqlType *type, const CqlValue *value)
+{
+	CqlExpr *expr = cql_expr(type, evaluate_constant, NULL, NULL);
+
+	expr->detail = (void *) value;
+	return expr;
+}
+
+int
+cql_field(CqlScope *scope, const CqlColumn *column, CqlFieldKind kind)
+{
+	ListCell *cell;
+
+	foreach(cell, scope->fields)
+	{
+		const CqlField *field = lfirst(cell);
+
+		if (field->column == column && field->kind == kind)
+			return foreach_current_index(cell);
+	}
+
+	CqlField *field = palloc(sizeof(CqlField));
+
+	*field = (CqlField){column, kind, column->type};
+	if (kind != CQL_FIELD_VALUE)
+		field->type = cql_scalar_type(kind == CQL_FIELD_TTL ? CQL_INT : CQL_BIGINT);
+	scope->fields = lappend(scope->fields, field);
+	return list_length(scope->fields) - 1;
+}
+
+static const CqlValue *
+evaluate_field(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+{
+	return row[expr->code];
+}
+
+const CqlExpr *
+cql_field_expr(CqlScope *scope, const CqlColumn *column, CqlFieldKind kind)
+{
+	int place = cql_field(scope, column, kind);
+	const CqlField *field = list_nth(scope->fields, place);
+	CqlExpr *expr = cql_expr(field->type, evaluate_field, NULL, NULL);
+
+	expr->code = place;
+	return expr;
+}
+
+const CqlTerm *
+cql_unwrap(const CqlTerm *term)
+{
+	while (term->kind == CQL_TERM_TUPLE && term->arguments.count == 1)
+		term = cql_argument(term, 0);
+	return term;
+}
+
+bool
+cql_is_untyped(const CqlTerm *term)
+{
+	if (term->kind != CQL_TERM_OPERATOR && term->kind < CQL_TERM_LIST)
+		return term->kind <= CQL_TERM_MARKER;
+	cql_foreach(CqlTerm, argument, term->arguments)
+	{
+		if (!cql_is_untyped(argument))
+			return false;
+	}
+	return true;
+}
+
+static void
+check_typed(const CqlType *type, const CqlTerm *term)
+{
+	if (type == NULL)
+		ereport(ERROR, errcode(ERRCODE_INDETERMINATE_DATATYPE),
+				errmsg("cannot tell the type of %s", cql_format_term(term)),
+				errhint("Put a type before it, as in (int) 1."));
+}
+
+static void
+check_fits(bool fits, const CqlTerm *term, const CqlType *type, const char *receiver)
+{
+	bool quoted = term->kind == CQL_TERM_STRING && cql_is_scalar(type);
+	bool bare = term->kind < CQL_TERM_NULL && (cql_is_text(type) || type->kind == CQL_INET);
+
+	if (!fits)
+		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+				errmsg("%s does not fit %s of type %s", cql_format_term(term), receiver,
+					   cql_format_type(type)),
+				quoted ? errhint("Write it without quotes.") : 0,
+				bare ? errhint("Write it in single quotes.") : 0);
+}
+
+/* The type of a literal that has nothing to go by. */
+static const CqlType *
+natural_type(const CqlTerm *term)
+{
+	static const CqlKind kinds[] = {
+		[CQL_TERM_STRING] = CQL_TEXT,		[CQL_TERM_INTEGER] = CQL_INT,
+		[CQL_TERM_FLOAT] = CQL_DOUBLE,		[CQL_TERM_BOOLEAN] = CQL_BOOLEAN,
+		[CQL_TERM_UUID] = CQL_UUID,			[CQL_TERM_BLOB] = CQL_BLOB,
+		[CQL_TERM_DURATION] = CQL_DURATION,
+	};
+
+	if (term->kind == CQL_TERM_UUID && term->text[14] == '1')
+		return cql_scalar_type(CQL_TIMEUUID);
+	if (term->kind == CQL_TERM_INTEGER)
+	{
+		errno = 0;
+
+		int64 integer = strtoi64(term->text, NULL, 10);
+
+		if (errno != 0 || integer != (int32) integer)
+			return cql_scalar_type(errno != 0 ? CQL_VARINT : CQL_BIGINT);
+	}
+	return cql_scalar_type(kinds[term->kind]);
+}
+
+static bool
+literal_fits(CqlTermKind literal, const CqlType *type)
+{
+	bool point_in_time = type->kind >= CQL_TIMESTAMP && type->kind <= CQL_TIME;
+
+	switch (literal)
+	{
+		case CQL_TERM_STRING:
+			return cql_is_text(type) || type->kind == CQL_INET || point_in_time;
+		case CQL_TERM_INTEGER:
+			return cql_is_number(type) || point_in_time;
+		case CQL_TERM_FLOAT:
+			return cql_is_number(type) && !cql_is_whole(type);
+		case CQL_TERM_BOOLEAN:
+			return type->kind == CQL_BOOLEAN;
+		case CQL_TERM_UUID:
+			return type->kind == CQL_UUID || type->kind == CQL_TIMEUUID;
+		case CQL_TERM_BLOB:
+			return type->kind == CQL_BLOB;
+		default:
+			return type->kind == CQL_DURATION;
+	}
+}
+
+const JsonbValue *
+cql_marker_json(const CqlScript *script, const CqlTerm *marker)
+{
+	const JsonbValue *json = NULL;
+
+	if (script->params != NULL && JsonContainerIsArray(script->params))
+		json = getIthJsonbValueFromContainer(script->params, marker->number);
+	else if (script->params != NULL && marker->text != NULL)
+		json = getKeyJsonValueFromContainer(script->params, marker->text,
+											(int) strlen(marker->text), NULL);
+
+	if (json == NULL)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_PARAMETER),
+				marker->text
+					? errmsg("params has no value for marker :%s", marker->text)
+					: errmsg("params has no value for marker number %d", marker->number + 1),
+				errhint("An array fills the ? markers in order, and an object the :name markers."));
+	return json;
+}
+
+static const CqlValue *
+evaluate_compound(const CqlExpr *expr, const CqlValue **items, CqlRow row)
+{
+	for (int i = 0; i < expr->narguments && expr->type->kind != CQL_TUPLE; i++)
+	{
+		if (items[i] == NULL)
+			ereport(
+				ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("the collection for %s cannot hold a null", (const char *) expr->detail));
+	}
+	return cql_compound_value(expr->type, items, expr->narguments);
+}
+
+/* The type of a collection or a tuple that has nothing to go by but its first items. */
+static const CqlType *
+compound_type_of(CqlScope *scope, const CqlTerm *term, CqlKind kind, const CqlExpr **items,
+				 const char *receiver)
+{
+	CqlType *type = palloc(sizeof(CqlType));
+	int nmembers = kind == CQL_TUPLE ? term->arguments.count : 1 + (kind == CQL_MAP);
+
+	check_typed(term->arguments.count > 0 ? type : NULL, term);
+	*type =
+		(CqlType){kind, true, nmembers, (const CqlType **) palloc(sizeof(CqlType *) * nmembers)};
+	for (int i = 0; i < nmembers; i++)
+	{
+		items[i] = cql_bind(scope, cql_argument(term, i), NULL, receiver);
+		type->members[i] = items[i]->type;
+	}
+	return type;
+}
+
+static const CqlExpr *
+bind_compound(CqlScope *scope, const CqlTerm *term, const CqlType *type, const char *receiver)
+{
+	CqlKind kind = CQL_LIST + (term->kind - CQL_TERM_LIST);
+	int count = term->arguments.count;
+	int bound = 0;
+
+	if (kind == CQL_SET && count == 0 && type != NULL && type->kind == CQL_MAP)
+		kind = CQL_MAP;
+	if (type != NULL)
+		check_fits(type->kind == kind && (kind != CQL_TUPLE || count <= type->nmembers), term, type,
+				   receiver);
+
+	CqlExpr *expr =
+		expr_with_room(type, evaluate_compound, type && kind == CQL_TUPLE ? type->nmembers : count);
+
+	if (type == NULL)
+	{
+		expr->type = compound_type_of(scope, term, kind, expr->arguments, receiver);
+		bound = expr->type->nmembers;
+	}
+	for (int i = bound; i < expr->narguments; i++)
+	{
+		const CqlType *item_type = cql_item_type(expr->type, i);
+
+		expr->arguments[i] = i < count ? cql_bind(scope, cql_argument(term, i), item_type, receiver)
+									   : constant(item_type, NULL);
+	}
+	expr->detail = (void *) receiver;
+	return expr;
+}
+
+static const CqlExpr *
+bind_column(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const char *receiver)
+{
+	/* P1Y2M is a name to the scanner. */
+	if (wanted != NULL && wanted->kind == CQL_DURATION && term->text[0] == 'p' &&
+		!cql_find_column(scope->table, term->text, true))
+		return constant(wanted, cql_parse_scalar(wanted, term->text, receiver));
+
+	if (!scope->selecting)
+		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
+				errmsg("%s needs a value, not the name \"%s\"", receiver, term->text),
+				errhint("Strings are written in single quotes."));
+	return cql_field_expr(scope, cql_find_column(scope->table, term->text, false), CQL_FIELD_VALUE);
+}
+
+static const CqlValue *
+evaluate_element(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+{
+	const CqlType *type = expr->arguments[0]->type;
+	int at = cql_find_key(type, arguments[0], arguments[1]);
+
+	return at < 0 ? NULL : arguments[0]->items[at + type->nmembers - 1];
+}
+
+static const CqlExpr *
+bind_element(CqlScope *scope, const CqlTerm *term, const char *receiver)
+{
+	const CqlExpr *collection = cql_bind(scope, cql_argument(term, 0), NULL, receiver);
+	const CqlType *type = collection->type;
+
+	if (type->kind != CQL_SET && type->kind != CQL_MAP)
+		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+				errmsg("cannot select an element of column \"%s\", which is not a set or a map",
+					   term->text));
+	return cql_expr(type->members[type->nmembers - 1], evaluate_element, collection,
+					cql_bind(scope, cql_argument(term, 1), type->members[0], "a subscript"));
+}
+
+static const CqlExpr *
+bind_cast(CqlScope *scope, const CqlTerm *term, const char *receiver)
+{
+	const CqlExpr *from = cql_bind(scope, cql_argument(term, 0), NULL, receiver);
+	const CqlType *type = cql_resolve_type(term->type);
+	const CqlExpr *cast = cql_cast(from, type);
+
+	if (cast == NULL)
+		ereport(ERROR, errcode(ERRCODE_CANNOT_COERCE),
+				errmsg("cannot cast type %s to %s", cql_format_type(from->type),
+					   cql_format_type(type)));
+	return cast;
+}
+
+/* The result may still have another type than the wanted one. */
+static const CqlExpr *
+bind_term(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const char *receiver)
+{
+	switch (term->kind)
+	{
+		case CQL_TERM_NULL:
+			check_typed(wanted, term);
+			return constant(wanted, NULL);
+		case CQL_TERM_MARKER:
+			check_typed(wanted, term);
+			return constant(wanted,
+							cql_from_json(wanted, cql_marker_json(scope->script, term), receiver));
+		case CQL_TERM_COLUMN:
+			return bind_column(scope, term, wanted, receiver);
+		case CQL_TERM_CALL:
+			return cql_bind_call(scope, term, wanted, receiver);
+		case CQL_TERM_OPERATOR:
+			return cql_bind_operator(scope, term, wanted, receiver);
+		case CQL_TERM_CAST:
+			return bind_cast(scope, term, receiver);
+		case CQL_TERM_HINT:
+			return cql_bind(scope, cql_argument(term, 0), cql_resolve_type(term->type), receiver);
+		case CQL_TERM_ELEMENT:
+			return bind_element(scope, term, receiver);
+		case CQL_TERM_TUPLE:
+			if (term->arguments.count == 1 && (wanted == NULL || wanted->kind != CQL_TUPLE))
+				return bind_term(scope, cql_argument(term, 0), wanted, receiver);
+			return bind_compound(scope, term, wanted, receiver);
+		case CQL_TERM_LIST:
+		case CQL_TERM_SET:
+		case CQL_TERM_MAP:
+			return bind_compound(scope, term, wanted, receiver);
+		default:
+			wanted = wanted ? wanted : natural_type(term);
+			check_fits(literal_fits(term->kind, wanted), term, wanted, receiver);
+			return constant(wanted, cql_parse_scalar(wanted, term->text, receiver));
+	}
+}
+
+const CqlExpr *
+cql_bind(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const char *receiver)
+{
+	CHECK_FOR_INTERRUPTS();
+	check_stack_depth();
+
+	const CqlExpr *expr = bind_term(scope, term, wanted, receiver);
+
+	return wanted == NULL || expr->type == wanted ? expr : cql_coerce(expr, wanted, term, receiver);
+}
+
+const CqlValue *
+cql_term_value(const CqlScope *scope, const CqlTerm *term, const CqlType *type,
+			   const char *receiver)
+{
+	CqlScope without_columns = {.script = scope->script, .table = scope->table};
+
+	return cql_evaluate(cql_bind(&without_columns, term, type, receiver), NULL);
+}

@@ -1,0 +1,163 @@
+/*
+ * format.c
+ *	  Writing terms, names and literals as CQL.
+ */
+#include "postgres.h"
+
+#include "utils/json.h"
+
+#include "src/cql/bind/expr.h"
+#include "src/cql/parse/parser.h"
+
+static void format_term(StringInfo out, const CqlTerm *term);
+
+static void
+add_quoted(StringInfo out, const char *text, char quote)
+{
+	appendStringInfoChar(out, quote);
+	for (; *text != '\0'; text++)
+	{
+		if (*text == quote)
+			appendStringInfoChar(out, quote);
+		appendStringInfoChar(out, *text);
+	}
+	appendStringInfoChar(out, quote);
+}
+
+static void
+format_arguments(StringInfo out, const CqlTerm *term, const char *brackets)
+{
+	appendStringInfoChar(out, brackets[0]);
+	for (int i = 0; i < term->arguments.count; i++)
+	{
+		if (i > 0)
+			appendStringInfoString(out, term->kind == CQL_TERM_MAP && i % 2 == 1 ? ": " : ", ");
+		format_term(out, cql_argument(term, i));
+	}
+	appendStringInfoChar(out, brackets[1]);
+}
+
+static void
+format_call(StringInfo out, const CqlTerm *term)
+{
+	const char *name = term->text;
+
+	if (strcmp(name, "count") == 0 &&
+		(term->arguments.count == 0 || cql_argument(term, 0)->kind == CQL_TERM_INTEGER))
+	{
+		appendStringInfoString(out, name);
+		return;
+	}
+	if (strcmp(name, "ttl") != 0 && strcmp(name, "writetime") != 0 &&
+		strcmp(name, "maxwritetime") != 0)
+		appendStringInfoString(out, "system.");
+	appendStringInfoString(out, name);
+	format_arguments(out, term, "()");
+}
+
+static void
+format_term(StringInfo out, const CqlTerm *term)
+{
+	switch (term->kind)
+	{
+		case CQL_TERM_STRING:
+			add_quoted(out, term->text, '\'');
+			break;
+		case CQL_TERM_MARKER:
+			appendStringInfoChar(out, '?');
+			break;
+		case CQL_TERM_CALL:
+			format_call(out, term);
+			break;
+		case CQL_TERM_OPERATOR:
+			if (term->arguments.count == 2)
+				format_term(out, cql_argument(term, 0));
+			appendStringInfo(out, term->arguments.count == 2 ? " %s " : "%s", term->text);
+			format_term(out, cql_argument(term, term->arguments.count - 1));
+			break;
+		case CQL_TERM_CAST:
+			appendStringInfoString(out, "cast(");
+			format_term(out, cql_argument(term, 0));
+			appendStringInfo(out, " as %s)", term->type->name);
+			break;
+		case CQL_TERM_HINT:
+			appendStringInfo(out, "(%s)", term->type->name);
+			format_term(out, cql_argument(term, 0));
+			break;
+		case CQL_TERM_ELEMENT:
+			appendStringInfo(out, "%s[", term->text);
+			format_term(out, cql_argument(term, 1));
+			appendStringInfoChar(out, ']');
+			break;
+		case CQL_TERM_LIST:
+			format_arguments(out, term, "[]");
+			break;
+		case CQL_TERM_SET:
+		case CQL_TERM_MAP:
+			format_arguments(out, term, "{}");
+			break;
+		case CQL_TERM_TUPLE:
+			format_arguments(out, term, "()");
+			break;
+		default:
+			appendStringInfoString(out, term->text);
+	}
+}
+
+const char *
+cql_format_term(const CqlTerm *term)
+{
+	if (term->kind == CQL_TERM_COLUMN)
+		return term->text;
+
+	StringInfo text = makeStringInfo();
+
+	format_term(text, term);
+	return text->data;
+}
+
+/* Cassandra takes a name such as p1d for a duration. */
+static bool
+looks_like_duration(const char *name)
+{
+	size_t length = strlen(name);
+
+	return length >= 3 && name[0] == 'p' && strspn(name + 1, "0123456789ymwdths") == length - 1 &&
+		   isdigit((unsigned char) name[length - 2]) && !isdigit((unsigned char) name[length - 1]);
+}
+
+const char *
+cql_quote_name(const char *name)
+{
+	if (cql_is_bare_name(name) && !looks_like_duration(name))
+		return name;
+
+	StringInfo text = makeStringInfo();
+
+	add_quoted(text, name, '"');
+	return text->data;
+}
+
+const char *
+cql_format_literal(const CqlType *type, const CqlValue *value)
+{
+	StringInfo text = makeStringInfo();
+
+	cql_print_scalar(text, type, value);
+	if (!cql_is_text(type) && type->kind != CQL_INET &&
+		(type->kind < CQL_TIMESTAMP || type->kind > CQL_TIME))
+		return text->data;
+
+	StringInfo quoted = makeStringInfo();
+
+	add_quoted(quoted, text->data, '\'');
+	return quoted->data;
+}
+
+/* INSERT JSON folds its keys as names are folded, so one with capitals must show quotes. */
+void
+cql_print_key(StringInfo out, const char *name)
+{
+	escape_json(out, strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") ? psprintf("\"%s\"", name) : name);
+	appendStringInfoString(out, ": ");
+}

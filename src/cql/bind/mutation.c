@@ -1,0 +1,313 @@
+/*
+ * mutation.c
+ *	  Cassandra's rules for INSERT, UPDATE and DELETE.
+ */
+#include "postgres.h"
+
+#include "common/int.h"
+
+#include "src/cql/bind/mutation.h"
+
+/* The values of an INSERT, by the position of their columns. */
+typedef struct Given
+{
+	const CqlValue **values;
+	bool *listed;
+} Given;
+
+static void
+give(Given *given, const CqlColumn *column, const CqlValue *value)
+{
+	if (given->listed[column->position])
+		ereport(ERROR, errcode(ERRCODE_DUPLICATE_COLUMN),
+				errmsg("column \"%s\" is given more than once", column->name));
+	given->listed[column->position] = true;
+	given->values[column->position] = value;
+}
+
+static void
+take_values(const CqlScope *scope, const CqlWrite *write, Given *given)
+{
+	if (write->columns.count != write->values.count)
+		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
+				errmsg("INSERT has %d columns but %d values", write->columns.count,
+					   write->values.count));
+
+	for (int i = 0; i < write->columns.count; i++)
+	{
+		const CqlColumn *column = cql_find_column(scope->table, write->columns.items[i], false);
+
+		give(given, column,
+			 cql_term_value(scope, write->values.items[i], column->type, cql_label(column)));
+	}
+}
+
+/* A key is folded as a name is, unless it has quotes of its own. */
+static const char *
+name_of_key(const JsonbValue *key)
+{
+	char *name = pnstrdup(key->val.string.val, key->val.string.len);
+	int last = key->val.string.len - 1;
+
+	if (last > 0 && name[0] == '"' && name[last] == '"')
+		return pnstrdup(name + 1, last - 1);
+	for (char *at = name; *at != '\0'; at++)
+		*at = (char) pg_ascii_tolower(*at);
+	return name;
+}
+
+static void
+take_json(const CqlScope *scope, const CqlWrite *write, Given *given)
+{
+	const JsonbValue *json =
+		write->json->kind == CQL_TERM_MARKER
+			? cql_marker_json(scope->script, write->json)
+			: cql_parse_json(write->json->text, (int) strlen(write->json->text));
+
+	if (write->json->kind == CQL_TERM_MARKER && json->type == jbvString)
+		json = cql_parse_json(json->val.string.val, json->val.string.len);
+	if (json->type != jbvBinary || !JsonContainerIsObject(json->val.binary.data))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("INSERT JSON takes a JSON object"));
+
+	JsonbIterator *iterator = JsonbIteratorInit(json->val.binary.data);
+	JsonbValue item;
+
+	JsonbIteratorNext(&iterator, &item, true);
+	while (JsonbIteratorNext(&iterator, &item, true) == WJB_KEY)
+	{
+		const CqlColumn *column = cql_find_column(scope->table, name_of_key(&item), false);
+
+		JsonbIteratorNext(&iterator, &item, true);
+		give(given, column, cql_from_json(column->type, &item, cql_label(column)));
+	}
+	for (int i = scope->table->nkeys; i < scope->table->ncolumns && !write->keep_unset; i++)
+		given->listed[i] = true;
+}
+
+static void
+bind_insert(CqlMutation *mutation)
+{
+	const CqlTable *table = mutation->scope.table;
+	const CqlWrite *write = &mutation->statement->write;
+	Given given = {cql_new_items(table->ncolumns), palloc0(sizeof(bool) * table->ncolumns)};
+	int nbound = 0;
+
+	if (write->json != NULL)
+		take_json(&mutation->scope, write, &given);
+	else
+		take_values(&mutation->scope, write, &given);
+
+	while (nbound < table->nkeys && given.listed[nbound])
+		nbound++;
+	for (int i = nbound; i < table->ncolumns; i++)
+	{
+		if (given.listed[i])
+			mutation->changes =
+				lappend(mutation->changes, cql_assignment(&table->columns[i], given.values[i]));
+	}
+	mutation->where = cql_where_key(table, given.values, nbound);
+}
+
+static void
+bind_changes(CqlMutation *mutation)
+{
+	const CqlTable *table = mutation->scope.table;
+	const CqlChange **earlier = (const CqlChange **) palloc0(sizeof(CqlChange *) * table->ncolumns);
+	bool deleting = mutation->statement->kind == CQL_DELETE;
+
+	cql_foreach(CqlAssignment, assignment, mutation->statement->write.assignments)
+	{
+		CqlChange *change = cql_bind_change(&mutation->scope, mutation->statement, assignment);
+		const CqlChange *other = earlier[change->column->position];
+
+		if (other != NULL && !deleting && (other->kind == CQL_ASSIGN || change->kind == CQL_ASSIGN))
+			ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
+					errmsg("column \"%s\" is set more than once", change->column->name));
+		earlier[change->column->position] = change;
+		mutation->changes = lappend(mutation->changes, change);
+	}
+}
+
+static void
+bind_conditions(CqlMutation *mutation)
+{
+	cql_foreach(CqlRelation, relation, mutation->statement->write.conditions)
+	{
+		CqlPredicate *condition = cql_bind_predicate(&mutation->scope, relation);
+		const CqlColumn *column = condition->column;
+
+		if (cql_is_key(column) || column->type->kind == CQL_COUNTER)
+			ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
+					errmsg("IF cannot test column \"%s\", which is %s", column->name,
+						   cql_is_key(column) ? "in the key" : "a counter"));
+		if (condition->op == CQL_IS_NOT_NULL)
+			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+					errmsg("IS NOT NULL is not supported in IF"), errhint("Write != null."));
+		if ((cql_is_slice(condition->op) || condition->op >= CQL_CONTAINS) &&
+			condition->values[0] == NULL)
+			ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+					errmsg("cannot compare column \"%s\" with null by %s", column->name,
+						   cql_operator_names[condition->op]));
+		mutation->conditions = lappend(mutation->conditions, condition);
+	}
+}
+
+int64
+cql_checked_ttl(int64 seconds)
+{
+	if (seconds < 0 || seconds > CQL_MAX_TTL)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("a TTL must be between 0 and %d seconds, not %lld", CQL_MAX_TTL,
+					   (long long) seconds));
+	return seconds;
+}
+
+static void
+bind_using(CqlMutation *mutation, const CqlStatement *batch)
+{
+	const CqlWrite *write = &mutation->statement->write;
+	const CqlTerm *timestamp =
+		batch && batch->write.timestamp ? batch->write.timestamp : write->timestamp;
+	WideWriteOptions *options = &mutation->options;
+
+	if (write->timestamp != NULL && timestamp != write->timestamp)
+		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
+				errmsg("USING TIMESTAMP goes on a batch or on its statements, not on both"));
+
+	if (write->ttl != NULL)
+	{
+		const CqlValue *ttl =
+			cql_term_value(&mutation->scope, write->ttl, cql_scalar_type(CQL_INT), "USING TTL");
+
+		options->has_ttl = true;
+		options->ttl = ttl ? cql_checked_ttl(ttl->integer) * USECS_PER_SEC : 0;
+	}
+	if (timestamp != NULL)
+	{
+		const CqlValue *time = cql_term_value(&mutation->scope, timestamp,
+											  cql_scalar_type(CQL_BIGINT), "USING TIMESTAMP");
+
+		options->has_time = true;
+		if (time == NULL || pg_sub_s64_overflow(time->integer, CQL_EPOCH_USECS, &options->time) ||
+			options->time == PG_INT64_MIN)
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("USING TIMESTAMP is null or out of range"));
+	}
+}
+
+static void
+check_increments(const CqlMutation *mutation)
+{
+	ListCell *cell;
+
+	foreach(cell, mutation->changes)
+	{
+		const CqlChange *change = lfirst(cell);
+		const CqlColumn *column = change->column;
+
+		if (column->type->kind == CQL_COUNTER && change->kind != CQL_ASSIGN &&
+			(mutation->options.has_ttl || mutation->options.has_time ||
+			 cql_is_conditional(mutation)))
+			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+					errmsg("an increment of counter \"%s\" takes no TTL, TIMESTAMP or IF",
+						   column->name));
+		if (change->kind != CQL_ASSIGN && !cql_is_scalar(column->type) &&
+			mutation->options.ttl != 0)
+			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+					errmsg("a TTL on single elements of collection \"%s\" is not supported",
+						   column->name),
+					errhint("Assign the whole collection, or keep its elements as rows."));
+	}
+}
+
+/* Whether the statement writes and tests static columns, and no others. */
+static bool
+is_about_statics(const CqlMutation *mutation)
+{
+	ListCell *cell;
+
+	foreach(cell, mutation->changes)
+	{
+		if (((const CqlChange *) lfirst(cell))->column->role != CQL_STATIC)
+			return false;
+	}
+	foreach(cell, mutation->conditions)
+	{
+		if (((const CqlPredicate *) lfirst(cell))->column->role != CQL_STATIC)
+			return false;
+	}
+	return mutation->changes != NIL;
+}
+
+static void
+check_key(CqlMutation *mutation)
+{
+	const CqlTable *table = mutation->scope.table;
+	const CqlWhere *where = mutation->where;
+	CqlStatementKind kind = mutation->statement->kind;
+	const char *verb = kind == CQL_INSERT ? "INSERT" : kind == CQL_UPDATE ? "UPDATE" : "DELETE";
+	bool clustered = cql_restriction_of(where, CQL_CLUSTERING_KEY) != NULL;
+
+	mutation->options.statics_only =
+		is_about_statics(mutation) && !(kind == CQL_INSERT && clustered);
+	if (mutation->options.statics_only && clustered)
+		ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
+				errmsg("%s of static columns alone cannot restrict clustering columns", verb));
+
+	bool any_range =
+		kind == CQL_DELETE && mutation->changes == NIL && !cql_is_conditional(mutation);
+	int needed = any_range || mutation->options.statics_only ? table->npartition : table->nkeys;
+
+	for (int i = where->nbound; i < needed; i++)
+	{
+		if (!cql_is_bound(where, i))
+			ereport(ERROR,
+					errcode(kind == CQL_INSERT ? ERRCODE_NOT_NULL_VIOLATION
+											   : ERRCODE_FEATURE_NOT_SUPPORTED),
+					errmsg("%s needs a value for key column \"%s\"", verb, table->columns[i].name));
+	}
+	if (where->has_tokens || where->filters != NIL)
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg("%s cannot restrict %s", verb,
+				   where->has_tokens
+					   ? "token()"
+					   : cql_label(((const CqlPredicate *) linitial(where->filters))->column)),
+			errdetail(
+				"Its WHERE takes the columns of the key, in order and with no gap.  IF tests the others."));
+	if (cql_is_conditional(mutation) &&
+		(cql_has_in(where, CQL_PARTITION_KEY) || cql_has_in(where, CQL_CLUSTERING_KEY)))
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("a conditional %s is about one row, and cannot use IN", verb));
+}
+
+CqlMutation *
+cql_bind_mutation(CqlScript *script, const CqlTable *table, const CqlStatement *statement,
+				  const CqlStatement *batch)
+{
+	CqlMutation *mutation = palloc(sizeof(CqlMutation));
+
+	*mutation = (CqlMutation){.statement = statement, .scope = {.script = script, .table = table}};
+	if (table->is_view)
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("cannot write to view \"%s\"", table->name),
+				errhint("Write to its base table."));
+
+	if (statement->kind == CQL_INSERT)
+		bind_insert(mutation);
+	else
+	{
+		bind_changes(mutation);
+		bind_conditions(mutation);
+		mutation->where = cql_bind_where(&mutation->scope, statement->where);
+		mutation->options.no_marker = true;
+	}
+	bind_using(mutation, batch);
+	check_increments(mutation);
+	check_key(mutation);
+	if (cql_is_conditional(mutation) && mutation->options.has_time)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("a conditional write cannot have USING TIMESTAMP"));
+	return mutation;
+}

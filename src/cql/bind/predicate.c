@@ -1,0 +1,232 @@
+/*
+ * predicate.c
+ *	  Binding one condition, and testing a row against it.
+ */
+#include "postgres.h"
+
+#include "src/cql/bind/predicate.h"
+
+const char *const cql_operator_names[] = {
+	"=", "!=", "<", "<=", ">", ">=", "IN", "CONTAINS", "CONTAINS KEY", "IS NOT NULL",
+};
+
+static const CqlColumn *
+named_column(const CqlScope *scope, const CqlTerm *term)
+{
+	if (term->kind != CQL_TERM_COLUMN)
+		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
+				errmsg("a condition starts with a column, not with %s", cql_format_term(term)));
+	return cql_find_column(scope->table, term->text, false);
+}
+
+static void
+bind_columns(const CqlScope *scope, const CqlTerm *tuple, CqlPredicate *predicate)
+{
+	int count = tuple->arguments.count;
+	CqlType *type = palloc(sizeof(CqlType));
+
+	*type = (CqlType){CQL_TUPLE, true, count, (const CqlType **) palloc(sizeof(CqlType *) * count)};
+	predicate->column = named_column(scope, cql_argument(tuple, 0));
+	for (int i = 0; i < count; i++)
+	{
+		const CqlColumn *column = named_column(scope, cql_argument(tuple, i));
+
+		if (column->role != CQL_CLUSTERING_KEY ||
+			column->position != predicate->column->position + i)
+			ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
+					errmsg("column \"%s\" cannot stand there in %s", column->name,
+						   cql_format_term(tuple)),
+					errdetail(
+						"A tuple takes consecutive clustering columns, in the order of the key."));
+		type->members[i] = column->type;
+	}
+	predicate->ncolumns = count;
+	predicate->is_tuple = true;
+	predicate->type = type;
+}
+
+static void
+bind_element(const CqlScope *scope, const CqlTerm *element, CqlPredicate *predicate)
+{
+	const CqlColumn *column = named_column(scope, cql_argument(element, 0));
+	const CqlType *type = column->type;
+
+	if (type->kind != CQL_LIST && type->kind != CQL_MAP)
+		ereport(
+			ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+			errmsg("column \"%s\" is not a list or a map, and takes no subscript", column->name));
+	predicate->column = column;
+	predicate->type = type->members[type->nmembers - 1];
+	predicate->subscript = cql_term_value(
+		scope, cql_argument(element, 1),
+		type->kind == CQL_MAP ? type->members[0] : cql_scalar_type(CQL_INT), "a subscript");
+	if (predicate->subscript == NULL ||
+		(type->kind == CQL_LIST && predicate->subscript->integer < 0))
+		ereport(ERROR, errcode(ERRCODE_ARRAY_SUBSCRIPT_ERROR),
+				errmsg("the subscript of column \"%s\" cannot be null or negative", column->name));
+}
+
+static void
+check_operator(CqlPredicate *predicate)
+{
+	const CqlType *type = predicate->type;
+	bool applies = !cql_is_slice(predicate->op) || cql_is_ordered(type);
+
+	if (predicate->op == CQL_CONTAINS || predicate->op == CQL_CONTAINS_KEY)
+	{
+		applies = predicate->subscript == NULL &&
+				  (predicate->op == CQL_CONTAINS ? cql_is_collection(type) : type->kind == CQL_MAP);
+		if (applies)
+			predicate->type = type->members[predicate->op == CQL_CONTAINS ? type->nmembers - 1 : 0];
+	}
+	if (!applies)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
+				errmsg("%s does not apply to column \"%s\" of type %s",
+					   cql_operator_names[predicate->op], predicate->column->name,
+					   cql_format_type(predicate->column->type)));
+}
+
+static void
+bind_values(const CqlScope *scope, const CqlTerm *term, CqlPredicate *predicate)
+{
+	const char *label = cql_label(predicate->column);
+
+	if (predicate->op == CQL_IN && term->kind == CQL_TERM_MARKER)
+	{
+		const CqlValue *list =
+			cql_term_value(scope, term, cql_collection_type(CQL_LIST, predicate->type), label);
+
+		if (list == NULL)
+			ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+					errmsg("the list of IN for %s cannot be null", label));
+		predicate->values = list->items;
+		predicate->nvalues = list->nitems;
+		return;
+	}
+
+	predicate->nvalues = predicate->op == CQL_IN ? term->arguments.count : 1;
+	predicate->values = cql_new_items(predicate->nvalues);
+	for (int i = 0; i < predicate->nvalues; i++)
+		predicate->values[i] = cql_term_value(
+			scope, predicate->op == CQL_IN ? cql_argument(term, i) : term, predicate->type, label);
+}
+
+CqlPredicate *
+cql_bind_predicate(const CqlScope *scope, const CqlRelation *relation)
+{
+	CqlPredicate *predicate = palloc(sizeof(CqlPredicate));
+
+	*predicate = (CqlPredicate){.ncolumns = 1, .op = relation->op};
+	if (relation->left->kind == CQL_TERM_TUPLE)
+		bind_columns(scope, relation->left, predicate);
+	else if (relation->left->kind == CQL_TERM_ELEMENT)
+		bind_element(scope, relation->left, predicate);
+	else
+	{
+		predicate->column = named_column(scope, relation->left);
+		predicate->type = predicate->column->type;
+	}
+	check_operator(predicate);
+	if (relation->right != NULL)
+		bind_values(scope, relation->right, predicate);
+
+	/* An unfrozen collection that is empty is null. */
+	for (int i = 0; i < predicate->nvalues && cql_is_unfrozen(predicate->type); i++)
+	{
+		if (predicate->values[i] != NULL && predicate->values[i]->nitems == 0)
+			predicate->values[i] = NULL;
+	}
+	if (predicate->op == CQL_IN && predicate->nvalues == 1)
+		predicate->op = CQL_EQ;
+	return predicate;
+}
+
+CqlPredicate *
+cql_equality(const CqlColumn *column, const CqlValue *value)
+{
+	CqlPredicate *predicate = palloc(sizeof(CqlPredicate));
+
+	*predicate = (CqlPredicate){.column = column,
+								.ncolumns = 1,
+								.op = CQL_EQ,
+								.type = column->type,
+								.nvalues = 1,
+								.values = cql_new_items(1)};
+	predicate->values[0] = value;
+	return predicate;
+}
+
+void
+cql_predicate_needs(CqlPredicate *predicate, CqlScope *scope)
+{
+	predicate->fields = palloc(sizeof(int) * predicate->ncolumns);
+	for (int i = 0; i < predicate->ncolumns; i++)
+		predicate->fields[i] = cql_field(scope, predicate->column + i, CQL_FIELD_VALUE);
+}
+
+/* What the left side comes to in a row.  A tuple with a null in it is null. */
+static const CqlValue *
+left_side(const CqlPredicate *predicate, CqlRow row)
+{
+	const CqlValue *value = row[predicate->fields[0]];
+
+	if (value != NULL && predicate->is_tuple)
+	{
+		const CqlValue **items = cql_new_items(predicate->ncolumns);
+
+		for (int i = 0; i < predicate->ncolumns; i++)
+			items[i] = row[predicate->fields[i]];
+		return cql_value(.items = items, .nitems = predicate->ncolumns);
+	}
+	if (value == NULL || predicate->subscript == NULL)
+		return value;
+	if (predicate->column->type->kind == CQL_LIST)
+		return predicate->subscript->integer < value->nitems
+				   ? value->items[predicate->subscript->integer]
+				   : NULL;
+
+	int at = cql_find_key(predicate->column->type, value, predicate->subscript);
+
+	return at < 0 ? NULL : value->items[at + 1];
+}
+
+static bool
+contains(const CqlPredicate *predicate, const CqlValue *collection)
+{
+	int width = predicate->column->type->nmembers;
+
+	for (int i = predicate->op == CQL_CONTAINS ? width - 1 : 0; i < collection->nitems; i += width)
+	{
+		if (cql_compare(predicate->type, collection->items[i], predicate->values[0]) == 0)
+			return true;
+	}
+	return false;
+}
+
+/* A null equals a null, and is neither less nor greater than anything. */
+bool
+cql_predicate_holds(const CqlPredicate *predicate, CqlRow row)
+{
+	const CqlValue *left = left_side(predicate, row);
+
+	if (predicate->op == CQL_CONTAINS || predicate->op == CQL_CONTAINS_KEY)
+		return left != NULL && contains(predicate, left);
+
+	if (predicate->op == CQL_EQ || predicate->op == CQL_NE || predicate->op == CQL_IN)
+	{
+		for (int i = 0; i < predicate->nvalues; i++)
+		{
+			if (cql_compare(predicate->type, left, predicate->values[i]) == 0)
+				return predicate->op != CQL_NE;
+		}
+		return predicate->op == CQL_NE;
+	}
+
+	int order = cql_compare(predicate->type, left, predicate->values[0]);
+
+	if (left == NULL)
+		return false;
+	if (order == 0)
+		return predicate->op == CQL_LE || predicate->op == CQL_GE;
+	return (order > 0) == cql_is_lower_bound(predicate->op);
+}

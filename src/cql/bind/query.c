@@ -1,0 +1,240 @@
+/*
+ * query.c
+ *	  Cassandra's rules for the clauses of a SELECT.
+ */
+#include "postgres.h"
+
+#include "src/cql/bind/query.h"
+
+static void
+add_output(CqlQuery *query, StringInfo scratch, const char *name, const CqlExpr *expr)
+{
+	resetStringInfo(scratch);
+	appendStringInfoString(scratch, query->noutputs == 0 ? "{" : ", ");
+	cql_print_key(scratch, name);
+	query->outputs[query->noutputs++] = (CqlOutput){expr, pstrdup(scratch->data), scratch->len};
+}
+
+/* A cast of a column to its own type leaves no trace in the name. */
+static const char *
+output_name(const CqlScope *scope, const CqlSelector *selector, const CqlExpr *expr)
+{
+	const CqlTerm *term = selector->term;
+
+	if (selector->alias != NULL)
+		return selector->alias;
+	if (term->kind == CQL_TERM_CAST && cql_argument(term, 0)->kind == CQL_TERM_COLUMN &&
+		cql_find_column(scope->table, cql_argument(term, 0)->text, false)->type == expr->type)
+		term = cql_argument(term, 0);
+	return cql_format_term(term);
+}
+
+static void
+bind_outputs(CqlQuery *query, CqlList selectors)
+{
+	CqlScope *scope = &query->scope;
+	const CqlTable *table = scope->table;
+	StringInfo scratch = makeStringInfo();
+
+	if (selectors.count > MaxTupleAttributeNumber)
+		ereport(ERROR, errcode(ERRCODE_TOO_MANY_COLUMNS),
+				errmsg("a SELECT can have at most %d selectors", MaxTupleAttributeNumber));
+
+	query->outputs = palloc(sizeof(CqlOutput) * Max(selectors.count, table->ncolumns));
+	for (int i = 0; selectors.count == 0 && i < table->ncolumns; i++)
+		add_output(query, scratch, table->columns[i].name,
+				   cql_field_expr(scope, &table->columns[i], CQL_FIELD_VALUE));
+
+	cql_foreach(CqlSelector, selector, selectors)
+	{
+		if (cql_is_untyped(selector->term))
+			ereport(ERROR, errcode(ERRCODE_INDETERMINATE_DATATYPE),
+					errmsg("cannot tell the type of %s", cql_format_term(selector->term)),
+					errhint("Put a type before it, as in (int) 1."));
+
+		const CqlExpr *expr = cql_bind(scope, selector->term, NULL, "a selector");
+
+		add_output(query, scratch, output_name(scope, selector, expr), expr);
+	}
+}
+
+/* The first selected column of that role, or NULL. */
+static const CqlColumn *
+selected(const CqlQuery *query, CqlRole role)
+{
+	ListCell *cell;
+
+	foreach(cell, query->scope.fields)
+	{
+		const CqlField *field = lfirst(cell);
+
+		if (field->column->role == role)
+			return field->column;
+	}
+	return NULL;
+}
+
+static void
+check_statics(const CqlQuery *query)
+{
+	if (selected(query, CQL_STATIC) && !selected(query, CQL_CLUSTERING_KEY) &&
+		!selected(query, CQL_REGULAR) && cql_restriction_of(query->where, CQL_CLUSTERING_KEY))
+		ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
+				errmsg("a SELECT of static columns alone cannot restrict clustering columns"));
+}
+
+static void
+check_distinct(CqlQuery *query)
+{
+	const CqlTable *table = query->scope.table;
+
+	for (CqlRole role = CQL_CLUSTERING_KEY; role <= CQL_REGULAR;
+		 role += CQL_REGULAR - CQL_CLUSTERING_KEY)
+	{
+		const CqlPredicate *restriction = cql_restriction_of(query->where, role);
+		const CqlColumn *column = restriction ? restriction->column : selected(query, role);
+
+		if (column != NULL)
+			ereport(
+				ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
+				errmsg("SELECT DISTINCT cannot use column \"%s\"", column->name),
+				errdetail("It selects and restricts only the partition key and static columns."));
+	}
+
+	for (int i = 0; !query->where->keyed && i < table->npartition; i++)
+	{
+		int nselected = list_length(query->scope.fields);
+
+		if (cql_field(&query->scope, &table->columns[i], CQL_FIELD_VALUE) == nselected)
+			ereport(
+				ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
+				errmsg(
+					"SELECT DISTINCT over the whole table must select partition key column \"%s\"",
+					table->columns[i].name));
+	}
+}
+
+/* Moves *next past a column of the key.  Only columns that = fixes may be passed over. */
+static void
+step_to(const CqlQuery *query, const char *clause, const CqlColumn *column, int *next)
+{
+	const CqlColumn *columns = query->scope.table->columns;
+
+	while (*next < column->position && cql_is_fixed(query->where, &columns[*next]))
+		(*next)++;
+	if (*next != column->position)
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
+			errmsg("column \"%s\" is out of place in %s", column->name, clause),
+			errdetail(
+				"The columns must be in the order of the key, and only those fixed by = may be left out."));
+	(*next)++;
+}
+
+static void
+bind_groups(CqlQuery *query, CqlList terms)
+{
+	const CqlTable *table = query->scope.table;
+
+	cql_foreach(CqlTerm, term, terms)
+	{
+		if (term->kind != CQL_TERM_COLUMN)
+			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+					errmsg("GROUP BY takes only columns, not %s", cql_format_term(term)));
+
+		const CqlColumn *column = cql_find_column(table, term->text, false);
+
+		if (!cql_is_key(column))
+			ereport(ERROR, errcode(ERRCODE_GROUPING_ERROR),
+					errmsg("cannot group by column \"%s\", which is not in the primary key",
+						   column->name));
+		step_to(query, "GROUP BY", column, &query->ngrouped);
+	}
+	if (terms.count > 0 && query->ngrouped < table->npartition)
+		ereport(ERROR, errcode(ERRCODE_GROUPING_ERROR),
+				errmsg("GROUP BY must cover the whole partition key"));
+	if (query->distinct && query->ngrouped > table->npartition)
+		ereport(ERROR, errcode(ERRCODE_GROUPING_ERROR),
+				errmsg("SELECT DISTINCT cannot group by clustering columns"));
+	query->grouping = terms.count > 0 || query->scope.aggregates != NIL;
+}
+
+static void
+bind_order(CqlQuery *query, CqlList orderings)
+{
+	const CqlTable *table = query->scope.table;
+	const CqlWhere *where = query->where;
+	int next = table->npartition;
+	List *columns = NIL;
+
+	cql_foreach(CqlOrdering, ordering, orderings)
+	{
+		const CqlColumn *column = cql_find_column(table, ordering->column, false);
+		bool reverse = ordering->descending != column->descending;
+
+		if (!where->keyed || where->uses_index)
+			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+					errmsg("ORDER BY needs the partition key restricted by = or IN, and no index"));
+		if (column->role != CQL_CLUSTERING_KEY)
+			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+					errmsg("cannot order by column \"%s\", which is not a clustering column",
+						   column->name),
+					errhint("Create a materialized view that is clustered by it."));
+		step_to(query, "ORDER BY", column, &next);
+		if (columns != NIL && reverse != query->reverse)
+			ereport(
+				ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("ORDER BY must follow the clustering order of \"%s\", or reverse all of it",
+					   table->name));
+		query->reverse = reverse;
+		columns = lappend(columns, (void *) column);
+	}
+	if (cql_has_in(where, CQL_PARTITION_KEY))
+		query->merge_by = columns;
+	if (query->distinct && query->merge_by != NIL)
+		ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
+				errmsg("SELECT DISTINCT cannot order several partitions by clustering columns"));
+}
+
+static int64
+bind_limit(const CqlQuery *query, const CqlTerm *term, const char *clause)
+{
+	if (term == NULL)
+		return PG_INT64_MAX;
+
+	const CqlValue *limit = cql_term_value(&query->scope, term, cql_scalar_type(CQL_INT), clause);
+
+	if (limit == NULL || limit->integer <= 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_ROW_COUNT_IN_LIMIT_CLAUSE),
+				errmsg("%s must be positive", clause));
+	return limit->integer;
+}
+
+CqlQuery *
+cql_bind_query(CqlScript *script, const CqlStatement *statement)
+{
+	const CqlSelect *select = &statement->select;
+	CqlQuery *query = palloc0(sizeof(CqlQuery));
+
+	query->scope =
+		(CqlScope){script, cql_table(cql_find_relation(statement->name, false)), true, NIL, NIL};
+	query->distinct = select->distinct;
+	bind_outputs(query, select->selectors);
+	query->where = cql_bind_where(&query->scope, statement->where);
+
+	check_statics(query);
+	cql_check_filtering(query->where, select->allow_filtering);
+	if (query->distinct)
+		check_distinct(query);
+	bind_groups(query, select->group_by);
+	bind_order(query, select->order_by);
+
+	query->limit = bind_limit(query, select->limit, "LIMIT");
+	query->partition_limit = bind_limit(query, select->partition_limit, "PER PARTITION LIMIT");
+	if (select->partition_limit && (query->distinct || (query->grouping && query->ngrouped == 0)))
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg(
+				"PER PARTITION LIMIT cannot go with DISTINCT, or with aggregates and no GROUP BY"));
+	return query;
+}

@@ -1,0 +1,263 @@
+/*
+ * table.c
+ *	  A wide table as CQL sees it.
+ *
+ * The description is made anew for each statement, from caches that PostgreSQL
+ * keeps right.  What the catalogs cannot tell is in two options of a column:
+ * cql_type, such as "set<text>", and cql_index, such as "by_tag:values".
+ */
+#include "postgres.h"
+
+#include "access/relation.h"
+#include "access/reloptions.h"
+#include "catalog/namespace.h"
+#include "catalog/pg_collation.h"
+#include "catalog/pg_type.h"
+#include "commands/defrem.h"
+#include "foreign/foreign.h"
+#include "nodes/makefuncs.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/syscache.h"
+
+#include "src/cql/bind/table.h"
+#include "src/view/keyed/definition.h"
+
+const char *const cql_index_kinds[] = {"plain", "keys", "values", "entries", "full"};
+
+const char *
+cql_checked_name(const char *name)
+{
+	if (name != NULL && strlen(name) >= NAMEDATALEN)
+		ereport(ERROR, errcode(ERRCODE_NAME_TOO_LONG),
+				errmsg("name \"%s\" is longer than %d bytes", name, NAMEDATALEN - 1));
+	return name;
+}
+
+Oid
+cql_find_relation(CqlName name, bool missing_ok)
+{
+	RangeVar *range = makeRangeVar((char *) cql_checked_name(name.keyspace),
+								   (char *) cql_checked_name(name.name), -1);
+
+	return RangeVarGetRelid(range, AccessShareLock, missing_ok);
+}
+
+static const char *
+find_option(List *options, const char *name)
+{
+	ListCell *cell;
+
+	foreach(cell, options)
+	{
+		if (strcmp(lfirst_node(DefElem, cell)->defname, name) == 0)
+			return defGetString(lfirst_node(DefElem, cell));
+	}
+	return NULL;
+}
+
+List *
+cql_views(Oid base_relid)
+{
+	Relation base = relation_open(base_relid, AccessShareLock);
+	List *views = wide_views(base);
+
+	relation_close(base, NoLock);
+	return views;
+}
+
+const WideView *
+cql_view(Oid relid)
+{
+	Oid base_relid = wide_view_base(relid);
+	List *views = OidIsValid(base_relid) ? cql_views(base_relid) : NIL;
+	ListCell *cell;
+
+	foreach(cell, views)
+	{
+		if (((const WideView *) lfirst(cell))->relid == relid)
+			return lfirst(cell);
+	}
+	return NULL;
+}
+
+/* A view's column has the type of the column that it copies. */
+static const char *
+inherited_type_option(Oid relid, AttrNumber attnum)
+{
+	const WideView *view = cql_view(relid);
+
+	if (view == NULL || !IsA(view->exprs[attnum - 1], Var))
+		return NULL;
+	return find_option(
+		GetForeignColumnOptions(view->base_relid, castNode(Var, view->exprs[attnum - 1])->varattno),
+		"cql_type");
+}
+
+static CqlColumn
+describe_column(const CqlTable *table, Form_pg_attribute attribute)
+{
+	const WideColumn *wide = &table->wide->columns[attribute->attnum - 1];
+	List *options = GetForeignColumnOptions(table->relid, attribute->attnum);
+	const char *type_option = find_option(options, "cql_type");
+	CqlColumn column = {
+		.name = pstrdup(NameStr(attribute->attname)),
+		.attnum = attribute->attnum,
+		.role = wide->is_static ? CQL_STATIC : CQL_REGULAR,
+		.position = wide->key_index,
+		.sql_type = getBaseType(attribute->atttypid),
+		.collated =
+			OidIsValid(attribute->attcollation) && attribute->attcollation != C_COLLATION_OID,
+		.indexes = find_option(options, "cql_index"),
+	};
+
+	if (table->is_view && (column.sql_type == JSONBOID || type_is_array(column.sql_type)))
+		type_option = inherited_type_option(table->relid, attribute->attnum);
+	column.type = cql_column_type(attribute->atttypid, type_option);
+	column.sql_name = quote_identifier(column.name);
+	if (wide->key_index >= 0)
+	{
+		column.role = wide->key_index < table->npartition ? CQL_PARTITION_KEY : CQL_CLUSTERING_KEY;
+		column.descending = table->wide->keys[wide->key_index].descending;
+	}
+	return column;
+}
+
+/* The key, then statics, then the rest; those two by name. */
+static int
+compare_columns(const void *a, const void *b)
+{
+	const CqlColumn *x = a;
+	const CqlColumn *y = b;
+
+	if (x->role != y->role)
+		return (int) x->role - (int) y->role;
+	if (cql_is_key(x))
+		return x->position - y->position;
+	return strcmp(x->name, y->name);
+}
+
+const CqlTable *
+cql_table(Oid relid)
+{
+	Relation rel = relation_open(relid, AccessShareLock);
+	CqlTable *table = palloc0(sizeof(CqlTable));
+
+	table->wide = wide_table(rel);
+	table->relid = relid;
+	table->schema = RelationGetNamespace(rel);
+	table->keyspace = get_namespace_name(table->schema);
+	table->name = pstrdup(RelationGetRelationName(rel));
+	table->sql_name = quote_qualified_identifier(table->keyspace, table->name);
+	table->is_view = wide_view_options(relid).source != NULL;
+	table->npartition = table->wide->npartition;
+	table->nkeys = table->wide->nkeys;
+	table->columns = palloc(sizeof(CqlColumn) * table->wide->natts);
+
+	for (int i = 0; i < table->wide->natts; i++)
+	{
+		Form_pg_attribute attribute = TupleDescAttr(RelationGetDescr(rel), i);
+
+		if (attribute->attisdropped)
+			continue;
+		table->columns[table->ncolumns++] = describe_column(table, attribute);
+		if (table->wide->columns[i].key_index < 0 &&
+			(attribute->atthasdef || attribute->attnotnull))
+			table->is_strict = true;
+	}
+	qsort(table->columns, table->ncolumns, sizeof(CqlColumn), compare_columns);
+	for (int i = 0; i < table->ncolumns; i++)
+		table->columns[i].position = i;
+
+	relation_close(rel, NoLock);
+	return table;
+}
+
+const CqlColumn *
+cql_find_column(const CqlTable *table, const char *name, bool missing_ok)
+{
+	const CqlColumn *other_case = NULL;
+
+	for (int i = 0; i < table->ncolumns; i++)
+	{
+		if (strcmp(table->columns[i].name, name) == 0)
+			return &table->columns[i];
+	}
+	if (missing_ok)
+		return NULL;
+
+	for (int i = 0; i < table->ncolumns; i++)
+	{
+		if (pg_strcasecmp(table->columns[i].name, name) == 0)
+			other_case = &table->columns[i];
+	}
+	ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+			errmsg("column \"%s\" of table \"%s\" does not exist", name, table->name),
+			other_case ? errhint("Perhaps you meant \"%s\".  Only quoted names keep their case.",
+								 other_case->name)
+					   : 0);
+}
+
+const char *
+cql_label(const CqlColumn *column)
+{
+	return psprintf("column \"%s\"", column->name);
+}
+
+/* A view has one row for each row of its base, and its key is never static or a collection. */
+bool
+cql_index_is_view(const CqlColumn *column)
+{
+	return column->role != CQL_STATIC && cql_is_scalar(column->type) &&
+		   wide_key_type(column->sql_type) != NULL;
+}
+
+List *
+cql_indexes(const CqlTable *table, const CqlColumn *column)
+{
+	List *indexes = NIL;
+	char *rest = NULL;
+
+	if (column->indexes == NULL)
+		return NIL;
+
+	for (char *name = strtok_r(pstrdup(column->indexes), " :", &rest); name != NULL;
+		 name = strtok_r(NULL, " :", &rest))
+	{
+		const char *kind = strtok_r(NULL, " :", &rest);
+		CqlIndex *index = palloc(sizeof(CqlIndex));
+
+		*index = (CqlIndex){name, CQL_INDEX_FULL, column};
+		while (index->kind > CQL_INDEX_PLAIN &&
+			   (kind == NULL || strcmp(kind, cql_index_kinds[index->kind]) != 0))
+			index->kind--;
+
+		/* SQL may have dropped the view. */
+		if (!cql_index_is_view(column) ||
+			wide_view_base(get_relname_relid(name, table->schema)) == table->relid)
+			indexes = lappend(indexes, index);
+	}
+	return indexes;
+}
+
+bool
+cql_mentions_index(Oid relid, const char *name)
+{
+	HeapTuple tuple;
+	bool mentioned = false;
+
+	for (AttrNumber attnum = 1;
+		 !mentioned && HeapTupleIsValid(tuple = SearchSysCache2(ATTNUM, ObjectIdGetDatum(relid),
+																Int16GetDatum(attnum)));
+		 attnum++)
+	{
+		bool is_null;
+		Datum options = SysCacheGetAttr(ATTNUM, tuple, Anum_pg_attribute_attfdwoptions, &is_null);
+		const char *indexes =
+			is_null ? NULL : find_option(untransformRelOptions(options), "cql_index");
+
+		mentioned = indexes != NULL && strstr(indexes, name) != NULL;
+		ReleaseSysCache(tuple);
+	}
+	return mentioned;
+}

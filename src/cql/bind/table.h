@@ -1,0 +1,100 @@
+/*
+ * table.h
+ *	  A wide table as CQL sees it.
+ */
+#ifndef WIDE_CQL_BIND_TABLE_H
+#define WIDE_CQL_BIND_TABLE_H
+
+#include "src/catalog/table.h"
+#include "src/cql/types/type.h"
+#include "src/view/keyed/view.h"
+
+typedef enum CqlRole
+{
+	CQL_PARTITION_KEY,
+	CQL_CLUSTERING_KEY,
+	CQL_STATIC,
+	CQL_REGULAR
+} CqlRole;
+
+typedef struct CqlColumn
+{
+	const char *name;
+	const char *sql_name; /* quoted */
+	AttrNumber attnum;
+	CqlRole role;
+	int position; /* among the table's columns, and so in the key */
+	bool descending;
+	const CqlType *type;
+	Oid sql_type;		 /* seen through domains */
+	bool collated;		 /* SQL does not sort it by bytes */
+	const char *indexes; /* its option cql_index, or NULL */
+} CqlColumn;
+
+typedef struct CqlTable
+{
+	Oid relid;
+	Oid schema;
+	const char *keyspace;
+	const char *name;
+	const char *sql_name; /* qualified and quoted */
+	const WideTable *wide;
+	bool is_view;
+	bool is_strict; /* a column outside the key has a default or cannot be null */
+	int npartition;
+	int nkeys;
+	int ncolumns;
+	CqlColumn *columns; /* as SELECT * gives them */
+} CqlTable;
+
+typedef enum CqlIndexKind
+{
+	CQL_INDEX_PLAIN,
+	CQL_INDEX_KEYS,
+	CQL_INDEX_VALUES,
+	CQL_INDEX_ENTRIES,
+	CQL_INDEX_FULL
+} CqlIndexKind;
+
+typedef struct CqlIndex
+{
+	const char *name;
+	CqlIndexKind kind;
+	const CqlColumn *column;
+} CqlIndex;
+
+extern const char *const cql_index_kinds[];
+
+/* Locks the relation against DDL until the transaction ends.  A missing one is an error, or
+ * InvalidOid. */
+extern Oid cql_find_relation(CqlName name, bool missing_ok);
+
+/* Describes a relation, in the current memory context.  One that is not wide is 42809. */
+extern const CqlTable *cql_table(Oid relid);
+
+extern const CqlColumn *cql_find_column(const CqlTable *table, const char *name, bool missing_ok);
+
+/* The views of a table, its indexes among them; and the definition of one, or NULL. */
+extern List *cql_views(Oid base_relid);
+extern const WideView *cql_view(Oid relid);
+
+/* For messages: column "name". */
+extern const char *cql_label(const CqlColumn *column);
+
+/* The indexes on a column, and whether an index on it is a view. */
+extern List *cql_indexes(const CqlTable *table, const CqlColumn *column);
+extern bool cql_index_is_view(const CqlColumn *column);
+
+/* Whether the table may have an index of that name.  Takes no lock. */
+extern bool cql_mentions_index(Oid relid, const char *name);
+
+/* Refuses a name that PostgreSQL would cut short. */
+extern const char *cql_checked_name(const char *name);
+
+static inline bool
+cql_is_key(const CqlColumn *column)
+{
+	return column->role <= CQL_CLUSTERING_KEY;
+}
+
+#endif /* WIDE_CQL_BIND_TABLE_H */

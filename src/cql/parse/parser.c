@@ -1,0 +1,176 @@
+/*
+ * parser.c
+ *	  Feeding the scanner's tokens to the grammar.
+ */
+#include <string.h>
+
+#include "src/cql/parse/syntax.h"
+
+#include "src/cql/parse/grammar.h"
+
+CqlParser *
+cql_parser_create(const char *script, size_t length, CqlAllocator allocate)
+{
+	CqlParser *parser = allocate(sizeof(CqlParser));
+
+	parser->allocate = allocate;
+	parser->script = parser->counted = parser->line_start = script;
+	parser->line = 1;
+	cql_scanner_start(parser, length);
+	return parser;
+}
+
+const CqlFault *
+cql_parser_fault(const CqlParser *parser)
+{
+	return parser->fault.message ? &parser->fault : NULL;
+}
+
+int
+cql_parser_markers(const CqlParser *parser)
+{
+	return parser->nmarkers;
+}
+
+/* The line of a place in the script, which is not before the last one asked about. */
+int
+cql_line_of(CqlParser *parser, const char *place)
+{
+	for (; parser->counted < place; parser->counted++)
+	{
+		const char *at = parser->counted;
+
+		/* A place is never at the end of a line, so at[1] is in the script. */
+		if (*at == '\n' || (*at == '\r' && (at + 1 == place || at[1] != '\n')))
+		{
+			parser->line++;
+			parser->line_start = at + 1;
+		}
+	}
+	return parser->line;
+}
+
+static const CqlToken *
+peek(CqlParser *parser)
+{
+	if (parser->ahead.start == NULL)
+	{
+		parser->ahead = cql_scan(parser);
+		if (parser->ahead.kind == CQL_TOKEN_WORD)
+			parser->ahead.kind = cql_keyword(&parser->ahead);
+	}
+	return &parser->ahead;
+}
+
+CqlToken
+cql_next_token(CqlParser *parser)
+{
+	CqlToken token = *peek(parser);
+
+	if (token.kind != END_OF_SCRIPT)
+		parser->ahead.start = NULL;
+	return token;
+}
+
+/*
+ * JSON, DISTINCT and KEY are not reserved, and one token of lookahead cannot
+ * tell "SELECT json (a)" from a call.  Their neighbours can.
+ */
+static int
+kind_in_context(CqlParser *parser)
+{
+	const CqlToken *token = &parser->token;
+	int before = parser->previous.kind;
+
+	if (token->kind == K_KEY && before == K_CONTAINS)
+		return K_KEY_OF_MAP;
+	if (token->kind != NAME)
+		return token->kind;
+
+	bool json = cql_token_is(token, "json");
+
+	if (!json && !cql_token_is(token, "distinct"))
+		return NAME;
+
+	int after = peek(parser)->kind;
+
+	if (json && (after == STRING || after == '?' || after == ':') && before != K_SELECT)
+		return K_JSON;
+	if ((before == K_SELECT || (before == K_JSON && !json)) && after != K_FROM && after != K_AS &&
+		after != ',')
+		return json ? K_JSON : K_DISTINCT;
+	return NAME;
+}
+
+/* What a token says: a word in lower case, or what is between quotes. */
+static const char *
+token_text(CqlParser *parser, const CqlToken *token)
+{
+	char *text = parser->allocate(token->length + 1);
+	char first = token->start[0];
+
+	if (first == '$')
+		return memcpy(text, token->start + 2, token->length - 4);
+
+	if (first == '\'' || first == '"')
+	{
+		for (size_t from = 1, to = 0; from < token->length - 1; from++)
+		{
+			text[to++] = token->start[from];
+			from += token->start[from] == first;
+		}
+		return text;
+	}
+
+	for (size_t i = 0; i < token->length; i++)
+		text[i] = cql_fold(token->start[i]);
+	return text;
+}
+
+int
+cql_grammar_lex(CQL_GRAMMAR_STYPE *value, CqlParser *parser)
+{
+	if (parser->fault.message != NULL)
+		return CQL_GRAMMAR_error;
+
+	parser->previous = parser->token;
+	parser->token = cql_next_token(parser);
+
+	int kind = parser->token.kind = kind_in_context(parser);
+
+	if (parser->ntokens < 2)
+		parser->opening[parser->ntokens++] = parser->token;
+
+	parser->nesting += (kind == '(' || kind == '[' || kind == '{');
+	parser->nesting -= (kind == ')' || kind == ']' || kind == '}');
+	if (parser->nesting > CQL_MAX_DEPTH)
+		cql_too_deep(parser);
+
+	/* Every token that has a value has a string. */
+	if (kind >= NAME && (kind == BOOLEAN || !cql_is_reserved(kind)))
+		value->NAME = token_text(parser, &parser->token);
+
+	return kind < 0 ? CQL_GRAMMAR_UNDEF : kind;
+}
+
+CqlStatement *
+cql_parse_next(CqlParser *parser)
+{
+	while (peek(parser)->kind == ';')
+		cql_next_token(parser);
+
+	parser->ntokens = 0;
+	parser->opening[1] = *peek(parser);
+	parser->statement =
+		cql_node(parser, CqlStatement, .line = cql_line_of(parser, peek(parser)->start));
+	cql_grammar_parse(parser);
+	return parser->fault.message ? NULL : parser->statement;
+}
+
+CqlTypeName *
+cql_parse_type(CqlParser *parser)
+{
+	parser->ahead = (CqlToken){ONLY_A_TYPE, parser->script, 0};
+	cql_grammar_parse(parser);
+	return parser->fault.message ? NULL : parser->type;
+}

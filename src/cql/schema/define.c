@@ -1,0 +1,230 @@
+/*
+ * define.c
+ *	  The statements that define things, and those about keyspaces.
+ */
+#include "postgres.h"
+
+#include "catalog/namespace.h"
+#include "catalog/pg_class.h"
+#include "catalog/pg_namespace.h"
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "utils/acl.h"
+#include "utils/builtins.h"
+#include "utils/guc.h"
+#include "utils/lsyscache.h"
+
+#include "src/cql/bind/sql.h"
+#include "src/cql/schema/schema.h"
+
+Oid
+cql_find_keyspace(const char *name)
+{
+	if (name != NULL)
+		return get_namespace_oid(cql_checked_name(name), false);
+
+	List *path = fetch_search_path(false);
+
+	if (path == NIL)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_SCHEMA), errmsg("no keyspace is in use"),
+				errhint("Name one, or run USE."));
+	return linitial_oid(path);
+}
+
+List *
+cql_list_oids(const char *query)
+{
+	uint64 count = cql_sql_run(cql_sql(query));
+	List *oids = NIL;
+	bool is_null;
+
+	for (uint64 i = 0; i < count; i++)
+		oids = lappend_oid(oids, DatumGetObjectId(SPI_getbinval(
+									 SPI_tuptable->vals[i], SPI_tuptable->tupdesc, 1, &is_null)));
+	SPI_freetuptable(SPI_tuptable);
+	return oids;
+}
+
+List *
+cql_list_tables(Oid schema)
+{
+	List *relids =
+		cql_list_oids("SELECT c.oid FROM pg_catalog.pg_foreign_table f JOIN pg_catalog.pg_class c"
+					  " ON c.oid OPERATOR(pg_catalog.=) f.ftrelid ORDER BY c.relname");
+	List *tables = NIL;
+	ListCell *cell;
+
+	foreach(cell, relids)
+	{
+		if (get_rel_namespace(lfirst_oid(cell)) == schema && wide_is_wide(lfirst_oid(cell)))
+			tables = lappend_oid(tables, lfirst_oid(cell));
+	}
+	return tables;
+}
+
+bool
+cql_is_word_character(char c)
+{
+	return c == '_' || (!IS_HIGHBIT_SET(c) && isalnum((unsigned char) c));
+}
+
+const char *
+cql_new_name(const char *name)
+{
+	for (const char *at = cql_checked_name(name); *at != '\0'; at++)
+	{
+		if (!cql_is_word_character(*at))
+			ereport(ERROR, errcode(ERRCODE_INVALID_NAME),
+					errmsg("name \"%s\" may have only letters, digits and underscores", name));
+	}
+	return name;
+}
+
+static const CqlTable *
+find_table(CqlName name, bool if_exists, bool view)
+{
+	Oid relid = cql_find_relation(name, if_exists);
+
+	if (!OidIsValid(relid))
+		return NULL;
+
+	const CqlTable *table = cql_table(relid);
+
+	if (table->is_view != view)
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				view ? errmsg("\"%s\" is a table, not a materialized view", table->name)
+					 : errmsg("\"%s\" is a materialized view, not a table", table->name));
+	return table;
+}
+
+/* NULL after IF EXISTS. */
+static const CqlTable *
+table_to_alter(CqlName name, bool if_exists, bool view)
+{
+	const CqlTable *table = find_table(name, if_exists, view);
+
+	if (table != NULL && !object_ownercheck(RelationRelationId, table->relid, GetUserId()))
+		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_FOREIGN_TABLE, table->name);
+	return table;
+}
+
+/* Either name may give the keyspace of both. */
+const CqlTable *
+cql_base_to_extend(const CqlStatement *statement)
+{
+	CqlName base = statement->definition.base;
+	const char *keyspace = statement->name.keyspace;
+
+	if (keyspace != NULL && base.keyspace != NULL && strcmp(keyspace, base.keyspace) != 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
+				errmsg("\"%s\" must be in the keyspace of its table", statement->name.name));
+	return table_to_alter((CqlName){keyspace ? keyspace : base.keyspace, base.name}, false, false);
+}
+
+/* As in Cassandra, the keyspace stays in use for the session, and hides every other. */
+static void
+use_keyspace(const char *name)
+{
+	LookupExplicitNamespace(cql_checked_name(name), false);
+	set_config_option("search_path", quote_identifier(name), PGC_USERSET, PGC_S_SESSION,
+					  GUC_ACTION_SET, true, 0, false);
+}
+
+static void
+create_keyspace(CqlScript *script, const CqlStatement *statement)
+{
+	const char *name = cql_new_name(statement->name.name);
+
+	cql_read_options(script, statement);
+	if (!statement->if_not_exists || !OidIsValid(get_namespace_oid(name, true)))
+		cql_run_ddl(psprintf("CREATE SCHEMA %s", quote_identifier(name)));
+}
+
+/* There is no CASCADE: whatever CQL cannot see keeps the schema from being dropped. */
+static void
+drop_keyspace(const char *name, bool if_exists)
+{
+	Oid schema = get_namespace_oid(cql_checked_name(name), if_exists);
+	StringInfo tables = makeStringInfo();
+	ListCell *cell;
+
+	if (!OidIsValid(schema))
+		return;
+
+	List *relids = cql_list_tables(schema);
+
+	for (int views = true; views >= false; views--)
+	{
+		resetStringInfo(tables);
+		foreach(cell, relids)
+		{
+			if (get_rel_name(lfirst_oid(cell)) != NULL &&
+				(wide_view_options(lfirst_oid(cell)).source != NULL) == views)
+				appendStringInfo(tables, "%s%s", tables->len > 0 ? ", " : "",
+								 quote_qualified_identifier(name, get_rel_name(lfirst_oid(cell))));
+		}
+		if (tables->len > 0)
+			cql_run_ddl(psprintf("DROP FOREIGN TABLE %s", tables->data));
+	}
+	cql_run_ddl(psprintf("DROP SCHEMA %s", quote_identifier(name)));
+}
+
+static void
+alter_relation(CqlScript *script, const CqlStatement *statement)
+{
+	CqlStatementKind kind = statement->kind;
+	const CqlTable *table =
+		table_to_alter(statement->name, statement->if_exists, kind >= CQL_CREATE_VIEW);
+
+	if (table == NULL)
+		return;
+	if (kind == CQL_ALTER_TABLE || kind == CQL_ALTER_VIEW)
+		cql_apply_options(table->relid, cql_read_options(script, statement));
+	else if (kind == CQL_DROP_TABLE)
+		cql_drop_table(table);
+	else if (kind == CQL_DROP_VIEW)
+		cql_run_ddl(psprintf("DROP FOREIGN TABLE %s", table->sql_name));
+	else
+		cql_alter_columns(table, statement);
+}
+
+void
+cql_define(CqlScript *script, const CqlStatement *statement)
+{
+	switch (statement->kind)
+	{
+		case CQL_USE:
+			use_keyspace(statement->name.name);
+			break;
+		case CQL_TRUNCATE:
+			cql_run_ddl(
+				psprintf("TRUNCATE ONLY %s", find_table(statement->name, false, false)->sql_name));
+			break;
+		case CQL_CREATE_KEYSPACE:
+			create_keyspace(script, statement);
+			break;
+		case CQL_ALTER_KEYSPACE:
+			if (OidIsValid(get_namespace_oid(cql_checked_name(statement->name.name),
+											 statement->if_exists)))
+				cql_read_options(script, statement);
+			break;
+		case CQL_DROP_KEYSPACE:
+			drop_keyspace(statement->name.name, statement->if_exists);
+			break;
+		case CQL_CREATE_TABLE:
+			cql_create_table(script, statement);
+			break;
+		case CQL_CREATE_VIEW:
+			cql_create_view(script, statement);
+			break;
+		case CQL_CREATE_INDEX:
+			cql_create_index(statement);
+			break;
+		case CQL_DROP_INDEX:
+			cql_drop_index(statement);
+			break;
+		default:
+			alter_relation(script, statement);
+	}
+}

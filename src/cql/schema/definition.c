@@ -1,0 +1,204 @@
+/*
+ * definition.c
+ *	  The CQL that makes a table, a view or an index again.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_class.h"
+#include "commands/comment.h"
+#include "miscadmin.h"
+#include "nodes/nodeFuncs.h"
+#include "utils/acl.h"
+#include "utils/lsyscache.h"
+
+#include "src/cql/bind/mutation.h"
+#include "src/cql/schema/schema.h"
+
+void
+cql_check_may_describe(const CqlTable *table)
+{
+	if (pg_class_aclcheck(table->relid, GetUserId(), ACL_SELECT) != ACLCHECK_OK)
+		aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_FOREIGN_TABLE, table->name);
+}
+
+static const char *
+qualified_name(const CqlTable *table)
+{
+	return psprintf("%s.%s", cql_quote_name(table->keyspace), cql_quote_name(table->name));
+}
+
+static void
+add_names(StringInfo out, const CqlTable *table, int from, int to)
+{
+	for (int i = from; i < to; i++)
+		appendStringInfo(out, "%s%s", i > 0 ? ", " : "", cql_quote_name(table->columns[i].name));
+}
+
+static void
+add_primary_key(StringInfo out, const CqlTable *table)
+{
+	appendStringInfoString(out, table->npartition > 1 ? "    PRIMARY KEY ((" : "    PRIMARY KEY (");
+	add_names(out, table, 0, table->npartition);
+	appendStringInfoString(out, table->npartition > 1 ? ")" : "");
+	add_names(out, table, table->npartition, table->nkeys);
+	appendStringInfoChar(out, ')');
+}
+
+static void
+add_options(StringInfo out, const CqlTable *table, const char *lead)
+{
+	const char *comment = GetComment(table->relid, RelationRelationId, 0);
+	int64 ttl = table->wide->default_ttl;
+	const char *and = "\n    AND ";
+
+	if (table->nkeys > table->npartition)
+	{
+		appendStringInfo(out, "%sCLUSTERING ORDER BY (", lead);
+		for (int i = table->npartition; i < table->nkeys; i++)
+			appendStringInfo(out, "%s %s%s", cql_quote_name(table->columns[i].name),
+							 table->columns[i].descending ? "DESC" : "ASC",
+							 i + 1 < table->nkeys ? ", " : ")");
+		lead = and;
+	}
+	if (comment != NULL)
+	{
+		appendStringInfo(out, "%scomment = %s", lead,
+						 cql_format_literal(cql_scalar_type(CQL_TEXT), cql_text_value(comment)));
+		lead = and;
+	}
+	if (ttl > 0)
+		appendStringInfo(out, "%sdefault_time_to_live = %d", lead,
+						 (int) Min(((ttl - 1) / USECS_PER_SEC) + 1, CQL_MAX_TTL));
+	appendStringInfoChar(out, ';');
+}
+
+static const CqlColumn *
+column_of(const CqlTable *table, const Node *node)
+{
+	while (IsA(node, RelabelType))
+		node = (const Node *) ((const RelabelType *) node)->arg;
+	for (int i = 0; IsA(node, Var) && i < table->ncolumns; i++)
+	{
+		if (table->columns[i].attnum == ((const Var *) node)->varattno)
+			return &table->columns[i];
+	}
+	return NULL;
+}
+
+/* Adds a condition that compares a column of the base's key with constants.  False for any other.
+ */
+static bool
+add_condition(StringInfo out, const CqlTable *base, const Node *node)
+{
+	bool is_list = IsA(node, ScalarArrayOpExpr) && ((const ScalarArrayOpExpr *) node)->useOr;
+
+	if (!is_list && !(IsA(node, OpExpr) && list_length(((const OpExpr *) node)->args) == 2))
+		return false;
+
+	List *arguments =
+		is_list ? ((const ScalarArrayOpExpr *) node)->args : ((const OpExpr *) node)->args;
+	const char *op = get_opname(is_list ? ((const ScalarArrayOpExpr *) node)->opno
+										: ((const OpExpr *) node)->opno);
+	const CqlColumn *column = column_of(base, linitial(arguments));
+	const Const *constant = lsecond(arguments);
+	bool known = strcmp(op, "=") == 0;
+
+	for (CqlOperator slice = CQL_LT; !is_list && slice <= CQL_GE; slice++)
+		known |= strcmp(op, cql_operator_names[slice]) == 0;
+	if (!known || column == NULL || !cql_is_key(column) || !IsA(constant, Const) ||
+		constant->constisnull)
+		return false;
+
+	const CqlType *type = cql_column_type(constant->consttype, NULL);
+	const CqlValue *value =
+		cql_from_datum(type, getBaseType(constant->consttype), constant->constvalue);
+
+	appendStringInfo(out, " AND %s %s", cql_quote_name(column->name), is_list ? "IN (" : op);
+	if (!is_list)
+		appendStringInfo(out, " %s", cql_format_literal(type, value));
+	for (int i = 0; is_list && value != NULL && i < value->nitems; i++)
+		appendStringInfo(out, "%s%s", i > 0 ? ", " : "",
+						 value->items[i] ? cql_format_literal(type->members[0], value->items[i])
+										 : "null");
+	appendStringInfoString(out, is_list ? ")" : "");
+	return true;
+}
+
+/* NULL if CQL has no words for the view. */
+static const char *
+view_definition(const CqlTable *table)
+{
+	const WideView *view = cql_view(table->relid);
+
+	if (view == NULL || view->manual)
+		return NULL;
+
+	const CqlTable *base = cql_table(view->base_relid);
+	StringInfo out = makeStringInfo();
+	ListCell *cell;
+
+	for (int i = 0; i < table->ncolumns; i++)
+	{
+		const CqlColumn *source =
+			column_of(base, (const Node *) view->exprs[table->columns[i].attnum - 1]);
+
+		if (source == NULL || source->role == CQL_STATIC ||
+			strcmp(source->name, table->columns[i].name) != 0)
+			return NULL;
+	}
+
+	appendStringInfo(out, "CREATE MATERIALIZED VIEW %s AS\n    SELECT ", qualified_name(table));
+	if (wide_view_options(table->relid).all_columns)
+		appendStringInfoChar(out, '*');
+	else
+		add_names(out, table, 0, table->ncolumns);
+	appendStringInfo(out, "\n    FROM %s\n    WHERE ", qualified_name(base));
+	for (int i = 0; i < table->nkeys; i++)
+		appendStringInfo(out, "%s%s IS NOT NULL", i > 0 ? " AND " : "",
+						 cql_quote_name(table->columns[i].name));
+	foreach(cell, view->filter)
+	{
+		if (!add_condition(out, base, lfirst(cell)))
+			return NULL;
+	}
+	appendStringInfoChar(out, '\n');
+	add_primary_key(out, table);
+	add_options(out, table, "\n    WITH ");
+	return base->schema == table->schema ? out->data : NULL;
+}
+
+const char *
+cql_table_definition(const CqlTable *table)
+{
+	const char *as_view = table->is_view ? view_definition(table) : NULL;
+	StringInfo out = makeStringInfo();
+
+	if (as_view != NULL)
+		return as_view;
+	if (table->is_view)
+		appendStringInfoString(out, "-- CQL cannot define this view.  This table has its shape.\n");
+	if (table->wide->ttl_column != InvalidAttrNumber)
+		appendStringInfoString(out, "-- CQL has no ttl_column: give each write USING TTL.\n");
+
+	appendStringInfo(out, "CREATE TABLE %s (\n", qualified_name(table));
+	for (const CqlColumn *column = table->columns; column < table->columns + table->ncolumns;
+		 column++)
+		appendStringInfo(out, "    %s %s%s,\n", cql_quote_name(column->name),
+						 cql_format_type(column->type),
+						 column->role == CQL_STATIC ? " static" : "");
+	add_primary_key(out, table);
+	appendStringInfoString(out, "\n)");
+	add_options(out, table, " WITH ");
+	return out->data;
+}
+
+const char *
+cql_index_definition(const CqlTable *table, const CqlIndex *index)
+{
+	const char *target = cql_quote_name(index->column->name);
+
+	if (index->kind != CQL_INDEX_PLAIN)
+		target = psprintf("%s(%s)", cql_index_kinds[index->kind], target);
+	return psprintf("CREATE INDEX %s ON %s (%s);", cql_quote_name(index->name),
+					qualified_name(table), target);
+}

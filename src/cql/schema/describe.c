@@ -1,0 +1,186 @@
+/*
+ * describe.c
+ *	  DESCRIBE, whose rows are those that Cassandra's server gives.
+ */
+#include "postgres.h"
+
+#include "catalog/namespace.h"
+#include "utils/json.h"
+#include "utils/lsyscache.h"
+
+#include "src/cql/bind/expr.h"
+#include "src/cql/schema/schema.h"
+
+/* definition is NULL in a mere listing. */
+static void
+emit(CqlScript *script, Oid schema, const char *type, const char *name, const char *definition)
+{
+	StringInfo json = makeStringInfo();
+
+	appendStringInfoString(json, "{\"keyspace_name\": ");
+	escape_json(json, cql_quote_name(get_namespace_name(schema)));
+	appendStringInfo(json, ", \"type\": \"%s\", \"name\": ", type);
+	escape_json(json, cql_quote_name(name));
+	if (definition != NULL)
+	{
+		appendStringInfoString(json, ", \"create_statement\": ");
+		escape_json(json, definition);
+	}
+	appendStringInfoChar(json, '}');
+	cql_emit(script, json);
+}
+
+static void
+emit_index(CqlScript *script, const CqlTable *table, const CqlIndex *index)
+{
+	emit(script, table->schema, "index", index->name, cql_index_definition(table, index));
+}
+
+/* A table comes with its indexes and views. */
+static void
+emit_table(CqlScript *script, const CqlTable *table)
+{
+	List *indexes = cql_all_indexes(table);
+	List *views = table->is_view ? NIL : cql_materialized_views(table);
+	ListCell *cell;
+
+	emit(script, table->schema, table->is_view ? "materialized_view" : "table", table->name,
+		 cql_table_definition(table));
+	foreach(cell, indexes)
+		emit_index(script, table, lfirst(cell));
+	foreach(cell, views)
+		emit_table(script, cql_table(lfirst_oid(cell)));
+}
+
+/* The tables of a schema, and the views that have no wide base to come with. */
+static List *
+base_tables(Oid schema)
+{
+	List *relids = cql_list_tables(schema);
+	ListCell *cell;
+
+	foreach(cell, relids)
+	{
+		if (cql_view(lfirst_oid(cell)) != NULL)
+			relids = foreach_delete_current(relids, cell);
+	}
+	return relids;
+}
+
+static void
+emit_keyspace(CqlScript *script, Oid schema, bool with_tables)
+{
+	const char *name = get_namespace_name(schema);
+	List *relids = with_tables ? base_tables(schema) : NIL;
+	ListCell *cell;
+
+	emit(
+		script, schema, "keyspace", name,
+		psprintf(
+			"CREATE KEYSPACE %s WITH replication = {'class': 'SimpleStrategy', 'replication_factor': '1'};",
+			cql_quote_name(name)));
+	foreach(cell, relids)
+		emit_table(script, cql_table(lfirst_oid(cell)));
+}
+
+/* The schemas that a user could keep tables in. */
+static List *
+keyspaces(void)
+{
+	return cql_list_oids(
+		"SELECT oid FROM pg_catalog.pg_namespace"
+		" WHERE nspname OPERATOR(pg_catalog.!~) '^(pg_.*|information_schema|wide)$' ORDER BY nspname");
+}
+
+static void
+emit_keyspaces(CqlScript *script, bool in_full)
+{
+	List *schemas = keyspaces();
+	ListCell *cell;
+
+	foreach(cell, schemas)
+	{
+		if (in_full)
+			emit_keyspace(script, lfirst_oid(cell), true);
+		else
+			emit(script, lfirst_oid(cell), "keyspace", get_namespace_name(lfirst_oid(cell)), NULL);
+	}
+}
+
+static void
+list_tables(CqlScript *script)
+{
+	Oid schema = cql_find_keyspace(NULL);
+	List *relids = base_tables(schema);
+	ListCell *cell;
+
+	foreach(cell, relids)
+		emit(script, schema, "table", get_rel_name(lfirst_oid(cell)), NULL);
+}
+
+static void
+describe_relation(CqlScript *script, CqlName name)
+{
+	const CqlTable *table = cql_table(cql_find_relation(name, false));
+
+	cql_check_may_describe(table);
+	emit_table(script, table);
+}
+
+/* False if there is none. */
+static bool
+describe_index(CqlScript *script, CqlName name, bool missing_ok)
+{
+	const CqlTable *table;
+	const CqlIndex *index = cql_find_index(name, missing_ok, &table);
+
+	if (index == NULL)
+		return false;
+	cql_check_may_describe(table);
+	emit_index(script, table, index);
+	return true;
+}
+
+static void
+describe_anything(CqlScript *script, CqlName name)
+{
+	const char *word = name.keyspace == NULL ? cql_checked_name(name.name) : "";
+
+	if (strcmp(word, "keyspaces") == 0)
+		emit_keyspaces(script, false);
+	else if (strcmp(word, "tables") == 0)
+		list_tables(script);
+	else if (strcmp(word, "cluster") == 0 || strcmp(word, "types") == 0 ||
+			 strcmp(word, "functions") == 0 || strcmp(word, "aggregates") == 0)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("DESCRIBE %s is not supported", word));
+	else if (OidIsValid(get_namespace_oid(word, true)))
+		emit_keyspace(script, get_namespace_oid(word, false), true);
+	else if (!describe_index(script, name, true))
+		describe_relation(script, name);
+}
+
+void
+cql_describe(CqlScript *script, const CqlStatement *statement)
+{
+	switch (statement->kind)
+	{
+		case CQL_DESCRIBE_SCHEMA:
+			emit_keyspaces(script, true);
+			break;
+		case CQL_DESCRIBE_KEYSPACE:
+		case CQL_DESCRIBE_ONLY_KEYSPACE:
+			emit_keyspace(script, cql_find_keyspace(statement->name.name),
+						  statement->kind == CQL_DESCRIBE_KEYSPACE);
+			break;
+		case CQL_DESCRIBE_TABLE:
+		case CQL_DESCRIBE_VIEW:
+			describe_relation(script, statement->name);
+			break;
+		case CQL_DESCRIBE_INDEX:
+			describe_index(script, statement->name, false);
+			break;
+		default:
+			describe_anything(script, statement->name);
+	}
+}

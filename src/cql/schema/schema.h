@@ -1,0 +1,93 @@
+/*
+ * schema.h
+ *	  Defining and describing keyspaces, tables, views and indexes.
+ */
+#ifndef WIDE_CQL_SCHEMA_SCHEMA_H
+#define WIDE_CQL_SCHEMA_SCHEMA_H
+
+#include "src/cql/bind/script.h"
+#include "src/cql/bind/table.h"
+
+/* What WITH says that has an effect here. */
+typedef struct CqlOptions
+{
+	int64 default_ttl;	 /* seconds, or -1 if it is not given */
+	const char *comment; /* or NULL */
+} CqlOptions;
+
+/* define.c */
+
+/* Any statement from USE to DROP INDEX. */
+extern void cql_define(CqlScript *script, const CqlStatement *statement);
+
+/* The schema of that name, or with NULL the first of the search path. */
+extern Oid cql_find_keyspace(const char *name);
+
+/* The result of a query for one column of OIDs. */
+extern List *cql_list_oids(const char *query);
+
+/* The OIDs of the wide tables and views in a schema, by name. */
+extern List *cql_list_tables(Oid schema);
+
+/* The name of a new object, which Cassandra restricts to letters, digits and underscores. */
+extern const char *cql_new_name(const char *name);
+
+extern bool cql_is_word_character(char c);
+
+/* The table on which a statement creates a view or an index.  The caller must own it. */
+extern const CqlTable *cql_base_to_extend(const CqlStatement *statement);
+
+/* options.c */
+extern CqlOptions cql_read_options(CqlScript *script, const CqlStatement *statement);
+extern void cql_apply_options(Oid relid, CqlOptions options);
+
+/* Sets an option of a table or, with a name, of its column.  NULL drops it. */
+extern void cql_set_option(const CqlTable *table, const CqlColumn *column, const char *name,
+						   const char *value);
+
+/* define_table.c */
+extern void cql_create_table(CqlScript *script, const CqlStatement *statement);
+extern void cql_alter_columns(const CqlTable *table, const CqlStatement *statement);
+extern void cql_drop_table(const CqlTable *table);
+
+/* Refuses a key that is missing, names a column twice or does not match CLUSTERING ORDER BY. */
+extern void cql_check_key(const CqlDefinition *definition);
+extern void cql_check_key_column(const char *name, const CqlType *type, bool is_static);
+
+/* Some columns as the value of a key option.  A view's inherit their directions from its base. */
+extern const char *cql_key_option(CqlList names, CqlList order, const CqlTable *base);
+
+/* define_view.c */
+extern void cql_create_view(CqlScript *script, const CqlStatement *statement);
+
+/* Calls wide.create_view.  The last three, of which columns is an array of text, may be NULL. */
+extern void cql_run_create_view(const CqlTable *base, const char *name, const char *partition_key,
+								const char *clustering_key, const Datum *columns,
+								const char *condition);
+
+/* The OIDs of a table's views that are not its indexes. */
+extern List *cql_materialized_views(const CqlTable *table);
+
+/* define_index.c */
+extern void cql_create_index(const CqlStatement *statement);
+extern void cql_drop_index(const CqlStatement *statement);
+extern List *cql_all_indexes(const CqlTable *table);
+
+/* Makes or drops the view of an index, if it has one. */
+extern void cql_build_index(const CqlTable *table, const CqlIndex *index);
+extern void cql_demolish_index(const CqlTable *table, const CqlIndex *index);
+
+/* The index of that name and its table.  A missing one is an error, or NULL. */
+extern const CqlIndex *cql_find_index(CqlName name, bool missing_ok, const CqlTable **table);
+
+/* describe.c */
+extern void cql_describe(CqlScript *script, const CqlStatement *statement);
+
+/* definition.c: statements that make the thing again. */
+extern const char *cql_table_definition(const CqlTable *table);
+extern const char *cql_index_definition(const CqlTable *table, const CqlIndex *index);
+
+/* Refuses a caller who may not read the table. */
+extern void cql_check_may_describe(const CqlTable *table);
+
+#endif /* WIDE_CQL_SCHEMA_SCHEMA_H */
