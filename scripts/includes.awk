@@ -28,7 +28,7 @@ FNR == 1 {
 	split($0, quoted, "\"")
 	there = folder_of(quoted[2])
 	in_engine = there ~ /^storage\//
-	if (here ~ /^storage/ && !in_engine && quoted[2] !~ /^lsm(_env)?\.h$/)
+	if (here ~ /^storage/ && !in_engine && quoted[2] !~ /^lsm(_env|_features)?\.h$/)
 		complain("the engine includes only its own headers")
 	else if (here ~ /^src/ && in_engine)
 		complain("src/ sees the engine through lsm.h and lsm_env.h")

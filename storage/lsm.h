@@ -11,8 +11,7 @@
 #define LSM_H
 
 #include "lsm_env.h"
-
-#define LSM_FORMAT_VERSION 1
+#include "lsm_features.h"
 
 #define LSM_TOKEN_SIZE 8
 #define LSM_MAX_KEY_SIZE (32 * 1024)
@@ -28,7 +27,7 @@ typedef enum LsmStatus
 	LSM_OK,
 	LSM_STALE,		  /* the pages changed hands; never leaves the engine */
 	LSM_CORRUPT,	  /* lsm_last_error() says where */
-	LSM_WRONG_FORMAT, /* written in a format version that we do not know */
+	LSM_WRONG_FORMAT, /* has a format version or a required feature that we do not know */
 	LSM_TOO_OLD		  /* rows that the reader's clock calls live were purged */
 } LsmStatus;
 
@@ -129,6 +128,15 @@ extern void lsm_free_private_memory(Lsm *db);
 /* Bytes that the host keeps with the store, outside of any transaction. */
 extern LsmStatus lsm_get_label(Lsm *db, LsmArena *arena, LsmSlice *label);
 extern LsmStatus lsm_set_label(Lsm *db, LsmSlice label);
+
+/*
+ * Marks the store as having a feature, unless it is marked.  Call it before
+ * writing what needs the feature.  The mark stays if the transaction aborts.
+ */
+extern LsmStatus lsm_use_feature(Lsm *db, LsmFeature feature);
+
+/* Judges from the manifest as this handle last saw it. */
+extern bool lsm_has_feature(const Lsm *db, LsmFeature feature);
 
 /* ---- Reading ---- */
 

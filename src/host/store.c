@@ -221,7 +221,7 @@ wide_store_fail(const WideStore *store, LsmStatus status)
 	reason[0] = (char) pg_ascii_toupper((unsigned char) reason[0]);
 	if (status == LSM_WRONG_FORMAT)
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("store \"%s\" has an unknown format version", name),
+				errmsg("store \"%s\" is in a format that this release cannot read", name),
 				errdetail("%s.", reason),
 				errhint("Install the release of wide_fdw that wrote it, or a later one."));
 	if (status == LSM_TOO_OLD)

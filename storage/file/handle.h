@@ -55,4 +55,7 @@ extern LsmStatus lsm_edit_commit(Lsm *db);
 typedef LsmStatus (*LsmChange)(Lsm *db, LsmManifest *draft, void *arg);
 extern LsmStatus lsm_edit(Lsm *db, LsmChange change, void *arg);
 
+/* lsm_use_feature() for one who holds LSM_LOCK_WRITE and has refreshed.  It may be an edit. */
+extern LsmStatus lsm_use_feature_locked(Lsm *db, LsmFeature feature);
+
 #endif /* LSM_FILE_HANDLE_H */

@@ -7,8 +7,12 @@
 #ifndef LSM_FILE_MANIFEST_H
 #define LSM_FILE_MANIFEST_H
 
+#include "storage/file/features.h"
 #include "storage/run/run.h"
 #include "storage/run/summary.h"
+
+#define LSM_PLAIN_FORMAT 1
+#define LSM_FEATURES_FORMAT 2
 
 typedef struct LsmExtent
 {
@@ -49,6 +53,7 @@ typedef struct LsmManifest
 	uint64_t incarnation;
 	uint64_t version;
 	LsmExtent overflow; /* where it lies if the metapage is too small */
+	LsmFeatures features;
 	uint64_t next_id;
 	int64_t purged_time; /* what expired by then may be gone */
 	uint64_t flushes;
@@ -65,9 +70,15 @@ lsm_is_log(const LsmLayer *layer)
 	return layer->kind == LSM_OPEN_LOG || layer->kind == LSM_SEALED_LOG;
 }
 
-/* The body holds all but the incarnation, the version and the overflow. */
-extern void lsm_manifest_encode(const LsmManifest *manifest, LsmBuffer *body);
-extern bool lsm_manifest_decode(LsmSlice body, LsmManifest *manifest);
+/*
+ * The body holds all but the incarnation, the version and the overflow.  Encoding
+ * takes the features of the fields that are set, and returns the body's format.
+ */
+extern uint32_t lsm_manifest_encode(LsmManifest *manifest, LsmBuffer *body);
+
+/* Fills in a cleared manifest; or, with LSM_WRONG_FORMAT, *unknown. */
+extern LsmStatus lsm_manifest_decode(LsmSlice body, uint32_t format, LsmManifest *manifest,
+									 LsmUnknownFeature *unknown);
 
 /* Copies a manifest into the arena of another. */
 extern void lsm_manifest_copy(const LsmManifest *from, LsmManifest *to);

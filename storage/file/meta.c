@@ -84,10 +84,11 @@ check_header(Lsm *db, const uint8_t *meta)
 
 	if (memcmp(meta, META_MAGIC, META_FORMAT) != 0)
 		return lsm_fail(db, LSM_CORRUPT, "page 0 is not a metapage");
-	if (format != LSM_FORMAT_VERSION)
+	if (format != LSM_PLAIN_FORMAT && format != LSM_FEATURES_FORMAT)
 		return lsm_fail(db, LSM_WRONG_FORMAT,
-						"page 0 has format version %" PRIu32 ", and this release reads version %d",
-						format, LSM_FORMAT_VERSION);
+						"page 0 has format version %" PRIu32
+						", and this release reads versions %d and %d",
+						format, LSM_PLAIN_FORMAT, LSM_FEATURES_FORMAT);
 	if (lsm_load32(meta + META_CRC) !=
 		lsm_env_crc(meta + META_INCARNATION, META_SIZE - META_INCARNATION))
 		return lsm_fail(db, LSM_CORRUPT, "page 0 has a wrong checksum in its header");
@@ -115,6 +116,23 @@ read_body(Lsm *db, const uint8_t *meta, LsmSlice *body)
 }
 
 static LsmStatus
+decode_body(Lsm *db, const uint8_t *meta, LsmSlice body)
+{
+	LsmUnknownFeature unknown = {0};
+	LsmStatus status = LSM_CORRUPT;
+
+	if (lsm_load32(meta + META_BODY_CRC) == lsm_env_crc(body.data, body.len))
+		status = lsm_manifest_decode(body, lsm_load32(meta + META_FORMAT), &db->draft, &unknown);
+	if (status == LSM_WRONG_FORMAT)
+		return lsm_fail(db, status, "page 0 requires feature %d, \"%s\", which this release lacks",
+						unknown.bit, unknown.name);
+	if (status != LSM_OK)
+		return lsm_fail(db, status, "the manifest at page %" PRIu32 " is damaged",
+						db->draft.overflow.start);
+	return LSM_OK;
+}
+
+static LsmStatus
 read_draft(Lsm *db)
 {
 	clear_draft(db);
@@ -135,11 +153,7 @@ read_draft(Lsm *db)
 	db->draft.incarnation = lsm_load64(meta + META_INCARNATION);
 	db->draft.version = lsm_load64(meta + META_VERSION);
 	LSM_TRY(read_body(db, meta, &body));
-	if (lsm_load32(meta + META_BODY_CRC) != lsm_env_crc(body.data, body.len) ||
-		!lsm_manifest_decode(body, &db->draft))
-		return lsm_fail(db, LSM_CORRUPT, "the manifest at page %" PRIu32 " is damaged",
-						db->draft.overflow.start);
-	return LSM_OK;
+	return decode_body(db, meta, body);
 }
 
 LsmStatus
@@ -182,8 +196,8 @@ lsm_edit_commit(Lsm *db)
 
 	lsm_buffer_reserve(&page, LSM_PAGE_SIZE);
 	page.len = META_SIZE;
-	lsm_manifest_encode(draft, &page);
 
+	uint32_t format = lsm_manifest_encode(draft, &page);
 	LsmSlice body = lsm_slice(page.data + META_SIZE, page.len - META_SIZE);
 
 	draft->version++;
@@ -203,7 +217,7 @@ lsm_edit_commit(Lsm *db)
 	}
 
 	memcpy(page.data, META_MAGIC, META_FORMAT);
-	lsm_store32(page.data + META_FORMAT, LSM_FORMAT_VERSION);
+	lsm_store32(page.data + META_FORMAT, format);
 	lsm_store64(page.data + META_INCARNATION, draft->incarnation);
 	lsm_store64(page.data + META_VERSION, draft->version);
 	lsm_store32(page.data + META_BODY_LEN, (uint32_t) body.len);
@@ -258,4 +272,34 @@ lsm_edit(Lsm *db, LsmChange change, void *arg)
 		status = lsm_edit_commit(db);
 	lsm_env_unlock(db->env, LSM_LOCK_WRITE);
 	return status;
+}
+
+LsmStatus
+lsm_use_feature_locked(Lsm *db, LsmFeature feature)
+{
+	if (lsm_has_feature(db, feature))
+		return LSM_OK;
+	LSM_TRY(lsm_edit_begin(db));
+	lsm_features_add(&db->draft.features, feature);
+	return lsm_edit_commit(db);
+}
+
+LsmStatus
+lsm_use_feature(Lsm *db, LsmFeature feature)
+{
+	LSM_TRY(lsm_refresh(db));
+	if (lsm_has_feature(db, feature))
+		return LSM_OK;
+	lsm_env_lock(db->env, LSM_LOCK_WRITE, true);
+
+	LsmStatus status = lsm_use_feature_locked(db, feature);
+
+	lsm_env_unlock(db->env, LSM_LOCK_WRITE);
+	return status;
+}
+
+bool
+lsm_has_feature(const Lsm *db, LsmFeature feature)
+{
+	return lsm_features_have(db->manifest.features, feature);
 }

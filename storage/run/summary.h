@@ -38,7 +38,7 @@ lsm_prefix_less(LsmPrefix a, LsmPrefix b)
 	return a.high != b.high ? a.high < b.high : a.low < b.low;
 }
 
-/* Only 64-bit words, which the manifest stores in this order. */
+/* The manifest keeps it: a new member needs a line in the fields of manifest.c. */
 typedef struct LsmSummary
 {
 	uint64_t records;

@@ -18,7 +18,7 @@ my @cases = (
 	[ 'record', 'log', 8192 + $HEADER + 50, qr/log \d+, page 1: a record has a wrong checksum/ ],
 	[ 'block', 'run', 8192 + $HEADER + 30, qr/run \d+, page 1: .*checksum/ ],
 	[ 'later', 'run', 2 * 8192 + 4000, qr/run \d+, page [12]: .*checksum/ ],
-	[ 'format', 'log', $HEADER + 8, qr/format version 65, and this release reads version 1/ ]);
+	[ 'format', 'log', $HEADER + 8, qr/format version 65, and this release reads versions 1 and 2/ ]);
 my %file;
 
 for my $case (@cases)
