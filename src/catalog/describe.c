@@ -18,6 +18,7 @@
 #include "utils/syscache.h"
 
 #include "src/catalog/describe.h"
+#include "src/catalog/missing.h"
 #include "src/catalog/options.h"
 #include "src/compat.h"
 
@@ -100,6 +101,8 @@ read_column_options(WideTable *table, Form_pg_attribute attribute)
 		ereport(ERROR, BAD_DEFINITION,
 				errmsg("option \"static\" of column \"%s\" needs a clustering key", name),
 				errdetail("Without one, a partition has only one row."));
+
+	wide_describe_missing(table, attribute->attnum, wide_option(options, "missing"));
 
 	if (!wide_bool_option(options, "attributes"))
 		return;
@@ -235,6 +238,8 @@ wide_describe_table(Relation rel)
 		table->default_ttl = wide_parse_ttl("default_ttl", wide_option(options, "default_ttl"));
 	if (wide_option(options, "ttl_column") != NULL)
 		read_ttl_column(table, rel, wide_option(options, "ttl_column"));
+	table->ttl_ignore_ancient = wide_bool_option(options, "ttl_ignore_ancient");
+	table->altered_by = wide_last_altered_by(table->relid);
 	table->allow_filtering = wide_bool_option(options, "allow_filtering");
 	table->store_relid = wide_table_store(table->relid);
 	table->is_view = wide_option(options, "source") != NULL;

@@ -18,7 +18,16 @@ typedef struct WideColumn
 	bool is_static;
 	bool constrained; /* generated, or read by a constraint, a bound or a generated column */
 	WideCellType type;
+	bool filled;	 /* ALTER added it, and gave the rows of that time a value */
+	LsmCell missing; /* that value, if it was the same for all; else LSM_CELL_ABSENT */
 } WideColumn;
+
+/* Whether a stored row with no cell for the column has its missing value, and not NULL. */
+static inline bool
+wide_column_may_be_missing(const WideColumn *column)
+{
+	return column->missing.kind != LSM_CELL_ABSENT && !column->is_static;
+}
 
 typedef struct WideTable
 {
@@ -35,6 +44,10 @@ typedef struct WideTable
 	int64 default_ttl;	   /* microseconds; 0 for none */
 	AttrNumber ttl_column; /* or InvalidAttrNumber */
 	Oid ttl_type;		   /* of that column, seen through domains */
+	bool ttl_ignore_ancient;
+	bool has_filled;
+	int nmissing;			  /* columns that may be missing */
+	TransactionId altered_by; /* no earlier than the one that added the last column */
 	AttrNumber attributes_column;
 	bool allow_filtering;
 } WideTable;

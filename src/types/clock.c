@@ -14,10 +14,15 @@
 
 /* A procedure that commits starts new transactions within one statement. */
 TimestampTz
+wide_statement_time(void)
+{
+	return Max(GetCurrentStatementStartTimestamp(), GetCurrentTransactionStartTimestamp());
+}
+
+TimestampTz
 wide_now(void)
 {
-	return Max(GetCurrentStatementStartTimestamp(), GetCurrentTransactionStartTimestamp()) +
-		   wide_clock_offset;
+	return wide_statement_time() + wide_clock_offset;
 }
 
 void

@@ -7,6 +7,9 @@
 
 #include "datatype/timestamp.h"
 
+/* When the statement began.  A write takes this as its time, and its TTL counts from it. */
+extern TimestampTz wide_statement_time(void);
+
 /* The statement's "now", moved by wide.clock_offset. */
 extern TimestampTz wide_now(void);
 
