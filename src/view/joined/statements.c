@@ -214,8 +214,6 @@ prepare_statements(CachedStatements *cached)
 	char *rows = select_all_rows(statements);
 
 	statements->wanted = keep_plan(cached, rows, false);
-	statements->stored =
-		keep_plan(cached, psprintf("TABLE %s", qualified_name(statements->copy)), false);
 	statements->tables = palloc0(join->ntables * sizeof(WideTableStatements));
 	for (int i = 0; i < join->ntables; i++)
 	{

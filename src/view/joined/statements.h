@@ -44,7 +44,6 @@ typedef struct WideCopyStatements
 	WideTableStatements *tables;
 	List *crossings;
 	SPIPlanPtr wanted; /* all rows of the query, in the form above */
-	SPIPlanPtr stored; /* all rows of the copy */
 } WideCopyStatements;
 
 /*

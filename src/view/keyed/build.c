@@ -32,14 +32,11 @@
 
 #include "src/catalog/owner.h"
 #include "src/host/progress.h"
-#include "src/host/store.h"
 #include "src/row/writer.h"
-#include "src/types/clock.h"
 #include "src/view/keyed/build.h"
 #include "src/view/keyed/definition.h"
 #include "src/view/keyed/derive.h"
 #include "src/view/keyed/diff.h"
-#include "src/view/keyed/record.h"
 #include "src/view/keyed/state.h"
 
 static WideWriter *
@@ -54,16 +51,10 @@ put_record(void *writer, const LsmRecord *record)
 	wide_writer_put(writer, record);
 }
 
-static LsmRecord
-correction(const LsmRecord *stored, const LsmRecord *wanted)
-{
-	return wanted ? *wanted : wide_view_tombstone(stored, wide_now());
-}
-
 static void
 put_correction(void *writer, const LsmRecord *stored, const LsmRecord *wanted)
 {
-	LsmRecord record = correction(stored, wanted);
+	LsmRecord record = wide_correction(stored, wanted);
 
 	wide_writer_put(writer, &record);
 }
@@ -194,11 +185,11 @@ wide_view_refresh(Oid relid)
 }
 
 static void
-spool_correction(void *batch, const LsmRecord *stored, const LsmRecord *wanted)
+spool_correction(void *sorted, const LsmRecord *stored, const LsmRecord *wanted)
 {
-	LsmRecord record = correction(stored, wanted);
+	LsmRecord record = wide_correction(stored, wanted);
 
-	wide_view_spool(batch, &record);
+	wide_sorted_add(sorted, &record);
 }
 
 static void
@@ -218,24 +209,20 @@ catch_up(Relation rel)
 	wait_for_writers(wide_require_base(RelationGetRelid(rel)));
 
 	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
-	LsmBatch *corrections = lsm_batch_create(wide_arena(CurrentMemoryContext));
+	WideSorted *corrections = wide_sorted_begin(maintenance_work_mem);
 
 	/* Writers would wait for a key that we wrote, so write them all at the very end. */
 	wide_view_diff(rel, snapshot, spool_correction, corrections);
-	lsm_batch_rewind(corrections);
 
 	WideWriter *writer = begin_writer(rel, snapshot);
-	const LsmRecord *record;
 	bool complete = true;
 
-	while ((record = lsm_batch_next(corrections)) != NULL)
-	{
+	for (const LsmRecord *record = wide_sorted_first(corrections); record != NULL;
+		 record = wide_sorted_next(corrections))
 		if (wide_writer_try_put(writer, record) == LSM_BUSY)
 			complete = false;
-		CHECK_FOR_INTERRUPTS();
-	}
 	wide_writer_end(writer);
-	lsm_batch_destroy(corrections);
+	wide_sorted_end(corrections);
 	UnregisterSnapshot(snapshot);
 	wide_progress_end();
 	return complete;

@@ -10,12 +10,12 @@
 #include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
-#include "utils/memutils.h"
-#include "utils/snapmgr.h"
 
 #include "src/catalog/owner.h"
 #include "src/host/progress.h"
 #include "src/host/store.h"
+#include "src/query/query.h"
+#include "src/row/cells.h"
 #include "src/row/reader.h"
 #include "src/types/clock.h"
 #include "src/view/keyed/definition.h"
@@ -84,23 +84,12 @@ wide_derive_from_base(Relation rel, Snapshot snapshot, WideRecordSink sink, void
 	return timed;
 }
 
-/* Takes the rows of a query, and hands them on as records. */
-typedef struct RowReceiver
+/* Datums move from the one to the other, so a misfit would be fatal. */
+WideRowSink
+wide_row_sink(Relation rel, WideRecordSink sink, void *arg)
 {
-	DestReceiver methods;
-	Relation rel;
-	const WideTable *table;
-	WideRecordSink sink;
-	void *arg;
-	MemoryContext row_context;
-	StringInfoData key;
-	LsmCell *cells;
-} RowReceiver;
-
-static void
-check_columns(DestReceiver *self, int operation, TupleDesc given)
-{
-	Relation rel = ((RowReceiver *) self)->rel;
+	Relation source = table_open(wide_require_source(RelationGetRelid(rel)), AccessShareLock);
+	TupleDesc given = RelationGetDescr(source);
 	TupleDesc wanted = RelationGetDescr(rel);
 	bool fits = given->natts == wanted->natts && !wide_table(rel)->has_statics;
 
@@ -110,21 +99,28 @@ check_columns(DestReceiver *self, int operation, TupleDesc given)
 		ereport(ERROR, errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
 				errmsg("wide view \"%s\" does not fit its source", RelationGetRelationName(rel)),
 				errdetail("The view must have the columns of its source, none of them static."));
+	table_close(source, NoLock);
+	return (WideRowSink){rel, wide_table(rel), sink, arg};
 }
 
-static void
-hand_on(RowReceiver *receiver, const Datum *values, const bool *nulls)
+void
+wide_derive_from_row(void *row_sink, TupleTableSlot *slot)
 {
-	const WideTable *table = receiver->table;
-	WideKey key = wide_row_key(receiver->rel, table, values, nulls, &receiver->key);
+	const WideRowSink *to = row_sink;
+	const WideTable *table = to->table;
+	const Datum *values = slot->tts_values;
+	const bool *nulls = slot->tts_isnull;
+
+	for (int i = 0; i < table->nkeys; i++)
+		if (nulls[table->keys[i].attnum - 1])
+			return;
+
+	WideKey key = wide_row_key(to->rel, table, values, nulls, makeStringInfo());
 	LsmCell blank = {.kind = LSM_CELL_NULL, .time = wide_now(), .expiry = LSM_NEVER};
 	LsmRecord record = {.key = key.bytes,
 						.partition_len = key.partition_len,
-						.kind = LSM_PUT,
 						.time = blank.time,
-						.expiry = LSM_NEVER,
-						.cells = receiver->cells};
-	Size size = 0;
+						.cells = palloc(sizeof(LsmCell) * (table->natts + 1))};
 
 	blank.column = WIDE_CELL_MARKER;
 	record.cells[record.ncells++] = blank;
@@ -140,36 +136,9 @@ hand_on(RowReceiver *receiver, const Datum *values, const bool *nulls)
 		*cell = blank;
 		cell->column = i + 1;
 		wide_cell_set(cell, &table->columns[i].type, values[i]);
-		size += cell->kind == LSM_CELL_BYTES ? cell->len : sizeof(cell->word);
 	}
-	if (size > WIDE_MAX_ROW_SIZE)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("row of wide view \"%s\" is too big: size %zu, maximum size %d",
-					   RelationGetRelationName(receiver->rel), size, WIDE_MAX_ROW_SIZE));
-	receiver->sink(receiver->arg, &record);
-}
-
-static bool
-receive_row(TupleTableSlot *slot, DestReceiver *self)
-{
-	RowReceiver *receiver = (RowReceiver *) self;
-
-	slot_getallattrs(slot);
-	for (int i = 0; i < receiver->table->nkeys; i++)
-		if (slot->tts_isnull[receiver->table->keys[i].attnum - 1])
-			return true;
-
-	MemoryContext caller = MemoryContextSwitchTo(receiver->row_context);
-
-	hand_on(receiver, slot->tts_values, slot->tts_isnull);
-	MemoryContextSwitchTo(caller);
-	MemoryContextReset(receiver->row_context);
-	return true;
-}
-
-static void
-do_nothing(DestReceiver *self)
-{
+	wide_finish_record(to->rel, table, &record);
+	to->sink(to->arg, &record);
 }
 
 static void
@@ -185,31 +154,15 @@ wide_derive_from_query(Relation rel, Snapshot snapshot, WideRecordSink sink, voi
 	char *query = psprintf("SELECT * FROM %s",
 						   quote_qualified_identifier(get_namespace_name(RelationGetNamespace(rel)),
 													  get_rel_name(source)));
-	RowReceiver receiver = {
-		.methods = {receive_row, check_columns, do_nothing, do_nothing, DestTuplestore},
-		.rel = rel,
-		.table = wide_table(rel),
-		.sink = sink,
-		.arg = arg,
-		.row_context =
-			AllocSetContextCreate(CurrentMemoryContext, "wide view row", ALLOCSET_DEFAULT_SIZES),
-		.cells = palloc(sizeof(LsmCell) * (RelationGetNumberOfAttributes(rel) + 1))};
-
-	initStringInfo(&receiver.key);
-
+	WideRowSink rows = wide_row_sink(rel, sink, arg);
 	WideSavedRole caller = wide_become_owner(rel->rd_rel->relowner);
 
 	/* Reading everything is the point, so the guard has nothing to say. */
 	set_for_owner("wide.allow_filtering", "on");
 	set_for_owner("wide.joins", "any");
 
-	PushActiveSnapshot(snapshot);
 	SPI_connect();
-	if (SPI_execute_extended(
-			query, &(SPIExecuteOptions){.read_only = true, .dest = &receiver.methods}) < 0)
-		elog(ERROR, "could not run \"%s\"", query);
+	wide_run_plan(wide_prepare(query, 0, NULL), NULL, snapshot, wide_derive_from_row, &rows);
 	SPI_finish();
-	PopActiveSnapshot();
 	wide_leave_owner(caller);
-	MemoryContextDelete(receiver.row_context);
 }

@@ -21,6 +21,20 @@ extern Bitmapset *wide_derive_from_base(Relation rel, Snapshot snapshot, WideRec
 /* For a denormalized view.  Two records may have one key. */
 extern void wide_derive_from_query(Relation rel, Snapshot snapshot, WideRecordSink sink, void *arg);
 
+/* Turns rows that start with a denormalized view's columns into its records. */
+typedef struct WideRowSink
+{
+	Relation rel;
+	const WideTable *table;
+	WideRecordSink sink;
+	void *arg;
+} WideRowSink;
+
+extern WideRowSink wide_row_sink(Relation rel, WideRecordSink sink, void *arg);
+
+/* A WideRowCallback.  A row with a NULL in its key is left out. */
+extern void wide_derive_from_row(void *row_sink, TupleTableSlot *slot);
+
 /* Like wide_view_source() and wide_view_base(), but the lack of one is 55000. */
 extern Oid wide_require_source(Oid relid);
 extern Oid wide_require_base(Oid relid);
