@@ -270,7 +270,10 @@ extern void lsm_batch_destroy(LsmBatch *batch);
 /* The record is good until the next call on the batch; NULL at the end. */
 extern const LsmRecord *lsm_batch_next(LsmBatch *batch);
 
-/* Writes a batch, which holds no locks, straight into runs: all of it, or none. */
+/*
+ * Writes a batch, which holds no locks, straight into runs: all of it, or none.
+ * Even without nowait the verdict is LSM_BUSY if others keep taking its keys.
+ */
 extern LsmStatus lsm_load(Lsm *db, LsmBatch *batch, const LsmGuard *guard, LsmVerdict *verdict);
 
 /* ---- Maintenance ---- */
@@ -282,7 +285,17 @@ typedef struct LsmHorizon
 	int64_t time; /* every reader's clock has passed this */
 	const uint16_t *dropped;
 	int ndropped; /* columns that nobody will read again */
+
+	/* For the sake of readers on replicas, whom the above may not account for. */
+	uint64_t freeze_age; /* freezing stays this many transactions behind xmin */
+	bool keep_length;	 /* the file is not shrunk */
 } LsmHorizon;
+
+static inline bool
+lsm_may_freeze(const LsmHorizon *horizon, LsmXid xid)
+{
+	return xid + horizon->freeze_age < horizon->xmin;
+}
 
 typedef enum LsmUrgency
 {
@@ -300,6 +313,9 @@ extern uint64_t lsm_epoch(const Lsm *db);
 
 /* Turns the sealed logs into runs; with everything, the open log too. */
 extern LsmStatus lsm_flush(Lsm *db, const LsmHorizon *horizon, bool everything);
+
+/* Turns the sealed logs into runs, unless somebody else is at it. */
+extern LsmStatus lsm_try_flush(Lsm *db, const LsmHorizon *horizon);
 
 /* Does one flush or compaction, if any is due and nobody else is at it. */
 extern LsmStatus lsm_maintain(Lsm *db, const LsmHorizon *horizon, bool *worked);
@@ -361,5 +377,9 @@ typedef struct LsmPoolInfo
 
 extern LsmPool *lsm_pool_init(void *memory, size_t size);
 extern void lsm_pool_info(LsmPool *pool, LsmPoolInfo *info);
+
+/* Frees the memtables of the stores whose identities pass a test. */
+typedef bool (*LsmIdentityTest)(const uint64_t *identity, void *arg);
+extern void lsm_pool_forget(LsmPool *pool, LsmIdentityTest is_gone, void *arg);
 
 #endif /* LSM_H */

@@ -7,6 +7,9 @@
  * be.  Layers do not change once sealed, so most of that needs no lock either:
  * writers are kept out only while the latest layers are checked and the runs
  * are published.  From then on they find the load's keys held by its writer.
+ *
+ * That takes an instant at which all the keys are free, and short writers who
+ * overlap each other never leave one.  So a load waits only a few times.
  */
 #include "storage/db/builder.h"
 #include "storage/db/guard.h"
@@ -15,6 +18,8 @@
 
 /* Roughly how much smaller a run is than its batch. */
 #define COMPRESSION 4
+
+#define MAX_WAITS 3
 
 typedef struct Load
 {
@@ -220,10 +225,10 @@ run_load(Load *load, LsmBatch *batch)
 	for (const LsmRecord *record = lsm_batch_next(batch); record != NULL;)
 		LSM_TRY(build_run(load, batch, &record));
 
-	while (count_runs(load) > 0)
+	for (int waits = 0; count_runs(load) > 0; waits++)
 	{
 		LSM_TRY(try_to_publish(load));
-		if (load->ruling.verdict != LSM_BUSY || load->guard->nowait)
+		if (load->ruling.verdict != LSM_BUSY || load->guard->nowait || waits == MAX_WAITS)
 			break;
 		lsm_env_wait(load->db->env, load->ruling.holder, load->ruling.key_hash, false);
 		lsm_env_wait_done(load->db->env);

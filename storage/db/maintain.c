@@ -77,6 +77,14 @@ lsm_flush(Lsm *db, const LsmHorizon *horizon, bool everything)
 	return with_lock(db, LSM_LOCK_FLUSH, true, flush_logs, horizon, &worked);
 }
 
+LsmStatus
+lsm_try_flush(Lsm *db, const LsmHorizon *horizon)
+{
+	bool worked;
+
+	return with_lock(db, LSM_LOCK_FLUSH, false, flush_logs, horizon, &worked);
+}
+
 static LsmStatus
 settle_load(Lsm *db, LsmManifest *draft, void *arg)
 {
@@ -112,7 +120,10 @@ do_job(Lsm *db, const LsmHorizon *horizon, LsmJob job)
 
 	if (job.kind == LSM_JOB_REWRITE)
 		return lsm_rewrite(db, horizon, job.first, job.count);
-	if (run.summary.max_xid != LSM_FROZEN)
+
+	/* No reader anywhere sees a load that was rolled back. */
+	if (run.summary.max_xid != LSM_FROZEN &&
+		(job.kind != LSM_JOB_SETTLE || lsm_env_xid_status(db->env, run.writer) != LSM_XID_ABORTED))
 		lsm_env_fence(db->env, run.summary.max_xid);
 	if (job.kind == LSM_JOB_SETTLE)
 		return lsm_edit(db, settle_load, &run.writer);
@@ -126,8 +137,9 @@ compact_once(Lsm *db, const LsmHorizon *horizon, void *worked)
 	LsmJob job = lsm_choose_job(&db->manifest, horizon);
 
 	if (job.kind == LSM_JOB_NONE)
-		return lsm_shrink(db, lsm_space_used(&db->manifest) / SLACK_DIVISOR +
-								  MAX_SEALED_LOGS * lsm_pages_for(db->options->log_size));
+		return lsm_shrink(db, horizon,
+						  lsm_space_used(&db->manifest) / SLACK_DIVISOR +
+							  MAX_SEALED_LOGS * lsm_pages_for(db->options->log_size));
 	*(bool *) worked = true;
 	return do_job(db, horizon, job);
 }
@@ -159,7 +171,7 @@ compact_all(Lsm *db, const LsmHorizon *horizon, void *arg)
 
 	if (job.count > 0)
 		LSM_TRY(do_job(db, horizon, job));
-	return lsm_shrink(db, 0);
+	return lsm_shrink(db, horizon, 0);
 }
 
 LsmStatus
@@ -169,15 +181,17 @@ lsm_compact(Lsm *db, const LsmHorizon *horizon)
 	return with_lock(db, LSM_LOCK_COMPACT, true, compact_all, horizon, NULL);
 }
 
+/* Under a delay every new run is left unfrozen, and is made good once it wholly can be. */
 static LsmJob
-choose_freeze(const LsmManifest *manifest, LsmXid limit)
+choose_freeze(const LsmManifest *manifest, const LsmHorizon *horizon, LsmXid limit)
 {
 	for (int i = 0; i < manifest->nlayers; i++)
 	{
 		const LsmLayer *layer = &manifest->layers[i];
+		bool ripe = horizon->freeze_age > 0 && lsm_may_freeze(horizon, layer->summary.max_xid);
 
 		if (layer->kind == LSM_RUN && layer->summary.min_xid != LSM_FROZEN &&
-			layer->summary.min_xid < limit)
+			(layer->summary.min_xid < limit || ripe))
 			return (LsmJob){LSM_JOB_REWRITE, i, 1};
 	}
 	return (LsmJob){LSM_JOB_NONE, 0, 0};
@@ -191,9 +205,9 @@ freeze_runs(Lsm *db, const LsmHorizon *horizon, void *limit)
 		LsmJob job = lsm_choose_job(&db->manifest, horizon);
 
 		if (job.kind == LSM_JOB_NONE)
-			job = choose_freeze(&db->manifest, *(const LsmXid *) limit);
+			job = choose_freeze(&db->manifest, horizon, *(const LsmXid *) limit);
 		if (job.kind == LSM_JOB_NONE)
-			return lsm_shrink(db, lsm_space_used(&db->manifest) / SLACK_DIVISOR);
+			return lsm_shrink(db, horizon, lsm_space_used(&db->manifest) / SLACK_DIVISOR);
 		LSM_TRY(do_job(db, horizon, job));
 	}
 }
@@ -202,6 +216,9 @@ freeze_runs(Lsm *db, const LsmHorizon *horizon, void *limit)
 LsmStatus
 lsm_freeze(Lsm *db, const LsmHorizon *horizon, LsmXid limit)
 {
-	LSM_TRY(lsm_flush(db, horizon, true));
-	return with_lock(db, LSM_LOCK_COMPACT, true, freeze_runs, horizon, &limit);
+	LsmHorizon pressed = *horizon;
+
+	pressed.freeze_age = LSM_MIN(horizon->freeze_age, horizon->xmin - limit);
+	LSM_TRY(lsm_flush(db, &pressed, true));
+	return with_lock(db, LSM_LOCK_COMPACT, true, freeze_runs, &pressed, &limit);
 }

@@ -110,7 +110,7 @@ tend_run(const LsmManifest *manifest, const LsmHorizon *horizon, int index)
 
 	if (run->kind != LSM_RUN || summary->max_xid >= horizon->xmin)
 		return no_job;
-	if (run->writer != LSM_FROZEN)
+	if (run->writer != LSM_FROZEN && lsm_may_freeze(horizon, run->writer))
 		return (LsmJob){LSM_JOB_SETTLE, index, 1};
 	if (summary->first_expiry > now)
 		return no_job;

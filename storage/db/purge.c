@@ -5,6 +5,9 @@
  * Aborted versions and ended locks go.  The newest version that committed
  * before the horizon is frozen, and all under it go.  If that one is dead it
  * goes too, unless an older layer may hold its key: then a tombstone stays.
+ *
+ * While the horizon delays its freezing, it keeps its writer.  The readers of
+ * replicas then need fencing off only if a version under it goes.
  */
 #include "storage/db/purge.h"
 
@@ -90,15 +93,13 @@ purge_cells(LsmPurge *purge, LsmRecord *record)
 	record->ncells = kept;
 }
 
-/* The input is on a version that every reader sees. */
 static LsmStatus
-keep_frozen(LsmPurge *purge, LsmInput *input, LsmBuilder *builder)
+keep_if_needed(LsmPurge *purge, LsmInput *input, bool freeze, LsmBuilder *builder)
 {
 	LsmRecord *record = lsm_input_record(input);
 	bool expired = record->kind == LSM_PUT && record->expiry <= purge->horizon->time;
 	bool keep = true;
 
-	purge->newest_frozen = LSM_MAX(purge->newest_frozen, record->xid);
 	if (expired)
 		purge->newest_expiry = LSM_MAX(purge->newest_expiry, record->expiry);
 	if (expired || record->kind == LSM_DELETE)
@@ -115,9 +116,33 @@ keep_frozen(LsmPurge *purge, LsmInput *input, LsmBuilder *builder)
 		for (int i = 0; i < record->ncells; i++)
 			record->cells[i].kind = LSM_CELL_NULL;
 	}
-	record->xid = LSM_FROZEN;
-	record->cid = 0;
+	if (freeze)
+	{
+		record->xid = LSM_FROZEN;
+		record->cid = 0;
+	}
 	return lsm_builder_add(builder, record);
+}
+
+/* The merge is on a version that every reader sees. */
+static LsmStatus
+keep_last(LsmPurge *purge, LsmMerge *merge, LsmBuilder *builder)
+{
+	LsmXid xid = lsm_input_record(merge->current)->xid;
+	bool noticeable = lsm_may_freeze(purge->horizon, xid);
+
+	LSM_TRY(keep_if_needed(purge, merge->current, noticeable, builder));
+	while (!noticeable && xid > purge->fence && lsm_merge_has_older(merge))
+	{
+		LSM_TRY(lsm_merge_older(merge));
+
+		const LsmRecord *older = lsm_input_record(merge->current);
+
+		noticeable = !lsm_is_lock(older->kind) && older->xid != xid;
+	}
+	if (noticeable)
+		purge->fence = LSM_MAX(purge->fence, xid);
+	return LSM_OK;
 }
 
 LsmStatus
@@ -133,7 +158,7 @@ lsm_purge_key(LsmPurge *purge, LsmMerge *merge, LsmBuilder *builder)
 		bool committed = status == LSM_XID_COMMITTED;
 
 		if (committed && !lsm_is_lock(record->kind) && record->xid < purge->horizon->xmin)
-			return keep_frozen(purge, input, builder);
+			return keep_last(purge, merge, builder);
 		if (status != LSM_XID_ABORTED && !(committed && lsm_is_lock(record->kind)))
 		{
 			LSM_TRY(lsm_input_load(input));

@@ -17,7 +17,7 @@ typedef struct LsmPurge
 	bool keep_tombstones;
 	LsmOlderLayer *older;
 	int nolder;
-	LsmXid newest_frozen;  /* so far */
+	LsmXid fence;		   /* a reader that misses this would notice what was done so far */
 	int64_t newest_expiry; /* of what was purged so far */
 } LsmPurge;
 

@@ -147,8 +147,8 @@ rewrite_piece(Rewrite *rewrite)
 	}
 	LSM_TRY(lsm_builder_finish(builder, &rewrite->built));
 
-	if (rewrite->purge.newest_frozen != LSM_FROZEN)
-		lsm_env_fence(db->env, rewrite->purge.newest_frozen);
+	if (rewrite->purge.fence != LSM_FROZEN)
+		lsm_env_fence(db->env, rewrite->purge.fence);
 	status = lsm_edit(db, replace_inputs, rewrite);
 	if (rewrite->built.id != 0)
 		lsm_env_unclaim(db->env, rewrite->built.id);

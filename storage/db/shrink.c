@@ -113,10 +113,10 @@ move_tail(Lsm *db, bool *moved)
 }
 
 LsmStatus
-lsm_shrink(Lsm *db, uint32_t slack)
+lsm_shrink(Lsm *db, const LsmHorizon *horizon, uint32_t slack)
 {
 	LSM_TRY(lsm_refresh(db));
-	if (db->manifest.version == 0 ||
+	if (horizon->keep_length || db->manifest.version == 0 ||
 		lsm_env_page_count(db->env) <= (uint64_t) lsm_space_used(&db->manifest) + slack)
 		return LSM_OK;
 

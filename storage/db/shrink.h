@@ -7,7 +7,8 @@
 
 #include "storage/file/handle.h"
 
-/* Under LSM_LOCK_COMPACT.  Does nothing unless more than slack pages are free. */
-extern LsmStatus lsm_shrink(Lsm *db, uint32_t slack);
+/* Under LSM_LOCK_COMPACT.  Does nothing unless the horizon allows, and over slack pages are free.
+ */
+extern LsmStatus lsm_shrink(Lsm *db, const LsmHorizon *horizon, uint32_t slack);
 
 #endif /* LSM_DB_SHRINK_H */

@@ -243,8 +243,10 @@ lsm_memtable_info(Lsm *db, const LsmLayer *log, LsmMemtableInfo *info)
 
 	LSM_TRY(lsm_memtable_acquire(&source, &ref));
 
-	const LsmMemtable *memtable = ref->memtable;
+	LsmMemtable *memtable = ref->memtable;
 
+	if (memtable->position == 0)
+		lsm_pool_note_new_log(ref->pool, memtable);
 	*info = (LsmMemtableInfo){.position = memtable->position,
 							  .rows = memtable->rows,
 							  .records = memtable->records,
@@ -253,7 +255,7 @@ lsm_memtable_info(Lsm *db, const LsmLayer *log, LsmMemtableInfo *info)
 							  .min_xid = memtable->min_xid,
 							  .first_expiry = memtable->first_expiry,
 							  .end_of_life = memtable->end_of_life,
-							  .crowding = lsm_pool_is_crowding(ref->pool, memtable)};
+							  .crowding = memtable->crowding};
 	lsm_pool_unlatch(ref->pool, memtable);
 	return LSM_OK;
 }

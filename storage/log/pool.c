@@ -165,8 +165,48 @@ lsm_pool_evict(LsmPool *pool, const LsmMemtable *except)
 	return victim != NULL;
 }
 
+void
+lsm_pool_forget(LsmPool *pool, LsmIdentityTest is_gone, void *arg)
+{
+	for (LsmMemtable *slot = pool->slots; slot < pool->slots + pool->nslots; slot++)
+	{
+		latch_pool(pool, false);
+
+		LsmLogName name = slot->name;
+		uint64_t generation = slot->generation;
+
+		unlatch_pool(pool);
+		if (name.log != 0 && is_gone(name.store, arg))
+			lsm_pool_release(pool, slot, generation);
+	}
+}
+
+/*
+ * Busy tables that outgrew the pool together would evict each other without
+ * end.  So near the limit, those above the average seal their logs early.  A
+ * memtable that has lain unused since this log began is no rival: it is among
+ * the first to be evicted, and will not be missed.
+ */
+static bool
+is_crowding(LsmPool *pool, const LsmMemtable *memtable)
+{
+	uint64_t limit = (uint64_t) pool->nchunks * 7 / 8;
+	uint64_t busy_chunks = 0;
+	uint64_t busy_slots = 0;
+
+	if (!pool->shared || memtable->nchunks <= 2 || pool->used_chunks < limit)
+		return false;
+	for (LsmMemtable *slot = pool->slots; slot < pool->slots + pool->nslots; slot++)
+		if (slot->nchunks > 0 && PEEK(slot->last_used) >= memtable->log_began)
+		{
+			busy_chunks += slot->nchunks;
+			busy_slots++;
+		}
+	return busy_chunks >= limit && memtable->nchunks * busy_slots >= busy_chunks;
+}
+
 static LsmPtr
-take_chunk(LsmPool *pool)
+take_chunk(LsmPool *pool, LsmMemtable *memtable)
 {
 	latch_pool(pool, true);
 
@@ -180,6 +220,9 @@ take_chunk(LsmPool *pool)
 	{
 		POKE(pool->used_chunks, pool->used_chunks + 1);
 		POKE(pool->clock, pool->clock + 1);
+		memtable->nchunks++;
+		lsm_pool_touch(pool, memtable);
+		memtable->crowding = is_crowding(pool, memtable);
 	}
 	unlatch_pool(pool);
 	return chunk;
@@ -191,15 +234,13 @@ lsm_pool_alloc(LsmPool *pool, LsmMemtable *memtable, size_t size)
 	size = (size + 7) & ~(size_t) 7;
 	if (memtable->chunk == 0 || memtable->chunk_used + size > LSM_CHUNK_SIZE)
 	{
-		LsmPtr chunk = take_chunk(pool);
+		LsmPtr chunk = take_chunk(pool, memtable);
 
 		if (chunk == 0)
 			return 0;
 		*(LsmPtr *) lsm_pool_at(pool, chunk) = memtable->chunk;
 		memtable->chunk = chunk;
 		memtable->chunk_used = CHUNK_HEADER;
-		memtable->nchunks++;
-		lsm_pool_touch(pool, memtable);
 	}
 
 	LsmPtr ptr = memtable->chunk + memtable->chunk_used / 8;
@@ -217,15 +258,8 @@ lsm_pool_touch(LsmPool *pool, LsmMemtable *memtable)
 		POKE(memtable->last_used, clock);
 }
 
-/*
- * Busy tables that outgrew the pool together would evict each other without
- * end.  So near the limit, those above the average seal their logs early.
- */
-bool
-lsm_pool_is_crowding(LsmPool *pool, const LsmMemtable *memtable)
+void
+lsm_pool_note_new_log(LsmPool *pool, LsmMemtable *memtable)
 {
-	uint64_t used = PEEK(pool->used_chunks);
-
-	return pool->shared && memtable->nchunks > 2 && used * 8 >= (uint64_t) pool->nchunks * 7 &&
-		   (uint64_t) memtable->nchunks * PEEK(pool->used_slots) >= used;
+	POKE(memtable->log_began, PEEK(pool->clock));
 }

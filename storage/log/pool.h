@@ -29,8 +29,10 @@ typedef struct LsmMemtable
 	LsmLogName name;
 	uint64_t generation; /* grows at each eviction */
 	uint64_t last_used;	 /* a hint, which needs no latch */
-	uint32_t nchunks;
-	LsmPtr chunk; /* the newest, which starts with a pointer to the next */
+	uint64_t log_began;	 /* the same; 0 if the memtable was built from an older log */
+	bool crowding;		 /* it took more than its share of a full pool */
+	uint32_t nchunks;	 /* changes under both latches */
+	LsmPtr chunk;		 /* the newest, which starts with a pointer to the next */
 	uint32_t chunk_used;
 	uint64_t position; /* it holds every record of the log before this */
 	uint64_t rows;	   /* keys that were ever put */
@@ -96,7 +98,7 @@ extern LsmPtr lsm_pool_alloc(LsmPool *pool, LsmMemtable *memtable, size_t size);
 /* Notes a use of the memtable. */
 extern void lsm_pool_touch(LsmPool *pool, LsmMemtable *memtable);
 
-/* Under the memtable's latch: whether it takes more than its share of a full pool. */
-extern bool lsm_pool_is_crowding(LsmPool *pool, const LsmMemtable *memtable);
+/* Under the memtable's latch: notes that its log is still empty. */
+extern void lsm_pool_note_new_log(LsmPool *pool, LsmMemtable *memtable);
 
 #endif /* LSM_LOG_POOL_H */

@@ -190,6 +190,7 @@ act_load(Client *client)
 
 	CHECK_OK(lsm_load(client->db, batch, &write.guard, &verdict));
 	lsm_batch_destroy(batch);
+	write.guard.nowait |= !write.alone || write.serial != client->world->writes_begun;
 	if (verdict == LSM_WRITTEN)
 		enter_in_model(&client->world->model, &write, write.count);
 	for (int i = 0; i < write.count && verdict != LSM_WRITTEN; i++)

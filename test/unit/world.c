@@ -95,7 +95,8 @@ world_horizon(World *world, bool furthest)
 {
 	static const uint16_t dropped = DROPPED_COLUMN;
 	Model *model = &world->model;
-	LsmHorizon horizon = {fake_xmin(), model->clock, &dropped, one_in(3)};
+	LsmHorizon horizon = {
+		.xmin = fake_xmin(), .time = model->clock, .dropped = &dropped, .ndropped = one_in(3)};
 
 	for (const Client *client = world->clients; client < world->clients + world->nclients; client++)
 	{
@@ -109,6 +110,11 @@ world_horizon(World *world, bool furthest)
 	{
 		horizon.xmin -= (LsmXid) random_below(20);
 		horizon.time -= random_below(20);
+	}
+	if (!furthest && one_in(3))
+	{
+		horizon.freeze_age = (LsmXid) random_below(40);
+		horizon.keep_length = one_in(2);
 	}
 	model->purged_xmin = LSM_MAX(model->purged_xmin, horizon.xmin);
 	model->purged_time = LSM_MAX(model->purged_time, horizon.time);
