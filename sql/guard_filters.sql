@@ -71,9 +71,8 @@ EXECUTE by_value;
 ALTER FOREIGN TABLE t OPTIONS (DROP allow_filtering);
 EXECUTE by_value;
 
--- Rows have no position.
+-- A cursor's position finds no row.
 \set VERBOSITY default
-SELECT * FROM t WHERE a = 1 AND b = 'b1' AND ctid = '(0,1)';
 BEGIN;
 DECLARE rows CURSOR FOR SELECT c FROM t WHERE a = 1 AND b = 'b1' FOR UPDATE;
 FETCH rows;

@@ -47,6 +47,15 @@ typedef struct WideOrder
 	int end;
 } WideOrder;
 
+/* What a scan has to do with the ctids that queries see. */
+typedef enum WideCtidUse
+{
+	WIDE_CTID_UNREAD,
+	WIDE_CTID_READ,
+	WIDE_CTID_EQUAL, /* they find its rows too: its one value is a tid, */
+	WIDE_CTID_ANY	 /* or an array of them */
+} WideCtidUse;
+
 typedef struct WideScanSpec
 {
 	int32 vl_len_;
@@ -57,6 +66,7 @@ typedef struct WideScanSpec
 	bool joined;
 	bool whole_partitions; /* a DELETE that takes the statics too */
 	bool row_ids;		   /* FOR UPDATE or FOR SHARE will ask for rows again */
+	WideCtidUse ctid;
 	int nterms;
 	WideTerm terms[FLEXIBLE_ARRAY_MEMBER];
 } WideScanSpec;

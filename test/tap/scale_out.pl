@@ -95,16 +95,29 @@ subtest 'writes' => sub {
 	is(query('SELECT count(*) FROM messages'), 10000, 'DELETE, and its rollback');
 };
 
-subtest 'what would hit the wrong rows is refused' => sub {
-	my $before = digest_of($front, 'messages');
-	my $by_ctid = qr/0A000: cannot find rows of wide table "messages" by ctid/;
+# postgres_fdw reads the rows with their ctids, and then sends a statement for each.
+subtest 'writes that cannot be sent whole' => sub {
+	my $channel = 42;
+	my @statements = (
+		"UPDATE %s SET body = current_setting('timezone') WHERE channel = $channel",
+		"UPDATE %s SET author = 'any', id = id + 1 WHERE channel IN ($channel, 43) AND id < 3000 + 0 * random()",
+		"UPDATE %s m SET body = body || '?' FROM banned b WHERE channel = $channel AND m.id = b.id",
+		"DELETE FROM %s m USING banned b WHERE channel = $channel AND m.id = b.id",
+		"DELETE FROM %s WHERE channel = $channel AND sent < now() - (now() - '2025-01-01 01:00')",
+		"DELETE FROM %s WHERE channel = $channel AND sent < now() - interval '30 days'");
 
-	query('CREATE TABLE banned AS SELECT generate_series(1, 200) AS id');
-	fails_with("UPDATE messages SET body = random() WHERE channel = $here", $by_ctid, 'a volatile value');
-	fails_with("DELETE FROM messages WHERE channel = $here AND id < 200 + random()", $by_ctid, 'a volatile condition');
-	fails_with("DELETE FROM messages m USING banned b WHERE channel = $here AND m.id = b.id", $by_ctid, 'a local join');
+	query('CREATE TABLE banned AS SELECT generate_series(1, 500) AS id FROM generate_series(1, 2)');
+	query('CREATE TABLE plain AS TABLE messages');
+	for my $statement (@statements)
+	{
+		my $count = "WITH changed AS ($statement RETURNING 1) SELECT count(*) FROM changed";
+		my $expected = query(sprintf $count, 'plain');
+
+		cmp_ok($expected, '>', 0, $statement);
+		is(query(sprintf $count, 'messages'), $expected, 'changes as many rows as in an ordinary table');
+		is(digest_of($front, 'messages'), digest_of($front, 'plain'), 'and the same');
+	}
 	fails_with("UPDATE messages SET channel = $there WHERE channel = $here", qr/23514: .*"belongs_here"/, 'a key of another shard');
-	is(digest_of($front, 'messages'), $before, 'no row has changed');
 };
 
 subtest 'racing writers' => sub {

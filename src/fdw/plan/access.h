@@ -26,6 +26,8 @@ typedef struct WideAccess
 	const WideSource *source;
 	WideCondition *condition; /* an AND: on the key if keyed, or else on the token */
 	bool keyed;
+	Expr *ctids; /* in place of the condition, or NULL */
+	bool ctid_array;
 	Bitmapset *bound; /* key columns that the clauses limit to lists, keyed or not */
 
 	List *partition_clauses; /* pushed down, and on the partition key or the token */
@@ -38,6 +40,7 @@ typedef struct WideRelInfo
 {
 	const WideTable *table;
 	bool analyzed;
+	bool reads_ctid;
 	Bitmapset *columns; /* attnums that the rest of the plan reads */
 	WideSource *base;
 	List *views;		/* WideSources, once they have been looked for */

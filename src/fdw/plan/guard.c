@@ -10,7 +10,6 @@
  */
 #include "postgres.h"
 
-#include "access/sysattr.h"
 #include "mb/pg_wchar.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
@@ -309,39 +308,4 @@ wide_refuse(List *refusal)
 {
 	ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("%s", strVal(linitial(refusal))),
 			errdetail("%s", strVal(lsecond(refusal))), errhint("%s", strVal(lthird(refusal))));
-}
-
-/*
- * postgres_fdw sends such a condition when it cannot send an UPDATE or DELETE
- * whole.  Every row has the same ctid, so it would hit all of them or none.
- */
-void
-wide_refuse_ctid(PlannerInfo *root, RelOptInfo *rel, Relation table)
-{
-	RelOptInfo *parent = top_parent(root, rel);
-	Bitmapset *read = NULL;
-	bool by_ctid = false;
-
-	foreach_node(RestrictInfo, clause, rel->baserestrictinfo)
-	{
-		pull_varattnos((Node *) clause->clause, rel->relid, &read);
-		by_ctid |= IsA(clause->clause, CurrentOfExpr);
-	}
-	by_ctid |=
-		bms_is_member(SelfItemPointerAttributeNumber - FirstLowInvalidHeapAttributeNumber, read);
-
-	/* Member 0 of attr_needed is the query's output; any other is a join. */
-	if (parent->rtekind == RTE_RELATION)
-		by_ctid |=
-			bms_next_member(parent->attr_needed[SelfItemPointerAttributeNumber - parent->min_attr],
-							0) > 0;
-
-	if (by_ctid)
-		ereport(
-			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-			errmsg("cannot find rows of wide table \"%s\" by ctid or cursor position",
-				   RelationGetRelationName(table)),
-			errdetail("Its rows are known only by their keys."),
-			errhint(
-				"Use the key columns. Through postgres_fdw, write a statement that it can send whole."));
 }

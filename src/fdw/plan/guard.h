@@ -25,7 +25,4 @@ extern bool wide_is_prohibited(const Path *path);
 extern List *wide_refusal(const WideAccess *access, WideVerdict verdict);
 extern void wide_refuse(List *refusal);
 
-/* Refuses, with 0A000, a query that looks for rows by ctid. */
-extern void wide_refuse_ctid(PlannerInfo *root, RelOptInfo *rel, Relation table);
-
 #endif /* WIDE_FDW_PLAN_GUARD_H */

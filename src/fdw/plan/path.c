@@ -14,10 +14,12 @@
 
 #include "src/compat.h"
 #include "src/fdw/plan/cost.h"
+#include "src/fdw/plan/ctid_path.h"
 #include "src/fdw/plan/guard.h"
 #include "src/fdw/plan/order.h"
 #include "src/fdw/plan/path.h"
 #include "src/fdw/plan/route.h"
+#include "src/fdw/plan/system_columns.h"
 
 /* A page of a store holds the rows, and the work, of several of a heap's. */
 #define HEAP_PAGES_PER_PAGE 4
@@ -109,7 +111,8 @@ wide_get_rel_size(PlannerInfo *root, RelOptInfo *rel, Oid relid)
 	WideRelInfo *info = palloc0(sizeof(WideRelInfo));
 
 	rel->fdw_private = info;
-	wide_refuse_ctid(root, rel, relation);
+	wide_check_system_columns(rel, relation);
+	info->reads_ctid = wide_reads_ctid(root, rel);
 	info->table = wide_table(relation);
 	info->columns = wide_add_columns(NULL, rel, (Node *) rel->reltarget->exprs);
 	info->base = base_source(root, rel, relation, info->table);
@@ -254,6 +257,8 @@ wide_get_paths(PlannerInfo *root, RelOptInfo *rel, Oid relid)
 
 	add_plain_paths(rel, info->access);
 	add_parallel_path(rel, info->access);
+	if (info->reads_ctid)
+		wide_add_ctid_paths(info->base);
 
 	/* A dearer view may be the one in the right order. */
 	foreach_ptr(WideSource, source, info->views)
@@ -271,8 +276,9 @@ wide_get_paths(PlannerInfo *root, RelOptInfo *rel, Oid relid)
 		add_parameterized_paths(root, rel, source);
 }
 
+/* Only the leader knows the transaction's ctids. */
 bool
 wide_is_parallel_safe(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte)
 {
-	return true;
+	return !wide_reads_ctid(root, rel);
 }

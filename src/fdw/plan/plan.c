@@ -14,6 +14,7 @@
 
 #include "src/compat.h"
 #include "src/fdw/plan/aggregate_path.h"
+#include "src/fdw/plan/ctid_path.h"
 #include "src/fdw/plan/guard.h"
 #include "src/fdw/plan/path.h"
 #include "src/fdw/plan/plan.h"
@@ -76,8 +77,14 @@ make_spec(const WideAccess *access, WideOrder order, List **values)
 						: CMD_SELECT;
 	spec->joined = bms_membership(root->all_baserels) == BMS_MULTIPLE;
 	spec->whole_partitions = spec->command == CMD_DELETE && info->table->has_statics &&
-							 picks_whole_partitions(root, rel);
+							 !info->reads_ctid && picks_whole_partitions(root, rel);
 	spec->row_ids = mark != NULL && RowMarkRequiresRowShareLock(mark->markType);
+	spec->ctid = info->reads_ctid ? WIDE_CTID_READ : WIDE_CTID_UNREAD;
+	if (access->ctids != NULL)
+	{
+		spec->ctid = access->ctid_array ? WIDE_CTID_ANY : WIDE_CTID_EQUAL;
+		*values = list_make1(access->ctids);
+	}
 
 	foreach_ptr(WideCondition, condition, conditions)
 	{
@@ -130,7 +137,8 @@ wide_get_plan(PlannerInfo *root, RelOptInfo *rel, Oid relid, ForeignPath *path, 
 	else if (path->path.param_info != NULL)
 	{
 		clauses = list_concat_copy(clauses, path_info->implied);
-		access = wide_access(access->source, clauses);
+		access = access->ctids != NULL ? wide_ctid_access(access->source, clauses)
+									   : wide_access(access->source, clauses);
 	}
 
 	List *values = NIL;

@@ -126,7 +126,9 @@ wide_explain_scan(ForeignScanState *node, ExplainState *es)
 		relid = spec->view;
 		show_view(relid, es);
 	}
-	show_conditions(spec->keyed ? "Partition Key" : "Token Range",
+	show_conditions(spec->ctid >= WIDE_CTID_EQUAL ? "TID Cond"
+					: spec->keyed				  ? "Partition Key"
+												  : "Token Range",
 					wide_plan_exprs(plan, WIDE_EXPRS_PARTITION_QUALS), context, es);
 	show_conditions("Clustering Range", wide_plan_exprs(plan, WIDE_EXPRS_CLUSTERING_QUALS), context,
 					es);

@@ -4,36 +4,22 @@
  *
  * Rows are locked late, after joins and sorts, so that LIMIT 1 locks one.  The
  * executor then names a row by a ctid, which has no room for a key.  So the scan
- * appends each key to a spool, and the ctid is its offset there.  The spool's
- * tail is in memory, and whatever outgrows work_mem is in a temporary file.
+ * appends each key to a spool, and the ctid is its offset there.  A query that
+ * reads the ctid itself gets the dearer kind of ctid.c, which serves for both.
  */
 #include "postgres.h"
 
 #include "executor/executor.h"
-#include "miscadmin.h"
-#include "storage/buffile.h"
 
-#include "src/compat.h"
+#include "src/fdw/run/ctid.h"
 #include "src/fdw/run/rowmark.h"
+#include "src/fdw/run/spool.h"
 #include "src/row/rowlock.h"
-
-/* An offset number is from 1 to this, and a block number takes the rest. */
-#define IDS_PER_BLOCK 2048
-
-typedef struct KeyHeader
-{
-	uint32 len;
-	uint32 partition_len;
-} KeyHeader;
 
 struct WideRowIds
 {
-	MemoryContext context;
 	WideLocker *locker;
-	BufFile *file;
-	uint64 spilled; /* bytes in the file */
-	StringInfoData tail;
-	StringInfoData key; /* read back from the file */
+	WideSpool *spool; /* NULL if the ctids last */
 };
 
 RowMarkType
@@ -72,15 +58,13 @@ lock_mode(RowMarkType type)
 }
 
 WideRowIds *
-wide_row_ids_begin(EState *estate, Index rti)
+wide_row_ids_begin(EState *estate, Index rti, bool lasting)
 {
 	ExecRowMark *mark = ExecFindRowMark(estate, rti, false);
 	WideRowIds *ids = palloc0(sizeof(WideRowIds));
 
-	ids->context = CurrentMemoryContext;
 	ids->locker = wide_locker_begin(mark->relation, estate->es_snapshot, estate->es_output_cid);
-	initStringInfo(&ids->tail);
-	initStringInfo(&ids->key);
+	ids->spool = lasting ? NULL : wide_spool_begin(CurrentResourceOwner);
 	mark->ermExtra = ids;
 	return ids;
 }
@@ -89,69 +73,27 @@ void
 wide_row_ids_end(WideRowIds *ids)
 {
 	wide_locker_end(ids->locker);
-	if (ids->file != NULL)
-		BufFileClose(ids->file);
-}
-
-static void
-seek_file(WideRowIds *ids, uint64 offset)
-{
-	if (BufFileSeek(ids->file, 0, (off_t) offset, SEEK_SET) != 0)
-		ereport(ERROR, errcode_for_file_access(),
-				errmsg("could not seek in the temporary file of row keys: %m"));
-}
-
-static void
-spill(WideRowIds *ids)
-{
-	MemoryContext caller = MemoryContextSwitchTo(ids->context);
-
-	if (ids->file == NULL)
-		ids->file = BufFileCreateTemp(false);
-	seek_file(ids, ids->spilled);
-	BufFileWrite(ids->file, ids->tail.data, ids->tail.len);
-	ids->spilled += ids->tail.len;
-	resetStringInfo(&ids->tail);
-	MemoryContextSwitchTo(caller);
+	if (ids->spool != NULL)
+		wide_spool_end(ids->spool);
 }
 
 void
 wide_row_id(WideRowIds *ids, WideKey key, ItemPointer id)
 {
-	KeyHeader header = {key.bytes.len, key.partition_len};
-	uint64 offset = ids->spilled + ids->tail.len;
-
-	if ((Size) ids->tail.len >= Min((Size) work_mem * 1024, MaxAllocSize / 2))
-		spill(ids);
-	appendBinaryStringInfo(&ids->tail, (const char *) &header, sizeof(header));
-	appendBinaryStringInfo(&ids->tail, (const char *) key.bytes.data, (int) key.bytes.len);
-	ItemPointerSet(id, offset / IDS_PER_BLOCK, offset % IDS_PER_BLOCK + 1);
+	if (ids->spool != NULL)
+		wide_number_to_ctid(wide_spool_add(ids->spool, key), id);
 }
 
 static WideKey
-find_key(WideRowIds *ids, ItemPointer id)
+find_key(const ExecRowMark *mark, ItemPointer id)
 {
-	uint64 offset =
-		(uint64) ItemPointerGetBlockNumber(id) * IDS_PER_BLOCK + ItemPointerGetOffsetNumber(id) - 1;
-	KeyHeader header;
-	const char *bytes;
+	const WideRowIds *ids = mark->ermExtra;
+	WideKey key;
 
-	if (offset >= ids->spilled)
-	{
-		const char *entry = ids->tail.data + (offset - ids->spilled);
-
-		memcpy(&header, entry, sizeof(header));
-		bytes = entry + sizeof(header);
-	}
-	else
-	{
-		seek_file(ids, offset);
-		BufFileReadExact(ids->file, &header, sizeof(header));
-		enlargeStringInfo(&ids->key, (int) header.len);
-		BufFileReadExact(ids->file, ids->key.data, header.len);
-		bytes = ids->key.data;
-	}
-	return (WideKey){{(const uint8 *) bytes, header.len}, header.partition_len};
+	if (ids->spool != NULL ? !wide_spool_get(ids->spool, wide_ctid_to_number(id), &key)
+						   : !wide_ctid_key(mark->relation, id, &key))
+		elog(ERROR, "could not find the key of a row to lock");
+	return key;
 }
 
 /* The row is always fetched: a change to any other row of a join rechecks this one too. */
@@ -160,7 +102,7 @@ wide_refetch_row(EState *estate, ExecRowMark *mark, Datum id, TupleTableSlot *sl
 {
 	WideRowIds *ids = mark->ermExtra;
 	ItemPointer pointer = (ItemPointer) DatumGetPointer(id);
-	WideLockResult result = wide_lock_row(ids->locker, find_key(ids, pointer),
+	WideLockResult result = wide_lock_row(ids->locker, find_key(mark, pointer),
 										  lock_mode(mark->markType), mark->waitPolicy, true, slot);
 
 	*updated = result == WIDE_LOCK_UPDATED;

@@ -11,8 +11,11 @@
 
 typedef struct WideRowIds WideRowIds;
 
-/* The ids are those of the relation's row mark, and live in the current memory context. */
-extern WideRowIds *wide_row_ids_begin(EState *estate, Index rti);
+/*
+ * The ids are those of the relation's row mark, and live in the current memory
+ * context.  With lasting, rows get theirs from wide_ctid() instead.
+ */
+extern WideRowIds *wide_row_ids_begin(EState *estate, Index rti, bool lasting);
 extern void wide_row_ids_end(WideRowIds *ids);
 
 /* Remembers a key, and sets a ctid that stands for it until the statement ends. */

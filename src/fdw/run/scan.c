@@ -12,6 +12,7 @@
 #include "src/compat.h"
 #include "src/fdw/plan/guard.h"
 #include "src/fdw/run/aggregate.h"
+#include "src/fdw/run/ctid.h"
 #include "src/fdw/run/scan.h"
 #include "src/fdw/run/scan_state.h"
 #include "src/row/writer.h"
@@ -94,7 +95,8 @@ begin_scan(ForeignScanState *node, int eflags)
 	if (scan->spec->command != CMD_SELECT)
 		wide_target_begin(scan);
 	if (scan->spec->row_ids)
-		scan->row_ids = wide_row_ids_begin(estate, plan->scan.scanrelid);
+		scan->row_ids =
+			wide_row_ids_begin(estate, plan->scan.scanrelid, scan->spec->ctid != WIDE_CTID_UNREAD);
 }
 
 static Bitmapset *
@@ -115,6 +117,12 @@ close_cursor(WideScan *scan)
 	scan->open = false;
 }
 
+static bool
+needs_records(const WideScan *scan)
+{
+	return scan->locker != NULL || scan->row_ids != NULL || scan->spec->ctid != WIDE_CTID_UNREAD;
+}
+
 /* Most ranges are exact, and then the columns that they are on need not be decoded. */
 static void
 open_cursor(WideScan *scan, bool for_recheck)
@@ -127,8 +135,8 @@ open_cursor(WideScan *scan, bool for_recheck)
 	WideReadOptions options = {
 		.columns = add_columns(NULL, scan, WIDE_PRIVATE_COLUMNS),
 		.reverse = spec->order.reverse,
-		.rows_only = spec->order.partitions != WIDE_MERGED && scan->route == NULL &&
-					 scan->locker == NULL && scan->row_ids == NULL,
+		.rows_only =
+			spec->order.partitions != WIDE_MERGED && scan->route == NULL && !needs_records(scan),
 		.lone_statics = (scan->lone_statics || spec->whole_partitions) && scan->route == NULL &&
 						wide_plan_exprs(scan->plan, WIDE_EXPRS_CLUSTERING_QUALS) == NIL,
 	};
@@ -141,9 +149,8 @@ open_cursor(WideScan *scan, bool for_recheck)
 	{
 		rel = scan->route->view;
 		slot = ExecInitExtraTupleSlot(estate, RelationGetDescr(rel), &TTSOpsVirtual);
-		options.columns =
-			wide_route_project(scan->route, options.columns,
-							   scan->locker != NULL || scan->row_ids != NULL, estate->es_snapshot);
+		options.columns = wide_route_project(scan->route, options.columns, needs_records(scan),
+											 estate->es_snapshot);
 	}
 	wide_cursor_begin(&scan->cursor, rel, estate->es_snapshot, &options, slot);
 	scan->open = true;
@@ -162,6 +169,8 @@ compute_ranges(WideScan *scan)
 		if (scan->value_exprs[i] != NULL)
 			scan->values[i].value = ExecEvalExpr(
 				scan->value_exprs[i], scan->node->ss.ps.ps_ExprContext, &scan->values[i].isnull);
+	if (scan->spec->ctid >= WIDE_CTID_EQUAL)
+		return wide_ctid_ranges(rel, scan->values[0], scan->spec->ctid == WIDE_CTID_ANY);
 	return wide_ranges(scan->spec, wide_table(rel), scan->values);
 }
 
@@ -186,8 +195,8 @@ start(WideScan *scan)
 	MemoryContextSwitchTo(caller);
 
 	scan->started = true;
-	scan->plain = scan->ranges.exact && scan->route == NULL && scan->filters == NULL &&
-				  scan->locker == NULL && scan->row_ids == NULL;
+	scan->plain =
+		scan->ranges.exact && scan->route == NULL && scan->filters == NULL && !needs_records(scan);
 }
 
 bool
@@ -206,13 +215,17 @@ wide_scan_recheck(WideScan *scan, TupleTableSlot *row)
 	return wide_scan_check(scan, scan->pushed, row);
 }
 
+static const LsmRecord *
+last_record(const WideScan *scan)
+{
+	return wide_reader_record(scan->route != NULL ? scan->route->lookup
+												  : scan->cursor.giver->reader);
+}
+
 WideKey
 wide_scan_key(const WideScan *scan)
 {
-	const WideReader *reader =
-		scan->route != NULL ? scan->route->lookup : scan->cursor.giver->reader;
-
-	return wide_record_key(wide_reader_record(reader));
+	return wide_record_key(last_record(scan));
 }
 
 /* What becomes of a row of the cursor, where it needs more than handing on. */
@@ -228,6 +241,8 @@ admit(WideScan *scan, TupleTableSlot *row)
 	}
 
 	row->tts_tableOid = RelationGetRelid(scan->node->ss.ss_currentRelation);
+	if (scan->spec->ctid != WIDE_CTID_UNREAD)
+		wide_ctid(scan->node->ss.ss_currentRelation, last_record(scan), &row->tts_tid);
 	if (!wide_scan_check(scan, scan->filters, row))
 	{
 		InstrCountFiltered1(scan->node, 1);
