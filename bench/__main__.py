@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import chart, cql, endurance, expiry, headline, server, variants, views
+from bench import chart, cliffs, cql, endurance, expiry, headline, server, variants, views
 from bench.report import progress
 from bench.session import Session
 
@@ -25,6 +25,7 @@ GROUPS: dict[str, list[Workload]] = {
     "views": [views.view_build, views.view_writes],
     "cql": [cql.cql_read, cql.cql_script],
     "ttl": [expiry.ttl_cost, expiry.ttl_removal, expiry.ttl_stream],
+    "cliffs": [cliffs.repeated, cliffs.sweeping, cliffs.dead_head, cliffs.large_row],
     "endurance": [endurance.mixed, endurance.growth],
 }
 
