@@ -56,6 +56,7 @@ lsm_guard_check(LsmProbe *probe, const LsmGuard *guard, const LsmRecord *record,
 		const LsmRecord *version = lsm_input_record(probe->current);
 		LsmXidStatus status = status_of(probe, version->xid);
 		bool shared = version->kind == LSM_SHARE;
+		bool shed = lsm_input_sheds(probe->current, status);
 
 		if (status == LSM_XID_MINE)
 		{
@@ -72,7 +73,7 @@ lsm_guard_check(LsmProbe *probe, const LsmGuard *guard, const LsmRecord *record,
 		/* Whoever took that share found no exclusive holder under it. */
 		if (shared && record->kind == LSM_SHARE && !guard->unchanged && !guard->unused)
 			break;
-		if (status != LSM_XID_ABORTED && !lsm_is_lock(version->kind))
+		if (!shed && !lsm_is_lock(version->kind))
 			return ruling->verdict == LSM_BUSY
 					   ? LSM_OK
 					   : judge_version(probe, guard, record->time, &ruling->verdict);

@@ -5,6 +5,7 @@
 #include "storage/db/input.h"
 
 #include "storage/log/memtable.h"
+#include "storage/record/record.h"
 
 LsmInput
 lsm_input(Lsm *db, const LsmLayer *layer)
@@ -52,4 +53,15 @@ lsm_input_may_hold(LsmInput *input, uint64_t token, bool *maybe)
 	if (input->is_log)
 		return LSM_OK;
 	return lsm_run_may_hold(&input->source.source, &input->root, token, maybe);
+}
+
+bool
+lsm_input_sheds(const LsmInput *input, LsmXidStatus status)
+{
+	if (status != LSM_XID_ABORTED &&
+		!(status == LSM_XID_COMMITTED && lsm_is_lock(input->cursor->record.kind)))
+		return false;
+	if (input->is_log)
+		lsm_memtable_forget(input->cursor);
+	return true;
 }

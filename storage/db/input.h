@@ -28,6 +28,12 @@ extern void lsm_input_close(LsmInput *input);
 /* Whether the layer may hold a token, by its Bloom filter. */
 extern LsmStatus lsm_input_may_hold(LsmInput *input, uint64_t token, bool *maybe);
 
+/*
+ * Whether the version that the cursor is on, whose transaction has this status, is
+ * nothing to anybody: an ended lock or an aborted write.  A log then forgets it.
+ */
+extern bool lsm_input_sheds(const LsmInput *input, LsmXidStatus status);
+
 /* The version that the cursor is on. */
 static inline LsmRecord *
 lsm_input_record(const LsmInput *input)

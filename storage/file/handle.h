@@ -11,6 +11,7 @@
 
 #include "storage/file/manifest.h"
 
+typedef struct LsmGaps LsmGaps;
 typedef struct LsmMemtableRef LsmMemtableRef;
 
 /* Pointers into the manifest are good until the epoch changes. */
@@ -23,6 +24,7 @@ struct Lsm
 	LsmManifest draft; /* being read or edited */
 	uint64_t epoch;
 	LsmMemtableRef *memtables;
+	LsmGaps *gaps; /* NULL until a scan has passed many dead keys */
 	char error[200];
 };
 

@@ -42,6 +42,9 @@ typedef struct LsmLogReader
 /* Gives the next record's bytes, good until the next call; NULL at the end. */
 extern LsmStatus lsm_log_next(LsmLogReader *reader, LsmSlice *encoded);
 
+/* The same for a record that must be there, decoded as by lsm_record_decode_head(). */
+extern LsmStatus lsm_log_next_record(LsmLogReader *reader, LsmRecord *head, LsmSlice *body);
+
 /* Reads the record of len bytes whose frame is at position. */
 extern LsmStatus lsm_log_fetch(LsmLayerSource *source, uint64_t position, size_t len,
 							   LsmBuffer *buffer, LsmSlice *encoded);

@@ -94,6 +94,18 @@ lsm_log_next(LsmLogReader *reader, LsmSlice *encoded)
 }
 
 LsmStatus
+lsm_log_next_record(LsmLogReader *reader, LsmRecord *head, LsmSlice *body)
+{
+	uint64_t position = reader->position;
+	LsmSlice encoded;
+
+	LSM_TRY(lsm_log_next(reader, &encoded));
+	if (encoded.data == NULL || !lsm_record_decode_head(encoded, head, body))
+		return damaged(reader->source, position, "a record is malformed");
+	return LSM_OK;
+}
+
+LsmStatus
 lsm_log_fetch(LsmLayerSource *source, uint64_t position, size_t len, LsmBuffer *buffer,
 			  LsmSlice *encoded)
 {

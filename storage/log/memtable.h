@@ -2,8 +2,8 @@
  * memtable.h
  *	  Memtables: each a sorted cache of one log, which anybody may evict.
  *
- * Catching up from the log is the only way in which a memtable changes.  That
- * serves writers, restarts, replicas and evictions alike.
+ * Catching up from the log is the only way in which a memtable gains anything.
+ * That serves writers, restarts, replicas and evictions alike.
  */
 #ifndef LSM_LOG_MEMTABLE_H
 #define LSM_LOG_MEMTABLE_H
@@ -49,5 +49,8 @@ extern void lsm_memtable_sweep(Lsm *db);
 /* It sees at least what the log holds when it is first moved. */
 extern LsmCursor *lsm_memtable_cursor(LsmArena *arena, LsmLayerSource *source,
 									  const LsmCursorOptions *options);
+
+/* Spares later cursors the version that this one is on: an ended lock, or an aborted write. */
+extern void lsm_memtable_forget(LsmCursor *cursor);
 
 #endif /* LSM_LOG_MEMTABLE_H */

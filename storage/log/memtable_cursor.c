@@ -19,6 +19,7 @@ typedef struct MemtableCursor
 	LsmMemtableRef *ref;
 	uint64_t serial; /* of ref, when node and version were found */
 	LsmPtr node;
+	LsmPtr version;
 	LsmPtr older;
 	uint64_t position;
 	uint32_t len;
@@ -70,6 +71,7 @@ copy_version(MemtableCursor *self, LsmPtr ptr)
 	lsm_buffer_set(&self->body, lsm_slice(version->body, version->body_len));
 	self->position = version->position;
 	self->len = version->len;
+	self->version = ptr;
 	self->older = version->older;
 	self->cursor.has_older = version->older != 0;
 	record->key = lsm_buffer_slice(&self->key);
@@ -203,6 +205,20 @@ memtable_load(LsmCursor *cursor)
 		lsm_record_decode_body(body, &self->options.projection, &self->cells, &cursor->record))
 		return LSM_OK;
 	return source->damaged(source, self->position, "a record is malformed");
+}
+
+void
+lsm_memtable_forget(LsmCursor *cursor)
+{
+	MemtableCursor *self = (MemtableCursor *) cursor;
+	LsmMemtableRef *ref = self->ref;
+
+	if (!cursor->has_older || ref->serial != self->serial)
+		return;
+	lsm_pool_latch(ref->pool, ref->memtable, true);
+	if (ref->memtable->generation == ref->generation)
+		lsm_skiplist_unlink(ref->pool, at(self, self->node), self->version);
+	leave(self);
 }
 
 LsmCursor *

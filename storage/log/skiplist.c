@@ -233,6 +233,21 @@ count_record(LsmMemtable *memtable, LsmNode *node, const LsmRecord *head)
 	}
 }
 
+/* Whether nobody can need a key's newest version once there is another. */
+static bool
+makes_needless(const LsmRecord *head, const LsmVersion *newest)
+{
+	if (head->kind != newest->kind)
+		return false;
+
+	/* A key is only locked once the last lock on it has ended. */
+	if (head->kind == LSM_LOCK)
+		return true;
+
+	/* A view sees all that a command wrote, or none of it. */
+	return head->kind == LSM_PUT && head->xid == newest->xid && head->cid == newest->cid;
+}
+
 bool
 lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, LsmSlice body,
 				 size_t len)
@@ -255,9 +270,7 @@ lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, Ls
 
 	LsmVersion *version = lsm_pool_at(pool, ptr);
 	const LsmVersion *newest = lsm_pool_at(pool, node->newest);
-
-	/* A key is only locked once the last lock on it has ended, which can go. */
-	bool replaces = node->newest != 0 && head->kind == LSM_LOCK && newest->kind == LSM_LOCK;
+	bool replaces = node->newest != 0 && makes_needless(head, newest);
 
 	version->position = memtable->position;
 	version->xid = head->xid;
@@ -271,4 +284,17 @@ lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, Ls
 	node->newest = ptr;
 	count_record(memtable, node, head);
 	return true;
+}
+
+/* A cursor that is on the version, or about to be, still finds the older ones from it. */
+void
+lsm_skiplist_unlink(LsmPool *pool, LsmNode *node, LsmPtr version)
+{
+	const LsmVersion *dead = lsm_pool_at(pool, version);
+	LsmPtr *link = &node->newest;
+
+	while (*link != 0 && ((LsmVersion *) lsm_pool_at(pool, *link))->position > dead->position)
+		link = &((LsmVersion *) lsm_pool_at(pool, *link))->older;
+	if (*link == version && dead->older != 0)
+		*link = dead->older;
 }

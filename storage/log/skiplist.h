@@ -63,4 +63,7 @@ extern LsmPtr lsm_skiplist_previous(LsmPool *pool, LsmMemtable *memtable, const 
 extern bool lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head,
 							 LsmSlice body, size_t len);
 
+/* Under the exclusive latch: takes a version out of its key's chain, unless it is the last. */
+extern void lsm_skiplist_unlink(LsmPool *pool, LsmNode *node, LsmPtr version);
+
 #endif /* LSM_LOG_SKIPLIST_H */
