@@ -21,6 +21,7 @@ int wide_tombstone_warn_threshold = 100000;
 int wide_shared_memory = 48 * 1024;
 int wide_log_size = 8 * 1024;
 int wide_batch_memory = 64 * 1024;
+int wide_read_cache = 4 * 1024;
 int wide_max_workers = 4;
 int64 wide_clock_offset = 0;
 static char *clock_offset_text = NULL;
@@ -126,6 +127,11 @@ define_store_settings(void)
 		"wide.batch_memory", "Sets the memory in which a session sorts the rows that it loads.",
 		"All the wide tables that it is writing to share it.", &wide_batch_memory, 64 * 1024, 64,
 		MAX_KILOBYTES, PGC_USERSET, GUC_UNIT_KB, NULL, NULL, NULL);
+
+	DefineCustomIntVariable("wide.read_cache",
+							"Sets the memory in which a session keeps indexes and symbol tables.",
+							"All the wide tables that it reads share it.", &wide_read_cache,
+							4 * 1024, 0, 1024 * 1024, PGC_USERSET, GUC_UNIT_KB, NULL, NULL, NULL);
 
 	DefineCustomIntVariable("wide.max_workers",
 							"Sets how many workers may flush and compact at once.",

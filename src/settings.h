@@ -19,6 +19,7 @@ extern int wide_tombstone_warn_threshold;
 extern int wide_shared_memory; /* these three in kB */
 extern int wide_log_size;
 extern int wide_batch_memory;
+extern int wide_read_cache;
 extern int wide_max_workers;
 extern int64 wide_clock_offset; /* microseconds */
 

@@ -16,6 +16,7 @@
 
 typedef struct LsmEnv LsmEnv; /* one store's file */
 typedef struct LsmArena LsmArena;
+typedef struct LsmCache LsmCache;
 typedef struct LsmPool LsmPool;
 typedef struct LsmTemp LsmTemp;
 typedef uint64_t LsmXid; /* never wraps around */
@@ -30,6 +31,14 @@ extern void lsm_env_free(void *memory);
 
 /* An arena for one call's work, which a failure of that call destroys. */
 extern LsmArena *lsm_env_scratch(void);
+
+/*
+ * This process's cache for all stores, or NULL.  The host makes it with the
+ * engine's two functions below, and tidies it whenever no scan is open.
+ */
+extern LsmCache *lsm_env_cache(void);
+extern LsmCache *lsm_cache_create(LsmArena *arena, size_t limit);
+extern void lsm_cache_tidy(LsmCache *cache, size_t limit);
 
 /* ---- Pages.  A crash keeps some prefix of the writes, each one whole. ---- */
 

@@ -22,4 +22,7 @@ struct LsmEnv
 /* Called from lsm_env_check(), if set. */
 extern void (*wide_check_hook)(void);
 
+/* No scan outlives its transaction, so the read cache may then be emptied. */
+extern void wide_cache_at_end_of_transaction(void);
+
 #endif /* WIDE_HOST_ENV_H */

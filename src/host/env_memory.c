@@ -11,8 +11,14 @@
 #include "utils/wait_event.h"
 
 #include "src/host/env.h"
+#include "src/settings.h"
 
 void (*wide_check_hook)(void) = NULL;
+
+/* More than the arenas of a small statement come to. */
+#define WORKING_MEMORY ((Size) 1024 * 1024)
+
+static LsmCache *cache = NULL;
 
 LsmArena *
 lsm_env_arena(LsmArena *parent)
@@ -49,6 +55,38 @@ void
 lsm_env_free(void *memory)
 {
 	pfree(memory);
+}
+
+/*
+ * glibc gives free memory back to the kernel once there are 128 kB of it, and the
+ * next statement would fault it in again.  Freeing one larger block raises that
+ * threshold to twice its size (see M_MMAP_THRESHOLD in mallopt(3)).
+ */
+static void
+keep_working_memory(void)
+{
+	pfree(palloc(WORKING_MEMORY));
+}
+
+LsmCache *
+lsm_env_cache(void)
+{
+	if (unlikely(cache == NULL))
+	{
+		MemoryContext context =
+			AllocSetContextCreate(TopMemoryContext, "wide read cache", ALLOCSET_SMALL_SIZES);
+
+		cache = lsm_cache_create((LsmArena *) context, (Size) wide_read_cache * 1024);
+		keep_working_memory();
+	}
+	return cache;
+}
+
+void
+wide_cache_at_end_of_transaction(void)
+{
+	if (cache != NULL)
+		lsm_cache_tidy(cache, (Size) wide_read_cache * 1024);
 }
 
 /*

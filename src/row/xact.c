@@ -8,6 +8,7 @@
 
 #include "access/xact.h"
 
+#include "src/host/env.h"
 #include "src/host/progress.h"
 #include "src/host/store.h"
 #include "src/row/writer.h"
@@ -23,6 +24,7 @@ at_end_of_transaction(XactEvent event, void *arg)
 	wide_progress_at_end_of(1);
 	wide_pending_at_abort(TopSubTransactionId);
 	wide_store_at_end_of_transaction();
+	wide_cache_at_end_of_transaction();
 }
 
 static void

@@ -195,8 +195,7 @@ lsm_symbols_open(LsmSymbols *symbols, LsmSlice bytes)
 	for (size_t i = 0; i < count; i++)
 		too_long |= (uint16_t) (lsm_load16(offsets + 2 * i + 2) - lsm_load16(offsets + 2 * i)) >
 					LSM_MAX_SYMBOL_LEN;
-	symbols->offsets = offsets;
-	symbols->bytes = in.at;
+	*symbols = lsm_symbols_at(bytes.data);
 	return !too_long &&
 		   lsm_remaining(&in) == (size_t) lsm_load16(offsets + 2 * count) + LSM_MAX_SYMBOL_LEN;
 }

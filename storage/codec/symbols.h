@@ -83,6 +83,13 @@ typedef struct LsmSymbols
 /* The bytes must outlive the table.  False if they are damaged. */
 extern bool lsm_symbols_open(LsmSymbols *symbols, LsmSlice bytes);
 
+/* The table in a copy of bytes that have been opened before. */
+static inline LsmSymbols
+lsm_symbols_at(const uint8_t *bytes)
+{
+	return (LsmSymbols){bytes[0], bytes + 1, bytes + 1 + 2 * (((size_t) 1 << bytes[0]) + 1)};
+}
+
 /*
  * Decodes the codes from start to end into a space of limit bytes and one symbol
  * more.  Returns the length, which is above limit if the text does not fit.

@@ -123,6 +123,7 @@ check_run(Verifier *verifier, const LsmLayer *run)
 
 	if (run->first_page + lsm_layer_pages(run) != lsm_pages_for(run->root.size))
 		return lsm_stream_damaged(verifier->db, run, 0, "the run has the wrong number of pages");
+	input.source.source.cache = NULL;
 	LSM_TRY(lsm_run_check_filter(&input.source.source, &run->root));
 
 	lsm_input_open(&input, verifier->work, &options);

@@ -118,8 +118,10 @@ lsm_stream_read(Lsm *db, const LsmLayer *layer, uint64_t offset, size_t len, uin
 		LsmSlice payload;
 
 		LSM_TRY(lsm_page_pin(db, layer, offset / LSM_PAYLOAD, &payload));
+
+		/* Knowing the bound, GCC would expand a memcpy into a slow "rep movs". */
 		if (payload.len >= skip + part)
-			memcpy(to, payload.data + skip, part);
+			memmove(to, payload.data + skip, part);
 		lsm_env_unpin(db->env);
 		if (payload.len < skip + part)
 			return lsm_stream_damaged(db, layer, offset, "the page ends too soon");
@@ -166,5 +168,9 @@ source_damaged(LsmSource *base, uint64_t offset, const char *what)
 LsmLayerSource
 lsm_layer_source(Lsm *db, const LsmLayer *layer)
 {
-	return (LsmLayerSource){{source_read, source_damaged}, db, layer->id, db->epoch, layer};
+	const uint64_t *file = db->options->identity;
+	LsmRunName name = {{file[0], file[1]}, db->manifest.incarnation, layer->id};
+
+	return (LsmLayerSource){
+		{source_read, source_damaged, lsm_env_cache(), name}, db, layer->id, db->epoch, layer};
 }

@@ -108,6 +108,9 @@ extern LsmStatus lsm_block_open(LsmBlock *block, LsmPart head, LsmSlice last_key
 /* The first row whose key is at least the given one, or nrows. */
 extern LsmStatus lsm_block_search(LsmBlock *block, LsmSlice key, int *row);
 
+/* The same among the rows before end, or end. */
+extern LsmStatus lsm_block_search_before(LsmBlock *block, LsmSlice key, int end, int *row);
+
 /* Fills in a record but for its time and cells. */
 extern LsmStatus lsm_block_get(LsmBlock *block, int row, LsmRecord *record);
 

@@ -10,6 +10,9 @@
 /* Each takes at least this much of the directory. */
 #define MIN_COLUMN_ENTRY 2
 
+/* Neighbouring columns are read at once, up to this much. */
+#define MAX_SPAN ((uint64_t) 64 * 1024)
+
 /* Lanes are stored a word at a time. */
 #define LANES_ROOM ((size_t) LSM_MAX_LANES * 8)
 
@@ -94,6 +97,16 @@ enter_partition(LsmBlock *block, int row)
 	return LSM_OK;
 }
 
+/* A lane of a key, in the high bytes of a word. */
+static inline uint64_t
+lane_word(LsmBlock *block, int lane, int index)
+{
+	unsigned width = block->shape.widths[lane];
+	uint64_t value = lsm_ints_get(&block->lanes[lane], index);
+
+	return width == 8 ? value ^ LSM_SIGN_BIT : value << (64 - 8 * width);
+}
+
 static inline LsmStatus
 build_key(LsmBlock *block, int row)
 {
@@ -109,12 +122,8 @@ build_key(LsmBlock *block, int row)
 
 		for (int i = 0; i < block->shape.nlanes; i++)
 		{
-			unsigned width = block->shape.widths[i];
-			uint64_t value = lsm_ints_get(&block->lanes[i], index);
-
-			lsm_store_be64(key + len,
-						   width == 8 ? value ^ LSM_SIGN_BIT : value << (64 - 8 * width));
-			len += width;
+			lsm_store_be64(key + len, lane_word(block, i, index));
+			len += block->shape.widths[i];
 		}
 	}
 	block->key.len = len;
@@ -148,11 +157,40 @@ search_tokens(LsmBlock *block, int low, uint64_t token, bool ties)
 	return low;
 }
 
+/* Compares a row's key with another.  Lanes are slow to reach, and the first mostly decides. */
+static inline LsmStatus
+compare_row(LsmBlock *block, int row, LsmSlice key, int *order)
+{
+	size_t skip = block->partition_len;
+
+	if (row >= block->partition_start && row < block->partition_end && block->shape.nlanes > 0 &&
+		key.len >= skip + block->shape.widths[0] && lsm_bits_get(&block->laned, (unsigned) row) &&
+		lsm_equal(lsm_slice(block->key.data, skip), lsm_slice(key.data, skip)))
+	{
+		unsigned width = block->shape.widths[0];
+		uint64_t ours = lane_word(block, 0, lsm_bits_rank(&block->laned, (unsigned) row));
+		uint64_t theirs = lsm_load_be64(key.data + skip + width - 8) << (64 - 8 * width);
+
+		*order = (ours > theirs) - (ours < theirs);
+		if (*order != 0)
+			return LSM_OK;
+	}
+	LSM_TRY(build_key(block, row));
+	*order = lsm_compare(lsm_buffer_slice(&block->key), key);
+	return LSM_OK;
+}
+
 LsmStatus
 lsm_block_search(LsmBlock *block, LsmSlice key, int *row)
 {
+	return lsm_block_search_before(block, key, block->nrows, row);
+}
+
+LsmStatus
+lsm_block_search_before(LsmBlock *block, LsmSlice key, int end, int *row)
+{
 	int low = 0;
-	int high = block->nrows;
+	int high = end;
 
 	/* Tokens are compared without building a key. */
 	if (key.len >= LSM_TOKEN_SIZE)
@@ -162,15 +200,18 @@ lsm_block_search(LsmBlock *block, LsmSlice key, int *row)
 
 		low = first_row(block, first);
 		high = first_row(block, search_tokens(block, first, token, false));
+		low = LSM_MIN(low, end);
+		high = LSM_MIN(high, end);
 	}
 
-	/* Most searches are for one end of a partition, so the ends are tried first. */
+	/* Most searches are for one end of a partition, or for the one row before the end. */
 	for (int probes = 0; low < high; probes++)
 	{
-		int middle = probes == 0 ? low : probes == 1 ? high - 1 : low + (high - low) / 2;
+		int middle = probes == 0 ? low : probes <= 2 ? high - 1 : low + (high - low) / 2;
+		int order;
 
-		LSM_TRY(build_key(block, middle));
-		if (lsm_compare(lsm_buffer_slice(&block->key), key) >= 0)
+		LSM_TRY(compare_row(block, middle, key, &order));
+		if (order >= 0)
 			high = middle;
 		else
 			low = middle + 1;
@@ -310,19 +351,54 @@ next_column(const LsmBlock *block, Directory *directory)
 	return LSM_OK;
 }
 
-static LsmStatus
-open_column(LsmBlock *block, const Directory *directory, LsmColumn *column)
+/* Where a column lies in a block, if the block has it. */
+typedef struct Place
 {
-	LsmSlice bytes = directory->bytes;
+	int column;
+	LsmSlice bytes; /* NULL data until its part has been read */
+	LsmPart part;
+} Place;
 
-	if (directory->part.len > 0)
+static inline bool
+is_unread(const Place *place)
+{
+	return place->part.len > 0 && place->bytes.data == NULL;
+}
+
+/* Reads the first of some columns, and with it those that follow it without a gap. */
+static LsmStatus
+read_neighbours(LsmBlock *block, Place *places, const Place *end)
+{
+	LsmBuffer buffer = {.arena = block->arena};
+	LsmPart span = places->part;
+	const Place *last = places;
+
+	for (const Place *next = places + 1; next < end; next++)
 	{
-		LsmBuffer buffer = {.arena = block->arena};
-
-		LSM_TRY(lsm_part_read(block->input, directory->part, &buffer));
-		bytes = lsm_buffer_slice(&buffer);
+		if (!is_unread(next))
+			continue;
+		if (next->part.offset != span.offset + span.len || span.len + next->part.len > MAX_SPAN)
+			break;
+		span.len += next->part.len;
+		last = next;
 	}
-	if (!lsm_column_open(column, (uint16_t) directory->column, bytes, block->nrows, block->arena))
+	LSM_TRY(lsm_parts_read(block->input, span, &buffer));
+	for (Place *place = places; place <= last; place++)
+		if (is_unread(place))
+			LSM_TRY(lsm_part_within(block->input, span, buffer.data, place->part, &place->bytes));
+	return LSM_OK;
+}
+
+static LsmStatus
+open_column(LsmBlock *block, const Place *place, LsmColumn *column)
+{
+	if (place->bytes.data == NULL)
+	{
+		lsm_column_open_absent(column, (uint16_t) place->column);
+		return LSM_OK;
+	}
+	if (!lsm_column_open(column, (uint16_t) place->column, place->bytes, block->nrows,
+						 block->arena))
 		return damaged(block, "invalid column");
 	if (column->kind == LSM_CELL_BYTES && column->strings.code_width > 0)
 	{
@@ -346,8 +422,10 @@ open_columns(LsmBlock *block)
 	block->ncolumns = wanted != NULL ? block->projection.ncolumns : (int) directory.left;
 
 	size_t count = (size_t) block->ncolumns;
-	LsmColumn *columns =
-		lsm_env_alloc(block->arena, count * (sizeof(LsmColumn) + sizeof(LsmCell)) + 1);
+	LsmColumn *columns = lsm_env_alloc(
+		block->arena, count * (sizeof(LsmColumn) + sizeof(LsmCell) + sizeof(Place)) + 1);
+	LsmCell *cells = (LsmCell *) (columns + count);
+	Place *places = (Place *) (cells + count);
 
 	for (size_t i = 0; i < count; i++)
 	{
@@ -355,13 +433,21 @@ open_columns(LsmBlock *block)
 
 		while (directory.column < least)
 			LSM_TRY(next_column(block, &directory));
-		if (wanted == NULL || directory.column == least)
-			LSM_TRY(open_column(block, &directory, &columns[i]));
+		if (wanted != NULL && directory.column != least)
+			places[i] = (Place){.column = least};
+		else if (directory.part.len == 0)
+			places[i] = (Place){.column = directory.column, .bytes = directory.bytes};
 		else
-			lsm_column_open_absent(&columns[i], wanted[i]);
+			places[i] = (Place){.column = directory.column, .part = directory.part};
+	}
+	for (size_t i = 0; i < count; i++)
+	{
+		if (is_unread(&places[i]))
+			LSM_TRY(read_neighbours(block, &places[i], places + count));
+		LSM_TRY(open_column(block, &places[i], &columns[i]));
 	}
 	block->columns = columns;
-	block->cells = (LsmCell *) (columns + count);
+	block->cells = cells;
 	return LSM_OK;
 }
 

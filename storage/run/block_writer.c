@@ -12,6 +12,13 @@
 #define FULL_COLUMN_SIZE (8 * 1024)
 #define FULL_BLOCK_SIZE (128 * 1024)
 
+/*
+ * Rows of many columns fill none of those soon.  So a block also ends when it is
+ * likely to be stored in this much, going by how the one before it compressed.
+ */
+#define FULL_STORED_SIZE (8 * 1024)
+#define MIN_FULL_ROWS 64
+
 /* A longer cell starts a block, so that no reader of other rows pays for it. */
 #define OVERSIZED_CELL (32 * 1024)
 
@@ -26,6 +33,7 @@ struct LsmBlockWriter
 	bool continues;
 	bool full;
 	size_t raw_size;
+	size_t raw_limit; /* at which FULL_STORED_SIZE is expected */
 
 	int npartitions;
 	LsmBuffer tokens;
@@ -83,6 +91,7 @@ lsm_block_writer(LsmArena *arena, const LsmShape *shape, LsmLexiconWriter *lexic
 	writer->lexicons = lexicons;
 	writer->shape = *shape;
 	writer->lanes_len = 0;
+	writer->raw_limit = FULL_BLOCK_SIZE;
 	for (int i = 0; i < shape->nlanes; i++)
 	{
 		writer->lanes[i] = lsm_env_alloc(arena, LSM_BLOCK_ROWS * sizeof(uint64_t));
@@ -220,7 +229,7 @@ lsm_block_add(LsmBlockWriter *writer, const LsmRecord *record, LsmKinship kinshi
 		writer->tokens.len + writer->partition_keys.bytes.len + writer->tails.bytes.len;
 
 	if (++writer->nrows == LSM_BLOCK_ROWS || keys_size >= FULL_KEYS_SIZE ||
-		writer->raw_size >= FULL_BLOCK_SIZE)
+		writer->raw_size >= (writer->nrows < MIN_FULL_ROWS ? FULL_BLOCK_SIZE : writer->raw_limit))
 		writer->full = true;
 }
 
@@ -303,6 +312,8 @@ lsm_block_write(LsmBlockWriter *writer, bool continued, LsmOutput *output, LsmPa
 	*part = (LsmPart){output->size, head->len};
 	LSM_TRY(lsm_output_write(output, lsm_buffer_slice(head)));
 	LSM_TRY(lsm_output_write(output, lsm_buffer_slice(&writer->body)));
+	writer->raw_limit = LSM_MIN(FULL_BLOCK_SIZE,
+								FULL_STORED_SIZE * (writer->raw_size + 1) / (writer->body.len + 1));
 	start_block(writer);
 	return LSM_OK;
 }

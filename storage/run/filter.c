@@ -7,6 +7,8 @@
  */
 #include "storage/run/filter.h"
 
+#include "storage/run/cache.h"
+
 #define LINE_SIZE 64
 #define LINE_BITS ((uint64_t) (LINE_SIZE - LSM_CRC_SIZE) * 8)
 
@@ -16,6 +18,9 @@
 
 #define CHUNK_TOKENS 1000
 #define LINES_PER_READ 64
+
+/* A filter up to this long is cached, whole. */
+#define SMALL_FILTER 4096
 
 struct LsmTokenChunk
 {
@@ -110,6 +115,25 @@ read_lines(LsmSource *source, uint64_t offset, size_t len, uint8_t *lines)
 	return LSM_OK;
 }
 
+static LsmStatus
+fetch_line(LsmSource *source, const LsmRunRoot *root, uint64_t place, uint8_t *line)
+{
+	LsmSlice whole = lsm_cache_find(source, LSM_CACHED_FILTER, 0);
+	uint8_t lines[SMALL_FILTER];
+
+	if (whole.data == NULL || whole.len != root->filter_len)
+	{
+		if (root->filter_len > SMALL_FILTER ||
+			!lsm_cache_admits(source, LSM_CACHED_FILTER, root->filter_len))
+			return read_lines(source, root->filter_offset + place, LINE_SIZE, line);
+		whole = lsm_slice(lines, root->filter_len);
+		LSM_TRY(read_lines(source, root->filter_offset, whole.len, lines));
+		lsm_cache_keep(source, LSM_CACHED_FILTER, 0, whole);
+	}
+	memcpy(line, whole.data + place, LINE_SIZE);
+	return LSM_OK;
+}
+
 LsmStatus
 lsm_run_may_hold(LsmSource *source, const LsmRunRoot *root, uint64_t token, bool *maybe)
 {
@@ -118,7 +142,7 @@ lsm_run_may_hold(LsmSource *source, const LsmRunRoot *root, uint64_t token, bool
 	uint8_t line[LINE_SIZE];
 
 	LSM_TRY(check_extent(source, root));
-	LSM_TRY(read_lines(source, root->filter_offset + place, LINE_SIZE, line));
+	LSM_TRY(fetch_line(source, root, place, line));
 	*maybe = true;
 	for (int i = 0; i < PROBES && *maybe; i++)
 	{

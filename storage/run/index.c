@@ -10,6 +10,8 @@
  */
 #include "storage/run/index.h"
 
+#include "storage/run/cache.h"
+
 #define NODE_SIZE 2048
 #define TRAILER_SIZE 3
 
@@ -113,8 +115,9 @@ lsm_index_finish(LsmIndexWriter *writer, LsmSlice last_key, LsmRunRoot *root)
 
 struct LsmIndexNode
 {
-	LsmPart part; /* empty until it is read */
-	LsmBuffer bytes;
+	LsmPart part;	/* empty until it is read */
+	LsmSlice bytes; /* in the buffer or in the cache */
+	LsmBuffer buffer;
 	const uint8_t *starts;
 	int count;
 	int at;
@@ -135,14 +138,24 @@ lsm_index_init(LsmIndex *index, LsmArena *arena, const LsmRunBytes *input, const
 						.depth = root->index_depth};
 }
 
+/* A node that a scan merely passes through is not worth keeping. */
 static LsmStatus
-read_node(LsmIndex *index, int height, LsmPart part)
+read_node(LsmIndex *index, int height, LsmPart part, bool keep)
 {
+	const LsmSource *source = index->input->source;
+	LsmCached kind = height == 0 && index->depth > 1 ? LSM_CACHED_LEAF : LSM_CACHED_BRANCH;
 	LsmIndexNode *node = &index->path[height];
 
 	if (part.len > 0 && part.len == node->part.len && part.offset == node->part.offset)
 		return LSM_OK;
-	LSM_TRY(lsm_part_read(index->input, part, &node->bytes));
+	node->bytes = lsm_cache_find(source, kind, part.offset);
+	if (node->bytes.data == NULL)
+	{
+		LSM_TRY(lsm_part_read(index->input, part, &node->buffer));
+		node->bytes = lsm_buffer_slice(&node->buffer);
+		if (keep)
+			lsm_cache_keep(source, kind, part.offset, node->bytes);
+	}
 	node->part = part;
 	if (node->bytes.len < TRAILER_SIZE)
 		return damaged(index, node);
@@ -167,9 +180,9 @@ read_root(LsmIndex *index)
 	{
 		index->path = lsm_env_alloc(index->arena, index->depth * sizeof(LsmIndexNode));
 		for (uint64_t i = 0; i < index->depth; i++)
-			index->path[i] = (LsmIndexNode){.bytes.arena = index->arena};
+			index->path[i] = (LsmIndexNode){.buffer.arena = index->arena};
 	}
-	return read_node(index, (int) index->depth - 1, index->root);
+	return read_node(index, (int) index->depth - 1, index->root, true);
 }
 
 static inline LsmReader
@@ -204,7 +217,7 @@ descend(LsmIndex *index, int height, bool last)
 	{
 		LsmIndexNode *node = &index->path[height];
 
-		LSM_TRY(read_node(index, height, index->block));
+		LSM_TRY(read_node(index, height, index->block, false));
 		LSM_TRY(take_entry(index, node, last ? node->count - 1 : 0));
 	}
 	return LSM_OK;
@@ -243,7 +256,7 @@ lsm_index_seek(LsmIndex *index, LsmSlice key, bool *found)
 		LsmIndexNode *node = &index->path[height];
 
 		if (height < top)
-			LSM_TRY(read_node(index, height, index->block));
+			LSM_TRY(read_node(index, height, index->block, true));
 
 		int at = search_node(node, key);
 

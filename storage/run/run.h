@@ -17,6 +17,14 @@ struct LsmSink
 	LsmStatus (*write)(LsmSink *sink, const uint8_t *data, size_t len);
 };
 
+/* Tells a run from every other that a process may meet. */
+typedef struct LsmRunName
+{
+	uint64_t file[2];
+	uint64_t incarnation;
+	uint64_t id;
+} LsmRunName;
+
 typedef struct LsmSource LsmSource;
 struct LsmSource
 {
@@ -24,6 +32,9 @@ struct LsmSource
 
 	/* Notes what is wrong with the bytes at offset, and returns LSM_CORRUPT. */
 	LsmStatus (*damaged)(LsmSource *source, uint64_t offset, const char *what);
+
+	LsmCache *cache; /* NULL to read and check everything anew */
+	LsmRunName name;
 };
 
 /* Where to start reading a run.  The manifest keeps it. */

@@ -126,7 +126,7 @@ forward_seek(LsmCursor *base, LsmSlice key)
 	if (!found)
 		return run_out(cursor);
 	LSM_TRY(enter_block(cursor));
-	LSM_TRY(lsm_block_search(&cursor->block, key, &cursor->row));
+	LSM_TRY(lsm_block_search_before(&cursor->block, key, cursor->limit, &cursor->row));
 	return cursor->row < cursor->limit ? arrive(cursor) : run_out(cursor);
 }
 

@@ -52,6 +52,13 @@ extern LsmStatus lsm_output_write(LsmOutput *output, LsmSlice bytes);
  */
 extern LsmStatus lsm_part_read(const LsmRunBytes *input, LsmPart part, LsmBuffer *to);
 
+/* The same for parts that lie end to end, but their CRCs are kept, for lsm_part_within(). */
+extern LsmStatus lsm_parts_read(const LsmRunBytes *input, LsmPart span, LsmBuffer *to);
+
+/* Checks a part of a span that has been read, and gives its contents. */
+extern LsmStatus lsm_part_within(const LsmRunBytes *input, LsmPart span, const uint8_t *data,
+								 LsmPart part, LsmSlice *contents);
+
 static inline LsmStatus
 lsm_part_damaged(const LsmRunBytes *input, uint64_t offset, const char *what)
 {

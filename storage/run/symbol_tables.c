@@ -7,6 +7,7 @@
 #include "storage/run/symbol_tables.h"
 
 #include "storage/codec/ints.h"
+#include "storage/run/cache.h"
 
 /* Enough for a word to turn up a few times if it deserves one of the codes. */
 #define SAMPLE_SIZE ((size_t) 240 * 1024)
@@ -202,6 +203,27 @@ find_table(LsmLexiconReader *reader, uint16_t column, LsmPart *part)
 	return lsm_part_damaged(reader->input, reader->list_part.offset, "symbol table is missing");
 }
 
+static LsmStatus
+read_table(LsmLexiconReader *reader, uint16_t column, LsmSymbols *symbols)
+{
+	const LsmSource *source = reader->input->source;
+	LsmSlice cached = lsm_cache_find(source, LSM_CACHED_SYMBOLS, column);
+	LsmBuffer bytes = {.arena = reader->list.arena};
+	LsmPart part;
+
+	if (cached.data != NULL)
+	{
+		*symbols = lsm_symbols_at(cached.data);
+		return LSM_OK;
+	}
+	LSM_TRY(find_table(reader, column, &part));
+	LSM_TRY(lsm_part_read(reader->input, part, &bytes));
+	if (!lsm_symbols_open(symbols, lsm_buffer_slice(&bytes)))
+		return lsm_part_damaged(reader->input, part.offset, "invalid symbol table");
+	lsm_cache_keep(source, LSM_CACHED_SYMBOLS, column, lsm_buffer_slice(&bytes));
+	return LSM_OK;
+}
+
 LsmStatus
 lsm_lexicon_load(LsmLexiconReader *reader, uint16_t column, const LsmSymbols **symbols)
 {
@@ -211,14 +233,8 @@ lsm_lexicon_load(LsmLexiconReader *reader, uint16_t column, const LsmSymbols **s
 		table = table->next;
 	if (table == NULL)
 	{
-		LsmBuffer bytes = {.arena = reader->list.arena};
-		LsmPart part;
-
-		LSM_TRY(find_table(reader, column, &part));
-		LSM_TRY(lsm_part_read(reader->input, part, &bytes));
-		table = lsm_env_alloc(bytes.arena, sizeof(*table));
-		if (!lsm_symbols_open(&table->symbols, lsm_buffer_slice(&bytes)))
-			return lsm_part_damaged(reader->input, part.offset, "invalid symbol table");
+		table = lsm_env_alloc(reader->list.arena, sizeof(*table));
+		LSM_TRY(read_table(reader, column, &table->symbols));
 		table->column = column;
 		table->next = reader->tables;
 		reader->tables = table;

@@ -145,9 +145,24 @@ static void *pool_memory;
 static LsmPool *pool;
 static int latch_holders[LSM_LATCHES]; /* -1 if held exclusively */
 
+/* Small enough to fill.  The processes share it, which is as if one ran them all. */
+#define CACHE_SIZE ((size_t) 128 * 1024)
+
+static LsmArena *cache_arena;
+static LsmCache *cache;
+
+LsmCache *
+lsm_env_cache(void)
+{
+	return cache;
+}
+
 void
 fake_pool_reset(size_t size)
 {
+	if (cache != NULL)
+		lsm_env_arena_destroy(cache_arena);
+	cache = size > 0 ? lsm_cache_create(cache_arena = fake_arena(), CACHE_SIZE) : NULL;
 	free(pool_memory);
 	pool_memory = NULL;
 	pool = NULL;

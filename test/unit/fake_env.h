@@ -62,7 +62,7 @@ extern bool fake_arena_is_empty(const LsmArena *arena);
 extern size_t fake_memory_used;
 extern size_t fake_memory_peak;
 
-/* Replaces the pool by an empty one, or with size 0 by none. */
+/* Replaces the pool and the cache by empty ones, or with size 0 by none. */
 extern void fake_pool_reset(size_t size);
 
 /* Makes every checksum zero, so that damage reaches the decoders. */

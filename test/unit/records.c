@@ -419,8 +419,9 @@ memory_run(LsmArena *arena)
 {
 	MemoryRun *run = lsm_env_alloc(arena, sizeof(*run));
 
-	*run =
-		(MemoryRun){.source = {run_read, run_damaged}, .sink = {run_write}, .bytes.arena = arena};
+	*run = (MemoryRun){.source = {.read = run_read, .damaged = run_damaged},
+					   .sink = {run_write},
+					   .bytes.arena = arena};
 	return run;
 }
 
