@@ -12,6 +12,10 @@ CREATE FUNCTION wide._follow_obstacle(tbl regclass) RETURNS text
     AS 'MODULE_PATHNAME', 'wide_follow_obstacle' LANGUAGE c STRICT;
 COMMENT ON FUNCTION wide._follow_obstacle IS 'internal: why triggers cannot follow a table, or NULL';
 
+CREATE FUNCTION wide._source_restrictions(source regclass) RETURNS text
+    AS 'MODULE_PATHNAME', 'wide_source_restrictions' LANGUAGE c STRICT;
+COMMENT ON FUNCTION wide._source_restrictions IS 'internal: what limits who sees the rows of a source, or NULL';
+
 -- Nothing reads the transition tables. Having one makes PostgreSQL fire BEFORE and AFTER
 -- in pairs, even where several foreign keys cascade to the table in one statement.
 CREATE FUNCTION wide._follow_tables(copy regclass) RETURNS void
@@ -63,7 +67,13 @@ RETURNS regclass LANGUAGE plpgsql AS $$
 DECLARE
     copy pg_catalog.regclass :=
         wide._create_query_view(name, query, partition_key, clustering_key, refresh);
+    restrictions pg_catalog.text := wide._source_restrictions(wide._view_source(copy));
 BEGIN
+    IF restrictions IS NOT NULL THEN
+        RAISE WARNING 'wide view % does not restrict its readers as its sources do', copy
+            USING DETAIL = restrictions,
+                  HINT = 'Grant SELECT on it only to roles that may read all of it, and give others a security_barrier view.';
+    END IF;
     IF NOT (wide._view_info(copy)).manual THEN
         PERFORM wide._follow_tables(copy);
     END IF;

@@ -29,6 +29,7 @@
 #include "src/cql/types/type.h"
 #include "src/query/followable.h"
 #include "src/query/query.h"
+#include "src/query/restriction.h"
 
 enum
 {
@@ -112,6 +113,18 @@ ddl_text(WideDesign *design, const char *name)
 	}
 	appendStringInfoString(ddl, ");");
 	return ddl->data;
+}
+
+static void
+note_restrictions(WideDesign *design)
+{
+	const char *restrictions = wide_query_restrictions(design->asked);
+
+	if (restrictions != NULL)
+		wide_design_note(design,
+						 "security: whoever may read the copy reads all of it, so the rewritten "
+						 "query can show what the original hides. %s",
+						 restrictions);
 }
 
 static void
@@ -218,6 +231,7 @@ wide_advise(PG_FUNCTION_ARGS)
 	WideDesignEstimate estimate = wide_design_estimate(design);
 	double rows = estimate.rows / Max(estimate.partitions, 1);
 
+	note_restrictions(design);
 	wide_design_warn(design, &estimate);
 	values[OUT_PARTITION_KEY] = CStringGetTextDatum(wide_design_key_text(design->partition, false));
 	values[OUT_CLUSTERING_KEY] =

@@ -12,12 +12,15 @@
 #include "utils/lsyscache.h"
 
 #include "src/query/followable.h"
+#include "src/query/restriction.h"
 #include "src/view/joined/backlog.h"
 #include "src/view/joined/statements.h"
+#include "src/view/keyed/definition.h"
 
 PG_FUNCTION_INFO_V1(wide_follow_source);
 PG_FUNCTION_INFO_V1(wide_followed_tables);
 PG_FUNCTION_INFO_V1(wide_follow_obstacle);
+PG_FUNCTION_INFO_V1(wide_source_restrictions);
 
 static void
 refuse_trigger(void)
@@ -109,4 +112,15 @@ wide_follow_obstacle(PG_FUNCTION_ARGS)
 	if (obstacle == NULL)
 		PG_RETURN_NULL();
 	PG_RETURN_TEXT_P(cstring_to_text(obstacle));
+}
+
+Datum
+wide_source_restrictions(PG_FUNCTION_ARGS)
+{
+	Query *query = wide_source_query(PG_GETARG_OID(0));
+	const char *restrictions = query != NULL ? wide_query_restrictions(query) : NULL;
+
+	if (restrictions == NULL)
+		PG_RETURN_NULL();
+	PG_RETURN_TEXT_P(cstring_to_text(restrictions));
 }
