@@ -68,6 +68,7 @@ link_into_stage() {
 	cp -Rsn "$1/." "$STAGE$1"
 }
 
+# stage_server [NAME]
 # Relocates the installation to $STAGE, in the sandbox, and puts it first in PATH.
 # A program finds its libraries and shared files relative to its own real path,
 # so the programs are copies and everything else is a symbolic link.
@@ -75,7 +76,7 @@ stage_server() {
 	local bindir
 	PG_CONFIG=$(command -v "$PG_CONFIG") || die "PG_CONFIG names no program"
 	bindir=$("$PG_CONFIG" --bindir)
-	STAGE=$SANDBOX/install
+	STAGE=$SANDBOX/${1:-install}
 	umask 022
 	mkdir -p "$STAGE$bindir"
 	cp -RL "$bindir/." "$STAGE$bindir"
@@ -96,7 +97,7 @@ relocate_conda() {
 
 # Builds the extension and installs it beside a relocated server.
 stage_extension() {
-	stage_server
+	stage_server install
 	build install DESTDIR="$STAGE"
 	[[ -z ${ASAN:-} ]] || preload_sanitizer "$(command -v postgres)"
 }

@@ -45,4 +45,26 @@ for my $release (@releases)
 	is($difference, '', "updating $release gives a fresh install's catalog");
 }
 
+# What an administrator has built on the old objects, and what they have granted, stays.
+$node->safe_psql('postgres', q{
+	DROP EXTENSION wide_fdw;
+	CREATE EXTENSION wide_fdw VERSION '1.0.0';
+	CREATE ROLE app;
+	REVOKE EXECUTE ON ALL ROUTINES IN SCHEMA wide FROM PUBLIC;
+	GRANT EXECUTE ON ALL ROUTINES IN SCHEMA wide TO app WITH GRANT OPTION;
+	REVOKE SELECT ON ALL TABLES IN SCHEMA wide FROM PUBLIC;
+	SELECT format('CREATE VIEW %I AS TABLE wide.%1$I', viewname) FROM pg_views WHERE schemaname = 'wide' \gexec
+	CREATE TABLE routines AS SELECT proname FROM pg_proc WHERE pronamespace = 'wide'::regnamespace;
+	ALTER EXTENSION wide_fdw UPDATE});
+is($node->safe_psql('postgres', q{
+	SELECT oid::regprocedure FROM pg_proc
+	WHERE pronamespace = 'wide'::regnamespace AND proname IN (TABLE routines)
+	  AND (has_function_privilege('public', oid, 'EXECUTE')
+	       OR NOT has_function_privilege('app', oid, 'EXECUTE WITH GRANT OPTION')
+	       OR oid IN (SELECT objoid FROM pg_init_privs));
+	SELECT oid::regclass FROM pg_class
+	WHERE relnamespace = 'wide'::regnamespace AND has_table_privilege('public', oid, 'SELECT')
+	  AND relname IN (SELECT viewname FROM pg_views WHERE schemaname = 'public')}),
+	'', 'an update keeps privileges');
+
 done_testing;
