@@ -20,6 +20,7 @@
  */
 /* clang-format off */
 #define LSM_FEATURES(FEATURE) \
+	FEATURE(LSM_FEATURE_MISSING_CELLS, 0, LSM_REQUIRED, "missing cells") \
 	/* the next goes above this line */
 /* clang-format on */
 
