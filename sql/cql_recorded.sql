@@ -28,6 +28,7 @@ EXCEPTION WHEN OTHERS THEN
 END $$;
 
 CREATE TEMP TABLE outcomes (outcome text);
+SET client_min_messages = error;
 DO $$
 DECLARE
     entry json;

@@ -155,6 +155,38 @@ extern PGDLLEXPORT void _PG_init(void);
 #define wide_attribute_is_never_null(desc, index) (TupleDescAttr(desc, index)->attnotnull)
 #endif
 
+/* Before 16, what a statement needs of a table is in its range table entry. */
+#include "commands/trigger.h"
+#include "executor/executor.h"
+#include "rewrite/rewriteManip.h"
+
+#if PG_VERSION_NUM < 160000
+#define RTEPermissionInfo RangeTblEntry
+#define addRTEPermissionInfo(permissions, rte) (rte)
+#define getRTEPermissionInfo(permissions, rte) (rte)
+#define ExecCheckPermissions(tables, permissions, report) \
+	((void) (permissions), ExecCheckRTPerms(tables, report))
+#define ExecInitRangeTable(estate, tables, permissions, unpruned) ExecInitRangeTable(estate, tables)
+#define object_aclcheck(catalog, schema, role, mode) pg_namespace_aclcheck(schema, role, mode)
+#define ExecBRUpdateTriggers(estate, epq, target, tid, old, slot, result, failure, merge) \
+	ExecBRUpdateTriggers(estate, epq, target, tid, old, slot, failure)
+#define ExecBRDeleteTriggers(estate, epq, target, tid, old, slot, result, failure, merge) \
+	ExecBRDeleteTriggers(estate, epq, target, tid, old, slot)
+#elif PG_VERSION_NUM < 180000
+#define ExecInitRangeTable(estate, tables, permissions, unpruned) \
+	ExecInitRangeTable(estate, tables, permissions)
+#define ExecBRUpdateTriggers(estate, epq, target, tid, old, slot, result, failure, merge) \
+	ExecBRUpdateTriggers(estate, epq, target, tid, old, slot, result, failure)
+#define ExecBRDeleteTriggers(estate, epq, target, tid, old, slot, result, failure, merge) \
+	ExecBRDeleteTriggers(estate, epq, target, tid, old, slot, result, failure)
+#endif
+
+#if PG_VERSION_NUM < 180000
+#define ExecutorRun(query, direction, count) ExecutorRun(query, direction, count, true)
+#define ReplaceVarsFromTargetList(node, varno, level, rte, columns, result, ...) \
+	ReplaceVarsFromTargetList(node, varno, level, rte, columns, __VA_ARGS__)
+#endif
+
 #include "utils/pg_locale.h"
 
 #if PG_VERSION_NUM >= 180000

@@ -25,6 +25,7 @@
 
 typedef struct Restore
 {
+	WideObserver observer;
 	MemoryContext context;
 	MemoryContext row_context;
 	Relation rel; /* the wide table */
@@ -48,9 +49,9 @@ typedef struct Restore
 static Restore *copying = NULL;
 
 static void
-refuse_to_replace(void *arg, const LsmRecord *before, const LsmRecord *after)
+refuse_to_replace(WideObserver *observer, const LsmRecord *before, const LsmRecord *after)
 {
-	Relation rel = arg;
+	Relation rel = ((const Restore *) observer)->rel;
 
 	if (wide_record_is_live(before, wide_now()))
 		ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
@@ -68,8 +69,9 @@ begin_restore(Relation store, CommandId cid)
 	MemoryContext caller = MemoryContextSwitchTo(context);
 	Restore *restore = palloc0(sizeof(Restore));
 	Relation rel = table_open(wide_check_store_writable(store), RowExclusiveLock);
-	WideWriteHooks hooks = {.changed = wide_is_view(rel) ? NULL : refuse_to_replace, .arg = rel};
+	WideWriteHooks hooks = {.observers = wide_is_view(rel) ? NIL : list_make1(&restore->observer)};
 
+	restore->observer.changed = refuse_to_replace;
 	restore->context = context;
 	restore->row_context =
 		AllocSetContextCreate(context, "wide restored row", ALLOCSET_DEFAULT_SIZES);

@@ -12,20 +12,21 @@
 #include "access/table.h"
 #include "access/xact.h"
 #include "executor/executor.h"
+#include "executor/spi.h"
 #include "miscadmin.h"
 #include "parser/parser.h"
 #include "utils/builtins.h"
+#include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 #include "utils/timestamp.h"
 
 #include "src/api/call.h"
-#include "src/api/statement.h"
+#include "src/exec/observer.h"
+#include "src/exec/privilege.h"
 #include "src/host/store.h"
 #include "src/row/cells.h"
 #include "src/row/reader.h"
-#include "src/row/rowlock.h"
 #include "src/types/clock.h"
-#include "src/view/keyed/follow.h"
 
 #define FETCH_ROWS 1000
 
@@ -42,7 +43,6 @@ typedef struct Job
 	WideReader *reader;
 	WideLocker *locker;
 	WideWriter *writer;
-	WideFollower *follower;
 	TupleTableSlot *read_slot;
 	TupleTableSlot *lock_slot;
 } Job;
@@ -85,8 +85,14 @@ expression_arg(FunctionCallInfo fcinfo, int argno, const char *name)
 	return psprintf("(%s\n)", sql);
 }
 
+static const char *
+key_name(const Job *job, int index)
+{
+	return quote_identifier(get_attname(job->table->relid, job->table->keys[index].attnum, false));
+}
+
 /* SELECT since, key... FROM table WHERE filter */
-static WideStatement *
+static StringInfo
 matching_rows(const Job *job)
 {
 	StringInfo select = makeStringInfo();
@@ -98,13 +104,12 @@ matching_rows(const Job *job)
 	else
 		appendStringInfoString(select, "SELECT NULL::pg_catalog.timestamptz");
 	for (int i = 0; i < job->table->nkeys; i++)
-		appendStringInfo(select, ", %s", wide_quoted_column(job->rel, job->table->keys[i].attnum));
-	appendStringInfoString(select, " FROM ONLY");
-
-	WideStatement *query = wide_statement_begin(job->rel, select->data);
-
-	appendStringInfo(&query->sql, " WHERE %s", job->filter != NULL ? job->filter : "true");
-	return query;
+		appendStringInfo(select, ", %s", key_name(job, i));
+	appendStringInfo(select, " FROM ONLY %s WHERE %s",
+					 quote_qualified_identifier(get_namespace_name(RelationGetNamespace(job->rel)),
+												RelationGetRelationName(job->rel)),
+					 job->filter != NULL ? job->filter : "true");
+	return select;
 }
 
 static Match
@@ -130,16 +135,22 @@ static bool
 still_matches(const Job *job, Match *match)
 {
 	MemoryContext context = CurrentMemoryContext;
-	WideStatement *query = matching_rows(job);
+	StringInfo query = matching_rows(job);
+	int nkeys = job->table->nkeys;
+	Oid *types = palloc(nkeys * sizeof(Oid));
+	Datum *key = palloc(nkeys * sizeof(Datum));
 
 	slot_getallattrs(job->lock_slot);
 	match->values = job->lock_slot->tts_values;
-	appendStringInfoString(&query->sql, " AND ");
-	wide_statement_match_key(query, match->values);
+	for (int i = 0; i < nkeys; i++)
+	{
+		appendStringInfo(query, " AND %s OPERATOR(pg_catalog.=) $%d", key_name(job, i), i + 1);
+		types[i] = job->table->keys[i].base_type;
+		key[i] = match->values[job->table->keys[i].attnum - 1];
+	}
 
 	PushActiveSnapshot(GetLatestSnapshot());
-	SPI_execute_with_args(query->sql.data, query->nparams, query->types, query->values,
-						  query->nulls, true, 1);
+	SPI_execute_with_args(query->data, nkeys, types, key, NULL, true, 1);
 	PopActiveSnapshot();
 	MemoryContextSwitchTo(context);
 
@@ -229,8 +240,8 @@ apply_to_rows(const Job *job)
 {
 	MemoryContext caller = CurrentMemoryContext;
 	MemoryContext per_row = AllocSetContextCreate(caller, "wide.apply_ttl", ALLOCSET_DEFAULT_SIZES);
-	Portal cursor = SPI_cursor_open_with_args(NULL, matching_rows(job)->sql.data, 0, NULL, NULL,
-											  NULL, true, CURSOR_OPT_NO_SCROLL);
+	Portal cursor = SPI_cursor_open_with_args(NULL, matching_rows(job)->data, 0, NULL, NULL, NULL,
+											  true, CURSOR_OPT_NO_SCROLL);
 	int64 count = 0;
 	uint64 fetched;
 
@@ -258,18 +269,11 @@ apply_to_rows(const Job *job)
 	return count;
 }
 
-static void
-follow_change(void *follower, const LsmRecord *before, const LsmRecord *after)
-{
-	wide_follower_changed(follower, before, after);
-}
-
 static int64
 run(Job *job)
 {
 	Snapshot snapshot = GetActiveSnapshot();
 	WideReadOptions read_options = {.complete = true};
-	WideWriteHooks hooks = {.changed = follow_change};
 
 	job->reader = wide_reader_begin(job->rel, snapshot, &read_options);
 	job->read_slot = MakeSingleTupleTableSlot(RelationGetDescr(job->rel), &TTSOpsVirtual);
@@ -278,10 +282,8 @@ run(Job *job)
 	{
 		CommandId cid = GetCurrentCommandId(true);
 
-		hooks.arg = job->follower = wide_follower_begin(job->rel, snapshot, cid);
-		job->locker = wide_locker_begin(job->rel, snapshot, cid);
-		job->writer =
-			wide_writer_begin(job->rel, snapshot, cid, NULL, job->follower != NULL ? &hooks : NULL);
+		job->locker = wide_observed_locker(job->rel, snapshot, cid);
+		job->writer = wide_observed_writer(job->rel, snapshot, cid, NULL, NULL);
 	}
 
 	int64 count = apply_to_rows(job);
@@ -290,8 +292,6 @@ run(Job *job)
 	{
 		wide_writer_end(job->writer);
 		wide_locker_end(job->locker);
-		if (job->follower != NULL)
-			wide_follower_end(job->follower);
 	}
 	ExecDropSingleTupleTableSlot(job->lock_slot);
 	ExecDropSingleTupleTableSlot(job->read_slot);
@@ -317,7 +317,7 @@ wide_apply_ttl(PG_FUNCTION_ARGS)
 	if (!job.dry_run)
 	{
 		wide_require_privilege(job.rel, InvalidAttrNumber, ACL_UPDATE);
-		wide_require_writable(job.rel, "wide.apply_ttl()");
+		wide_check_may_write(job.rel, "wide.apply_ttl()");
 	}
 
 	/* As a statement of its own would, we see all that the caller has done so far. */

@@ -8,13 +8,11 @@
 #include "miscadmin.h"
 #include "parser/parse_relation.h"
 #include "parser/scansup.h"
-#include "tcop/utility.h"
 #include "utils/acl.h"
 #include "utils/timestamp.h"
 
 #include "src/api/call.h"
 #include "src/types/clock.h"
-#include "src/view/keyed/follow.h"
 
 Datum
 wide_required_arg(FunctionCallInfo fcinfo, int argno, const char *name)
@@ -72,15 +70,6 @@ wide_require_privilege(Relation rel, AttrNumber attnum, AclMode mode)
 					 : pg_attribute_aclcheck(relid, attnum, GetUserId(), mode);
 	if (result != ACLCHECK_OK)
 		aclcheck_error(result, OBJECT_FOREIGN_TABLE, RelationGetRelationName(rel));
-}
-
-void
-wide_require_writable(Relation rel, const char *command)
-{
-	PreventCommandIfReadOnly(command);
-	PreventCommandIfParallelMode(command);
-	wide_check_clock_for_write();
-	wide_check_writable(rel);
 }
 
 WideWriteOptions

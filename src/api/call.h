@@ -23,9 +23,6 @@ extern AttrNumber wide_require_column(Relation rel, const char *name);
 /* Refuses, with 42501, a caller who lacks a privilege on a column, or with 0 on any. */
 extern void wide_require_privilege(Relation rel, AttrNumber attnum, AclMode mode);
 
-/* Refuses as the executor would to write to a table at all. */
-extern void wide_require_writable(Relation rel, const char *command);
-
 /* The arguments ttl and writetime, the first of them at argno. */
 extern WideWriteOptions wide_write_options_arg(FunctionCallInfo fcinfo, int argno);
 

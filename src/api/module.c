@@ -14,6 +14,7 @@
 #include "src/fdw/plan/join_order.h"
 #include "src/row/xact.h"
 #include "src/settings.h"
+#include "src/view/keyed/follow.h"
 
 PG_MODULE_MAGIC;
 
@@ -23,5 +24,6 @@ _PG_init(void)
 	wide_define_settings();
 	wide_install_join_hook();
 	wide_register_xact_callbacks();
+	wide_register_view_follower();
 	wide_watch_upgrade();
 }

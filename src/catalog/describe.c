@@ -21,6 +21,7 @@
 #include "src/catalog/missing.h"
 #include "src/catalog/options.h"
 #include "src/compat.h"
+#include "src/types/domain.h"
 
 #define BAD_DEFINITION errcode(ERRCODE_INVALID_TABLE_DEFINITION)
 
@@ -139,16 +140,27 @@ read_ttl_column(WideTable *table, Relation rel, const char *value)
 	table->ttl_type = type;
 }
 
+/* per_row says that the expression's value is stored with each row. */
 static void
-mark_read_by(WideTable *table, const char *expression)
+mark_read_by(WideTable *table, const char *expression, bool per_row)
 {
 	Bitmapset *read = NULL;
+	bool reads_static = false;
 
 	pull_varattnos(stringToNode(expression), 1, &read);
 	for (int i = 0; i < table->natts; i++)
-		table->columns[i].constrained |=
-			bms_is_member(i + 1 - FirstLowInvalidHeapAttributeNumber, read) ||
-			bms_is_member(-FirstLowInvalidHeapAttributeNumber, read);
+	{
+		WideColumn *column = &table->columns[i];
+
+		if (!bms_is_member(i + 1 - FirstLowInvalidHeapAttributeNumber, read) &&
+			!bms_is_member(-FirstLowInvalidHeapAttributeNumber, read))
+			continue;
+		column->constrained = true;
+		reads_static |= column->is_static;
+		per_row |=
+			!column->is_static && (column->key_index < 0 || column->key_index >= table->npartition);
+	}
+	table->statics_bind_rows |= reads_static && per_row;
 }
 
 static void
@@ -157,10 +169,10 @@ mark_constrained(WideTable *table, TupleDesc descriptor)
 	const TupleConstr *constraints = descriptor->constr;
 
 	for (int i = 0; constraints != NULL && i < constraints->num_check; i++)
-		mark_read_by(table, constraints->check[i].ccbin);
+		mark_read_by(table, constraints->check[i].ccbin, false);
 	for (int i = 0; constraints != NULL && i < constraints->num_defval; i++)
 		if (TupleDescAttr(descriptor, constraints->defval[i].adnum - 1)->attgenerated)
-			mark_read_by(table, constraints->defval[i].adbin);
+			mark_read_by(table, constraints->defval[i].adbin, true);
 }
 
 /* From the catalog, since a vacuum of the store must not wait for the parent's lock. */
@@ -212,7 +224,8 @@ wide_describe_table(Relation rel)
 		table->columns[i] =
 			(WideColumn){.dropped = attribute->attisdropped,
 						 .key_index = -1,
-						 .constrained = attribute->attnotnull || attribute->attgenerated};
+						 .constrained = attribute->attnotnull || attribute->attgenerated ||
+										wide_domain_may_refuse_null(attribute->atttypid)};
 		if (!attribute->attisdropped)
 			table->columns[i].type = wide_cell_type(attribute);
 	}
@@ -233,6 +246,8 @@ wide_describe_table(Relation rel)
 	mark_constrained(table, descriptor);
 	foreach(cell, rel->rd_rel->relispartition ? get_partition_ancestors(table->relid) : NIL)
 		mark_partitioned_by(table, lfirst_oid(cell));
+	for (int i = 0; i < table->natts; i++)
+		table->constrained_statics |= table->columns[i].is_static && table->columns[i].constrained;
 
 	if (wide_option(options, "default_ttl") != NULL)
 		table->default_ttl = wide_parse_ttl("default_ttl", wide_option(options, "default_ttl"));

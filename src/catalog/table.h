@@ -16,7 +16,8 @@ typedef struct WideColumn
 	bool dropped;
 	int key_index; /* into WideTable.keys, or -1 */
 	bool is_static;
-	bool constrained; /* generated, or read by a constraint, a bound or a generated column */
+	bool constrained; /* generated, or held by its domain, a constraint, a bound or a generated
+						 column */
 	WideCellType type;
 	bool filled;	 /* ALTER added it, and gave the rows of that time a value */
 	LsmCell missing; /* that value, if it was the same for all; else LSM_CELL_ABSENT */
@@ -40,6 +41,8 @@ typedef struct WideTable
 	WideKeyColumn *keys; /* the partition key, then the clustering key */
 	LsmShape shape;
 	bool has_statics;
+	bool constrained_statics;
+	bool statics_bind_rows; /* one expression reads both a static and what differs by row */
 	bool is_view;
 	int64 default_ttl;	   /* microseconds; 0 for none */
 	AttrNumber ttl_column; /* or InvalidAttrNumber */

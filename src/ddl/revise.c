@@ -16,12 +16,11 @@
 
 #include "src/compat.h"
 #include "src/ddl/revise.h"
+#include "src/exec/observer.h"
 #include "src/host/store.h"
 #include "src/row/cells.h"
 #include "src/row/reader.h"
-#include "src/row/writer.h"
 #include "src/types/clock.h"
-#include "src/view/keyed/follow.h"
 
 typedef struct Fill
 {
@@ -260,24 +259,12 @@ revise_rows(Pass *pass, Snapshot snapshot)
 }
 
 static void
-follow_change(void *follower, const LsmRecord *before, const LsmRecord *after)
-{
-	wide_follower_changed(follower, before, after);
-}
-
-static void
 rewrite_rows(Pass *pass, Snapshot snapshot)
 {
-	Relation rel = pass->revision->rel;
-	CommandId cid = GetCurrentCommandId(true);
-	WideFollower *follower = wide_follower_begin(rel, snapshot, cid);
-	WideWriteHooks hooks = {.changed = follower != NULL ? follow_change : NULL, .arg = follower};
-
-	pass->writer = wide_writer_begin(rel, snapshot, cid, &(WideWriteOptions){0}, &hooks);
+	pass->writer =
+		wide_observed_writer(pass->revision->rel, snapshot, GetCurrentCommandId(true), NULL, NULL);
 	revise_rows(pass, snapshot);
 	wide_writer_end(pass->writer);
-	if (follower != NULL)
-		wide_follower_end(follower);
 }
 
 static Pass

@@ -13,6 +13,7 @@
 #include "src/am/file.h"
 #include "src/compat.h"
 #include "src/ddl/truncate.h"
+#include "src/exec/privilege.h"
 #include "src/host/store.h"
 #include "src/types/clock.h"
 #include "src/view/keyed/follow.h"
@@ -40,7 +41,7 @@ wide_truncate(List *rels, DropBehavior behavior, bool restart_seqs)
 	wide_check_clock_for_write();
 	foreach(rel, rels)
 	{
-		wide_check_writable(lfirst(rel));
+		wide_check_not_view(lfirst(rel));
 		wide_empty_table(RelationGetRelid((Relation) lfirst(rel)));
 		foreach(view, wide_following_views(lfirst(rel)))
 		{

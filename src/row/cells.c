@@ -205,6 +205,61 @@ wide_merge_records(const WideTable *table, const LsmRecord *old, const LsmRecord
 	return merged;
 }
 
+int64
+wide_latest_rival(const WideTable *table, const LsmRecord *old, const LsmRecord *fresh,
+				  bool only_dated)
+{
+	int64 latest = PG_INT64_MIN;
+
+	for (int i = 0; old != NULL && i < old->ncells; i++)
+	{
+		const LsmCell *cell = &old->cells[i];
+
+		if ((cell->dated || !only_dated) && !is_key_cell(table, cell) &&
+			(fresh == NULL || cell->column == WIDE_CELL_DELETED ||
+			 wide_record_cell(fresh, cell->column) != NULL))
+			latest = Max(latest, cell->time);
+	}
+	return latest;
+}
+
+/* A delete that the clock's write has overridden must not beat the clock's later ones. */
+LsmRecord *
+wide_override_record(const WideTable *table, const LsmRecord *old, const LsmRecord *fresh,
+					 int64 now)
+{
+	LsmRecord *raised = wide_merge_records(table, NULL, fresh, now);
+	int64 rival = wide_latest_rival(table, old, fresh, false);
+	bool dated = false;
+
+	for (int i = 0; i < raised->ncells; i++)
+	{
+		raised->cells[i].time = Max(raised->cells[i].time, rival);
+		dated |= raised->cells[i].dated;
+	}
+
+	LsmRecord *merged = wide_merge_records(table, old, raised, now);
+
+	for (int i = 0; i < merged->ncells && !dated; i++)
+	{
+		if (merged->cells[i].column == WIDE_CELL_DELETED || !wide_record_is_live(old, now))
+			merged->cells[i].dated = false;
+	}
+	return merged;
+}
+
+bool
+wide_same_value(const LsmCell *a, const LsmCell *b)
+{
+	LsmCellKind kind = a != NULL ? a->kind : LSM_CELL_NULL;
+
+	if (kind != (b != NULL ? b->kind : LSM_CELL_NULL))
+		return false;
+	if (kind == LSM_CELL_BYTES)
+		return a->len == b->len && memcmp(a->bytes, b->bytes, a->len) == 0;
+	return kind == LSM_CELL_NULL || a->word == b->word;
+}
+
 /* NULL unless the record's attributes are a JSON object. */
 static Jsonb *
 attributes_of(const WideTable *table, const LsmRecord *record)

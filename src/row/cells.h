@@ -48,6 +48,20 @@ extern void wide_finish_record(Relation rel, const WideTable *table, LsmRecord *
 extern LsmRecord *wide_merge_records(const WideTable *table, const LsmRecord *old,
 									 const LsmRecord *fresh, int64 now);
 
+/* The same, but every fresh cell wins, and takes the time of what it beats if that is later. */
+extern LsmRecord *wide_override_record(const WideTable *table, const LsmRecord *old,
+									   const LsmRecord *fresh, int64 now);
+
+/*
+ * The latest time in an old version, which may be NULL, that a fresh one competes
+ * with, or with NULL a delete; INT64_MIN if none.
+ */
+extern int64 wide_latest_rival(const WideTable *table, const LsmRecord *old, const LsmRecord *fresh,
+							   bool only_dated);
+
+/* Of two cells of one column.  Either may be NULL, which is as a null one. */
+extern bool wide_same_value(const LsmCell *a, const LsmCell *b);
+
 /* A fresh record whose attributes include those of a live one that it lacks. */
 extern const LsmRecord *wide_merge_attributes(const WideTable *table, const LsmRecord *old,
 											  const LsmRecord *fresh);

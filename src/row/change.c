@@ -9,6 +9,7 @@
 
 #include "pgstat.h"
 
+#include "src/compat.h"
 #include "src/host/maintain.h"
 #include "src/row/writer_state.h"
 
@@ -36,11 +37,21 @@ wide_append(WideWriter *writer, const LsmRecord *record, const LsmGuard *guard)
 	return verdict;
 }
 
+void
+wide_lock_statics_first(WideWriter *writer, WideKey key)
+{
+	LsmRecord lock = wide_lock_record(writer, wide_bare_key(key));
+
+	if (writer->hooks.statics_first && !wide_is_statics(writer->table, key))
+		wide_hold_key(&writer->access, &lock, false);
+}
+
 const LsmRecord *
 wide_lock_and_read(WideWriter *writer, WideKey key)
 {
 	LsmRecord lock = wide_lock_record(writer, key);
 
+	wide_lock_statics_first(writer, key);
 	wide_hold_key(&writer->access, &lock, false);
 	return wide_copy_newest_version(&writer->access, key);
 }
@@ -52,12 +63,12 @@ wide_writer_wrote(WideWriter *writer, const LsmRecord *before, const LsmRecord *
 
 	pgstat_count_heap_insert(store, 1);
 	wide_check_predicate_locks(store, after);
-	if (writer->hooks.changed != NULL)
-		writer->hooks.changed(writer->hooks.arg, before, after);
+	foreach_ptr(WideObserver, observer, writer->hooks.observers)
+		observer->changed(observer, before, after);
 }
 
 void
-wide_apply_change(WideWriter *writer, WideChange change)
+wide_apply_change(WideWriter *writer, WideVersions change)
 {
 	if (change.after == NULL)
 		return;
@@ -68,27 +79,45 @@ wide_apply_change(WideWriter *writer, WideChange change)
 	wide_request_maintenance(writer->rel, writer->access.store);
 }
 
-WideChange
-wide_merge_change(WideWriter *writer, const LsmRecord *before, const LsmRecord *fresh)
+void
+wide_note_loss(WideWriter *writer, const LsmRecord *before, const LsmRecord *fresh)
 {
-	WideChange change = {before,
-						 wide_merge_records(writer->table, before, fresh, writer->stamp.now)};
+	int64 later =
+		writer->stamp.dated ? PG_INT64_MIN : wide_latest_rival(writer->table, before, fresh, true);
 
-	wide_finish_record(writer->rel, writer->table, change.after);
+	if (later > writer->stamp.time)
+	{
+		writer->nlost++;
+		writer->lost_to = Max(writer->lost_to, later);
+	}
+}
+
+WideVersions
+wide_merge_change(WideWriter *writer, const LsmRecord *before, const LsmRecord *fresh,
+				  bool overrides)
+{
+	const WideTable *table = writer->table;
+	int64 now = writer->stamp.now;
+	WideVersions change = {before, overrides ? wide_override_record(table, before, fresh, now)
+											 : wide_merge_records(table, before, fresh, now)};
+
+	if (!overrides)
+		wide_note_loss(writer, before, fresh);
+	wide_finish_record(writer->rel, table, change.after);
 	return change;
 }
 
-WideChange
-wide_lock_and_merge(WideWriter *writer, const LsmRecord *fresh)
+WideVersions
+wide_lock_and_merge(WideWriter *writer, const LsmRecord *fresh, bool overrides)
 {
 	if (fresh == NULL)
-		return (WideChange){NULL, NULL};
+		return (WideVersions){NULL, NULL};
 
 	const LsmRecord *before = wide_lock_and_read(writer, wide_record_key(fresh));
 
 	if (writer->merges_attributes && wide_record_is_live(before, writer->stamp.now))
 		fresh = wide_merge_attributes(writer->table, before, fresh);
-	return wide_merge_change(writer, before, fresh);
+	return wide_merge_change(writer, before, fresh, overrides);
 }
 
 /* Takes the generated columns that the hook has computed into the row. */
@@ -121,13 +150,6 @@ void
 wide_complete_row(WideWriter *writer, LsmRecord *row, const LsmRecord *statics,
 				  TupleTableSlot *slot)
 {
-	if (row->kind != LSM_PUT)
-		return;
-	if (statics == NULL && writer->table->has_statics)
-		statics = wide_copy_newest_version(&writer->access, wide_bare_key(wide_record_key(row)));
-	if (!wide_record_is_live(statics, writer->stamp.now))
-		statics = NULL;
-
 	wide_record_to_slot(writer->table, row, statics, slot);
 	ExecMaterializeSlot(slot);
 	if (writer->hooks.complete != NULL)
@@ -136,6 +158,20 @@ wide_complete_row(WideWriter *writer, LsmRecord *row, const LsmRecord *statics,
 		slot_getallattrs(slot);
 		store_generated(writer, slot, row);
 	}
+}
+
+void
+wide_complete_change(WideWriter *writer, WideVersions row, WideVersions statics,
+					 TupleTableSlot *slot)
+{
+	const LsmRecord *beside = statics.after;
+
+	if (row.after->kind != LSM_PUT)
+		return;
+	if (beside == NULL)
+		beside = wide_statics_beside(writer, wide_record_key(row.after), row.before);
+	wide_complete_row(writer, row.after,
+					  wide_record_is_live(beside, writer->stamp.now) ? beside : NULL, slot);
 }
 
 LsmRecord *
@@ -156,33 +192,23 @@ void
 wide_writer_resolve(WideWriter *writer, WidePendingKind kind, const LsmRecord *record)
 {
 	WideKey key = wide_record_key(record);
-	WideChange change;
+	WideVersions change;
 
 	if (kind == WIDE_PENDING_RAW || kind == WIDE_PENDING_MOVED)
 	{
 		LsmRecord lock = wide_lock_record(writer, key);
 
 		wide_append(writer, &lock, NULL);
-		change = (WideChange){wide_copy_newest_version(&writer->access, key),
-							  wide_detach_record(record)};
+		change = (WideVersions){wide_copy_newest_version(&writer->access, key),
+								wide_detach_record(record)};
 		if (kind == WIDE_PENDING_MOVED && wide_record_is_live(change.before, writer->stamp.now))
 			wide_report_duplicate_key(writer->rel);
 		wide_apply_change(writer, change);
 		return;
 	}
 
-	change = wide_lock_and_merge(writer, record);
+	change = wide_lock_and_merge(writer, record, false);
 	if (writer->hooks.complete != NULL && !wide_is_statics(writer->table, key))
-	{
-		if (writer->slot == NULL)
-		{
-			MemoryContext caller = MemoryContextSwitchTo(writer->context);
-
-			writer->slot = MakeSingleTupleTableSlot(
-				CreateTupleDescCopy(RelationGetDescr(writer->rel)), &TTSOpsVirtual);
-			MemoryContextSwitchTo(caller);
-		}
-		wide_complete_row(writer, change.after, NULL, writer->slot);
-	}
+		wide_complete_change(writer, change, (WideVersions){0}, wide_writer_slot(writer));
 	wide_apply_change(writer, change);
 }

@@ -57,21 +57,29 @@ lock_if_free(WideWriter *writer, WideKey key)
 	}
 }
 
+/* A claim that succeeds is stored.  So the clock's overrides, and a dated one that loses fails. */
 static bool
 insert_now(WideWriter *writer, const LsmRecord *row, const LsmRecord *statics, bool if_new,
 		   TupleTableSlot *slot)
 {
+	bool overrides = writer->options.overrides || (if_new && !writer->stamp.dated);
+
 	wide_pending_make_way(writer);
 
-	WideChange static_change = wide_lock_and_merge(writer, wide_detach_record(statics));
+	WideVersions static_change =
+		wide_lock_and_merge(writer, wide_detach_record(statics), overrides);
 
+	if (row != NULL)
+		wide_lock_statics_first(writer, wide_record_key(row));
 	if (if_new && !lock_if_free(writer, wide_record_key(row != NULL ? row : statics)))
 		return false;
 
-	WideChange row_change = wide_lock_and_merge(writer, wide_detach_record(row));
+	WideVersions row_change = wide_lock_and_merge(writer, wide_detach_record(row), overrides);
 
+	if (row != NULL && if_new && row_change.after->kind != LSM_PUT)
+		return false;
 	if (row != NULL)
-		wide_complete_row(writer, row_change.after, static_change.after, slot);
+		wide_complete_change(writer, row_change, static_change, slot);
 	wide_apply_change(writer, static_change);
 	wide_apply_change(writer, row_change);
 	return true;

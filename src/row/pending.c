@@ -166,7 +166,7 @@ guard_for(const WideWriter *writer)
 	return (LsmGuard){.view = &writer->access.snapshot.view,
 					  .unchanged = kind != WIDE_PENDING_RAW && IsolationUsesXactSnapshot(),
 					  .undated = kind == WIDE_PENDING_WHOLE,
-					  .unused = kind == WIDE_PENDING_PARTIAL || writer->hooks.changed != NULL};
+					  .unused = kind == WIDE_PENDING_PARTIAL || writer->hooks.observers != NIL};
 }
 
 static void
@@ -225,6 +225,12 @@ report_loaded(WideWriter *writer, const LsmRecord *record)
 }
 
 static void
+lock_statics(WideWriter *writer, const LsmRecord *record)
+{
+	wide_lock_statics_first(writer, wide_record_key(record));
+}
+
+static void
 place_moved(WideWriter *writer, const LsmRecord *numbered)
 {
 	LsmRecord record = *numbered;
@@ -261,7 +267,7 @@ load_in_bulk(WideWriter *writer)
 	if (verdict != LSM_WRITTEN)
 		return false;
 
-	if (writer->hooks.changed != NULL || IsolationIsSerializable())
+	if (writer->hooks.observers != NIL || IsolationIsSerializable())
 		for_each_record(writer, report_loaded);
 	else
 		pgstat_count_heap_insert(store->rel, (PgStat_Counter) writer->pending.count);
@@ -293,6 +299,8 @@ wide_pending_drain(WideWriter *writer)
 
 	pending->draining = true;
 	CurrentResourceOwner = writer->owner;
+	if (writer->hooks.statics_first)
+		for_each_record(writer, lock_statics);
 	if (pending->kind == WIDE_PENDING_MOVED)
 		for_each_record(writer, place_moved);
 	else if (lsm_batch_size(batch) < (Size) wide_log_size * 1024 / BULK_DIVISOR ||

@@ -34,11 +34,11 @@ keep_alive(WideWriter *writer, LsmRecord *row, const WideStamp *stamp)
 	wide_finish_record(writer->rel, writer->table, row);
 }
 
-static WideChange
+static WideVersions
 update_statics(WideWriter *writer, WideKey key, const TupleTableSlot *slot)
 {
 	if (writer->static_list.ncolumns == 0)
-		return (WideChange){NULL, NULL};
+		return (WideVersions){NULL, NULL};
 
 	const LsmRecord *old = wide_lock_and_read(writer, wide_bare_key(key));
 	WideStamp stamp = stamp_for_update(writer, old);
@@ -46,7 +46,8 @@ update_statics(WideWriter *writer, WideKey key, const TupleTableSlot *slot)
 
 	return wide_merge_change(
 		writer, old,
-		wide_detach_record(wide_writer_form_statics(writer, key, slot, &stamp, &fresh)));
+		wide_detach_record(wide_writer_form_statics(writer, key, slot, &stamp, &fresh)),
+		writer->options.overrides);
 }
 
 /* Whether this command may change a row that it holds: not if it already has. */
@@ -62,14 +63,14 @@ is_untouched(const WideWriter *writer, const LsmRecord *newest)
 
 /* The row's tombstone is written at once, and the row when all that move have left. */
 static void
-move(WideWriter *writer, WideChange change)
+move(WideWriter *writer, WideVersions change)
 {
 	LsmRecord *tombstone =
 		wide_delete_cells(writer->table, wide_record_key(change.before), NULL, &writer->stamp);
 
 	wide_set_cell(tombstone, wide_moved_cell(wide_record_key(change.after)));
 	wide_finish_record(writer->rel, writer->table, tombstone);
-	wide_apply_change(writer, (WideChange){change.before, tombstone});
+	wide_apply_change(writer, (WideVersions){change.before, tombstone});
 	wide_pending_add(writer, WIDE_PENDING_MOVED, change.after);
 }
 
@@ -84,15 +85,19 @@ update(WideWriter *writer, WideKey key, TupleTableSlot *slot)
 	WideKey target =
 		wide_row_key(writer->rel, writer->table, slot->tts_values, slot->tts_isnull, &writer->key);
 	WideStamp stamp = stamp_for_update(writer, old);
-	WideChange statics = update_statics(writer, target, slot);
+
+	wide_lock_statics_first(writer, target);
+
+	WideVersions statics = update_statics(writer, target, slot);
 	LsmRecord fresh;
 
 	wide_form_record(writer->table, target, slot, &writer->row_list, &stamp, writer->cells, &fresh);
 
-	WideChange row = wide_merge_change(writer, old, wide_detach_record(&fresh));
+	WideVersions row =
+		wide_merge_change(writer, old, wide_detach_record(&fresh), writer->options.overrides);
 
 	keep_alive(writer, row.after, &stamp);
-	wide_complete_row(writer, row.after, statics.after, slot);
+	wide_complete_change(writer, row, statics, slot);
 	wide_apply_change(writer, statics);
 	if (target.bytes.len == old->key.len &&
 		memcmp(target.bytes.data, old->key.data, old->key.len) == 0)
@@ -124,12 +129,19 @@ wide_writer_delete(WideWriter *writer, WideKey key)
 	wide_pending_make_way(writer);
 
 	MemoryContext caller = wide_writer_enter_row(writer);
-	WideChange change = {wide_lock_and_read(writer, key), NULL};
+	WideVersions change = {wide_lock_and_read(writer, key), NULL};
 	int64 now = writer->stamp.now;
 
 	if (wide_is_statics(writer->table, key) || is_untouched(writer, change.before))
 	{
-		change.after = wide_delete_cells(writer->table, key, change.before, &writer->stamp);
+		WideStamp stamp = writer->stamp;
+
+		if (writer->options.overrides)
+			stamp.time =
+				Max(stamp.time, wide_latest_rival(writer->table, change.before, NULL, false));
+		else if (wide_record_is_live(change.before, now))
+			wide_note_loss(writer, change.before, NULL);
+		change.after = wide_delete_cells(writer->table, key, change.before, &stamp);
 		wide_finish_record(writer->rel, writer->table, change.after);
 		wide_apply_change(writer, change);
 	}

@@ -76,16 +76,21 @@ wide_transaction_ttl_at_end_of(int nest_level, bool commit)
 }
 
 WideWriteOptions
-wide_write_options(void)
+wide_with_transaction_ttl(WideWriteOptions options)
 {
-	WideWriteOptions options = {0};
-
-	if (current_options != NULL && current_options->trigger_level == 1 + trigger_depth())
-		options = *current_options;
 	if (!options.has_ttl && transaction_ttl != NULL)
 	{
 		options.has_ttl = true;
 		options.ttl = transaction_ttl->ttl;
 	}
 	return options;
+}
+
+WideWriteOptions
+wide_write_options(void)
+{
+	bool inherits =
+		current_options != NULL && current_options->trigger_level == 1 + trigger_depth();
+
+	return wide_with_transaction_ttl(inherits ? *current_options : (WideWriteOptions){0});
 }

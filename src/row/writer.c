@@ -4,6 +4,9 @@
  */
 #include "postgres.h"
 
+#include "utils/timestamp.h"
+
+#include "src/compat.h"
 #include "src/host/maintain.h"
 #include "src/host/revisit.h"
 #include "src/row/writer_state.h"
@@ -18,7 +21,7 @@ wide_writer_begin(Relation rel, Snapshot snapshot, CommandId cid, const WideWrit
 
 	WideWriter *writer = palloc0(sizeof(WideWriter));
 	const WideTable *table = wide_table(rel);
-	TimestampTz now = wide_now();
+	TimestampTz now = wide_statement_time();
 
 	writer->rel = rel;
 	writer->table = table;
@@ -34,7 +37,8 @@ wide_writer_begin(Relation rel, Snapshot snapshot, CommandId cid, const WideWrit
 		.time = options->has_time ? options->time : now,
 		.dated = options->has_time,
 		.expiry = wide_expiry(now, options->has_ttl ? options->ttl : table->default_ttl),
-		.now = now};
+		.now = wide_now()};
+	writer->lost_to = PG_INT64_MIN;
 	writer->context = CurrentMemoryContext;
 	writer->row_context =
 		AllocSetContextCreate(CurrentMemoryContext, "wide written row", ALLOCSET_DEFAULT_SIZES);
@@ -45,10 +49,33 @@ wide_writer_begin(Relation rel, Snapshot snapshot, CommandId cid, const WideWrit
 	return writer;
 }
 
+static void
+warn_of_losses(const WideWriter *writer)
+{
+	char *time = pstrdup(timestamptz_to_str(writer->lost_to));
+
+	ereport(
+		WARNING,
+		errmsg("write to wide table \"%s\" lost to a later write time",
+			   RelationGetRelationName(writer->rel)),
+		errdetail_plural("%llu row keeps what was written with a time as late as %s.",
+						 "%llu rows keep what was written with a time as late as %s.",
+						 writer->nlost, (unsigned long long) writer->nlost, time),
+		errhint("To override it, run the statement in wide.batch() with writetime => '%s'.", time));
+}
+
 void
 wide_writer_end(WideWriter *writer)
 {
 	wide_pending_drain(writer);
+	foreach_ptr(WideObserver, observer, writer->hooks.observers)
+	{
+		if (observer->end != NULL)
+			observer->end(observer, writer);
+		wide_pending_drain(writer);
+	}
+	if (writer->nlost > 0)
+		warn_of_losses(writer);
 	if (writer->wrote_expiring)
 		wide_announce_expiry(writer->access.store);
 	wide_request_maintenance(writer->rel, writer->access.store);
@@ -99,6 +126,20 @@ wide_writer_use_columns(WideWriter *writer, const Bitmapset *attnums, bool marke
 			(!column->is_static || writer->static_list.ncolumns > 0))
 			writer->whole = false;
 	}
+}
+
+TupleTableSlot *
+wide_writer_slot(WideWriter *writer)
+{
+	if (writer->slot == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(writer->context);
+
+		writer->slot = MakeSingleTupleTableSlot(CreateTupleDescCopy(RelationGetDescr(writer->rel)),
+												&TTSOpsVirtual);
+		MemoryContextSwitchTo(caller);
+	}
+	return writer->slot;
 }
 
 LsmRecord *

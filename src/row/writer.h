@@ -20,6 +20,7 @@ typedef struct WideWriteOptions
 	bool no_marker;		   /* an INSERT acts as CQL's UPDATE: the row lives by its cells */
 	bool statics_only;	   /* an INSERT has no clustering key, and writes only statics */
 	bool merge_attributes; /* an INSERT adds to the attributes that the row has */
+	bool overrides;		   /* it wins, and is dated no earlier than what it replaces */
 	int trigger_level;	   /* leave it 0 for wide_set_write_options() */
 } WideWriteOptions;
 
@@ -35,25 +36,38 @@ extern void wide_set_transaction_ttl(int64 ttl);
 /* Undoes or keeps that TTL as a (sub)transaction ends. */
 extern void wide_transaction_ttl_at_end_of(int nest_level, bool commit);
 
+/* The same options, but with that TTL if they have none. */
+extern WideWriteOptions wide_with_transaction_ttl(WideWriteOptions options);
+
 /* The options for a statement that starts now. */
 extern WideWriteOptions wide_write_options(void);
 
-/* Lets the caller see a row before it is written, and hear of it afterwards. */
-typedef struct WideWriteHooks
-{
-	/* Given the merged row: computes generated columns and checks constraints. */
-	void (*complete)(void *arg, TupleTableSlot *slot);
+typedef struct WideWriter WideWriter;
 
+/* Something that hears of a writer's records.  Embed it in a struct that knows more. */
+typedef struct WideObserver WideObserver;
+struct WideObserver
+{
 	/*
 	 * Given each record that was written, under its lock, and the one that it
 	 * replaces or NULL.  Either may be dead, or hold statics.
 	 */
-	void (*changed)(void *arg, const LsmRecord *before, const LsmRecord *after);
+	void (*changed)(WideObserver *observer, const LsmRecord *before, const LsmRecord *after);
 
+	/* Nothing is pending then.  What it writes, the observers after it hear of.  May be NULL. */
+	void (*end)(WideObserver *observer, WideWriter *writer);
+};
+
+/* Lets the caller see a row before it is written, and others hear of it afterwards. */
+typedef struct WideWriteHooks
+{
+	/* Given the merged row: computes generated columns and checks constraints. */
+	void (*complete)(void *arg, TupleTableSlot *slot);
 	void *arg;
-} WideWriteHooks;
 
-typedef struct WideWriter WideWriter;
+	List *observers;	/* of WideObserver */
+	bool statics_first; /* a row is written only under the lock of its partition's statics */
+} WideWriteHooks;
 
 /* The writer lives in the current memory context.  hooks may be NULL. */
 extern WideWriter *wide_writer_begin(Relation rel, Snapshot snapshot, CommandId cid,
@@ -94,6 +108,21 @@ extern bool wide_writer_delete(WideWriter *writer, WideKey key);
  * next call on the writer.  Above READ COMMITTED, a change is 40001.
  */
 extern const LsmRecord *wide_writer_lock(WideWriter *writer, WideKey key);
+
+/*
+ * Locks a key, and with lock_statics its partition's before it.  False if it has
+ * no row; else the slot gets that.  Under a bare key the statics are the row.
+ */
+extern bool wide_writer_fetch(WideWriter *writer, WideKey key, bool lock_statics,
+							  TupleTableSlot *slot);
+
+/* Visits the newest rows of a key's partition, while that returns true.  statics may be NULL. */
+typedef bool (*WideRowVisitor)(void *arg, const LsmRecord *row, const LsmRecord *statics);
+extern void wide_writer_visit_rows(WideWriter *writer, WideKey key, WideRowVisitor visit,
+								   void *arg);
+
+/* For a visitor: has the hook complete a row again, and writes it if that changes a value. */
+extern void wide_writer_recheck(WideWriter *writer, const LsmRecord *row, const LsmRecord *statics);
 
 /*
  * Makes a record its key's newest version as it is, times and all, but for its

@@ -51,6 +51,11 @@ struct WideWriter
 	ResourceOwner owner;
 	WidePending pending;
 	bool wrote_expiring;
+	uint64 nlost;  /* records in which a write that the clock timed lost to a dated one */
+	int64 lost_to; /* the latest such date */
+
+	WideVisibility statics_view;
+	LsmScan *statics_scan; /* by that view; made when first needed */
 
 	/* The columns of the last write. */
 	bool has_lists;
@@ -61,15 +66,15 @@ struct WideWriter
 
 	StringInfoData key;
 	LsmCell *cells;		  /* room for a row and for its statics */
-	TupleTableSlot *slot; /* for merged rows that are no longer in the caller's */
+	TupleTableSlot *slot; /* made when first needed */
 };
 
 /* One key's part in a write.  Either record may be NULL. */
-typedef struct WideChange
+typedef struct WideVersions
 {
 	const LsmRecord *before;
 	LsmRecord *after;
-} WideChange;
+} WideVersions;
 
 /* ---- writer.c ---- */
 
@@ -77,6 +82,9 @@ typedef struct WideChange
 extern MemoryContext wide_writer_enter_row(WideWriter *writer);
 
 extern void wide_writer_use_columns(WideWriter *writer, const Bitmapset *attnums, bool marker);
+
+/* A slot of the writer's own, for a merged row that is not in the caller's. */
+extern TupleTableSlot *wide_writer_slot(WideWriter *writer);
 
 /* The statics that a slot sets, in *record; NULL if it sets none. */
 extern LsmRecord *wide_writer_form_statics(WideWriter *writer, WideKey key,
@@ -89,19 +97,32 @@ extern LsmRecord wide_lock_record(const WideWriter *writer, WideKey key);
 
 extern LsmVerdict wide_append(WideWriter *writer, const LsmRecord *record, const LsmGuard *guard);
 
+/* Takes the lock of the statics that must come before a row's, if any must. */
+extern void wide_lock_statics_first(WideWriter *writer, WideKey key);
+
 extern const LsmRecord *wide_lock_and_read(WideWriter *writer, WideKey key);
 
-extern WideChange wide_merge_change(WideWriter *writer, const LsmRecord *before,
-									const LsmRecord *fresh);
+extern WideVersions wide_merge_change(WideWriter *writer, const LsmRecord *before,
+									  const LsmRecord *fresh, bool overrides);
 
-extern WideChange wide_lock_and_merge(WideWriter *writer, const LsmRecord *fresh);
+extern WideVersions wide_lock_and_merge(WideWriter *writer, const LsmRecord *fresh, bool overrides);
 
-/* Puts the merged row in the slot, which owns it from then on, and has it checked. */
+/*
+ * Puts a merged row and its statics, or NULL, in the slot, which owns them from
+ * then on, and has it checked.
+ */
 extern void wide_complete_row(WideWriter *writer, LsmRecord *row, const LsmRecord *statics,
 							  TupleTableSlot *slot);
 
+/* The same for a change, whose statics are read unless they change too. */
+extern void wide_complete_change(WideWriter *writer, WideVersions row, WideVersions statics,
+								 TupleTableSlot *slot);
+
+/* Counts a write, or with NULL a delete, that loses to something dated after it. */
+extern void wide_note_loss(WideWriter *writer, const LsmRecord *before, const LsmRecord *fresh);
+
 /* The key is held. */
-extern void wide_apply_change(WideWriter *writer, WideChange change);
+extern void wide_apply_change(WideWriter *writer, WideVersions change);
 
 /* A copy that does not point into the slot, which is about to be overwritten. */
 extern LsmRecord *wide_detach_record(const LsmRecord *record);
@@ -111,6 +132,15 @@ extern void wide_writer_wrote(WideWriter *writer, const LsmRecord *before, const
 
 /* Writes a pending record the slow way. */
 extern void wide_writer_resolve(WideWriter *writer, WidePendingKind kind, const LsmRecord *record);
+
+/* ---- partition.c ---- */
+
+/*
+ * The live statics that go with a key's row, whose version was before; or NULL.
+ * They are the snapshot's, unless they are locked or the row is itself newer.
+ */
+extern const LsmRecord *wide_statics_beside(WideWriter *writer, WideKey key,
+											const LsmRecord *before);
 
 /* ---- pending.c ---- */
 

@@ -7,7 +7,7 @@
 
 #include "foreign/fdwapi.h"
 
-#include "src/row/row.h"
+#include "src/exec/modifier.h"
 
 extern void wide_add_modify_routines(FdwRoutine *routine);
 
@@ -16,8 +16,5 @@ extern void wide_delete_statics(ResultRelInfo *target, WideKey key);
 
 /* The same for the partition of each row that reaches the DELETE from now on. */
 extern void wide_delete_statics_with_rows(ResultRelInfo *target);
-
-/* Whether an UPDATE assigns a static column. */
-extern bool wide_updates_statics(ResultRelInfo *target, EState *estate);
 
 #endif /* WIDE_FDW_RUN_MODIFY_H */

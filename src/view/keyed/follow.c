@@ -11,17 +11,21 @@
  * them in the view.
  *
  * Where a view reads static columns, its records are written under the lock of
- * the partition's statics as well, and a change of those rewrites them all.
+ * the partition's statics as well, which the writer takes first, and a change of
+ * those rewrites them all.
  */
 #include "postgres.h"
 
+#include "access/sysattr.h"
 #include "access/table.h"
 #include "access/xact.h"
 #include "miscadmin.h"
+#include "optimizer/optimizer.h"
 #include "utils/memutils.h"
 
+#include "src/compat.h"
+#include "src/exec/observer.h"
 #include "src/row/keylock.h"
-#include "src/row/writer.h"
 #include "src/types/clock.h"
 #include "src/view/keyed/follow.h"
 #include "src/view/keyed/project.h"
@@ -33,8 +37,9 @@ typedef struct FollowedView
 	WideWriter *writer; /* NULL until there is something to write */
 } FollowedView;
 
-struct WideFollower
+typedef struct Follower
 {
+	WideObserver observer;
 	MemoryContext context;
 	Relation base;
 	const WideTable *table;
@@ -44,7 +49,7 @@ struct WideFollower
 	List *static_views;		 /* those that read static columns */
 	WideKeyAccess *access;	 /* to the base, if there are such views */
 	WideKeyAccess *timeless; /* the same, but nothing has expired; NULL until needed */
-};
+} Follower;
 
 static bool
 follows(const WideView *view)
@@ -64,48 +69,8 @@ wide_following_views(Relation base)
 	return relids;
 }
 
-WideFollower *
-wide_follower_begin(Relation base, Snapshot snapshot, CommandId cid)
-{
-	WideFollower *follower = NULL;
-	ListCell *cell;
-
-	foreach(cell, wide_views(base))
-	{
-		const WideView *view = lfirst(cell);
-		Relation rel = follows(view) ? try_table_open(view->relid, RowExclusiveLock) : NULL;
-
-		if (rel == NULL)
-			continue;
-		if (follower == NULL)
-		{
-			follower = palloc(sizeof(WideFollower));
-			*follower = (WideFollower){.context = CurrentMemoryContext,
-									   .base = base,
-									   .table = wide_table(base),
-									   .snapshot = snapshot,
-									   .cid = cid};
-		}
-
-		FollowedView *followed = palloc0(sizeof(FollowedView));
-
-		followed->rel = rel;
-		followed->projector = wide_projector_begin(view, rel, base);
-		if (wide_projector_reads_statics(followed->projector))
-			follower->static_views = lappend(follower->static_views, followed);
-		else
-			follower->plain_views = lappend(follower->plain_views, followed);
-	}
-	if (follower && follower->static_views)
-	{
-		follower->access = palloc(sizeof(WideKeyAccess));
-		wide_access_begin(follower->access, base, snapshot);
-	}
-	return follower;
-}
-
 static void
-put(WideFollower *follower, FollowedView *view, const LsmRecord *record)
+put(Follower *follower, FollowedView *view, const LsmRecord *record)
 {
 	if (view->writer == NULL)
 	{
@@ -134,7 +99,7 @@ find_record(const WideViewRow *rows, LsmSlice key)
 
 /* Takes the view from the records that a row had to those that it has. */
 static void
-replace(WideFollower *follower, FollowedView *view, const WideViewRow *old, const WideViewRow *new)
+replace(Follower *follower, FollowedView *view, const WideViewRow *old, const WideViewRow *new)
 {
 	const Bitmapset *timed = wide_projector_timed_columns(view->projector);
 
@@ -156,7 +121,7 @@ replace(WideFollower *follower, FollowedView *view, const WideViewRow *old, cons
 }
 
 static void
-row_changed(WideFollower *follower, List *views, const LsmRecord *before, const LsmRecord *after,
+row_changed(Follower *follower, List *views, const LsmRecord *before, const LsmRecord *after,
 			const LsmRecord *statics)
 {
 	ListCell *cell;
@@ -171,7 +136,7 @@ row_changed(WideFollower *follower, List *views, const LsmRecord *before, const 
 }
 
 static WideKeyAccess *
-timeless_access(WideFollower *follower)
+timeless_access(Follower *follower)
 {
 	if (follower->timeless == NULL)
 	{
@@ -187,7 +152,7 @@ timeless_access(WideFollower *follower)
 
 /* The version under the one just written, given as the writer read it. */
 static const LsmRecord *
-as_stored(WideFollower *follower, const LsmRecord *before)
+as_stored(Follower *follower, const LsmRecord *before)
 {
 	int64 now = wide_now();
 
@@ -205,25 +170,9 @@ as_stored(WideFollower *follower, const LsmRecord *before)
 	return before;
 }
 
-/* Locks the statics of a row that was just written, and returns them or NULL. */
-static const LsmRecord *
-lock_statics(WideFollower *follower, const LsmRecord *row)
-{
-	WideKey key = wide_bare_key(wide_record_key(row));
-	LsmRecord lock = {.key = key.bytes,
-					  .partition_len = key.partition_len,
-					  .kind = LSM_LOCK,
-					  .xid = row->xid,
-					  .cid = row->cid,
-					  .expiry = LSM_NEVER};
-
-	wide_hold_key(follower->access, &lock, false);
-	return wide_newest_version(timeless_access(follower), key);
-}
-
 /* A scan of the rows under some statics, in the current memory context. */
 static LsmScan *
-scan_rows(const WideFollower *follower, const WideVisibility *visibility, const LsmRecord *statics)
+scan_rows(const Follower *follower, const WideVisibility *visibility, const LsmRecord *statics)
 {
 	static const uint8 after_bare_key = 0;
 	WideStore *store = follower->access->store;
@@ -236,7 +185,7 @@ scan_rows(const WideFollower *follower, const WideVisibility *visibility, const 
 }
 
 static const LsmRecord *
-next_row(const WideFollower *follower, LsmScan *scan)
+next_row(const Follower *follower, LsmScan *scan)
 {
 	const LsmRecord *row;
 
@@ -250,7 +199,7 @@ next_row(const WideFollower *follower, LsmScan *scan)
  * older ones in the base would find the two at odds.
  */
 static void
-check_rows_unchanged(const WideFollower *follower, const LsmRecord *statics)
+check_rows_unchanged(const Follower *follower, const LsmRecord *statics)
 {
 	LsmScan *seen = scan_rows(follower, &follower->access->snapshot, statics);
 	LsmScan *newest = scan_rows(follower, &follower->access->latest, statics);
@@ -272,7 +221,7 @@ check_rows_unchanged(const WideFollower *follower, const LsmRecord *statics)
  * replaced nothing, so writing them early does no harm.
  */
 static void
-statics_changed(WideFollower *follower, const LsmRecord *before, const LsmRecord *after)
+statics_changed(Follower *follower, const LsmRecord *before, const LsmRecord *after)
 {
 	if (before != NULL && before->kind == after->kind &&
 		wide_same_row(before, after, PG_INT64_MIN, NULL))
@@ -301,9 +250,11 @@ statics_changed(WideFollower *follower, const LsmRecord *before, const LsmRecord
 	MemoryContextDelete(scratch);
 }
 
-void
-wide_follower_changed(WideFollower *follower, const LsmRecord *before, const LsmRecord *after)
+static void
+changed(WideObserver *observer, const LsmRecord *before, const LsmRecord *after)
 {
+	Follower *follower = (Follower *) observer;
+
 	before = as_stored(follower, before);
 	if (wide_is_statics(follower->table, wide_record_key(after)))
 	{
@@ -313,12 +264,15 @@ wide_follower_changed(WideFollower *follower, const LsmRecord *before, const Lsm
 	}
 	row_changed(follower, follower->plain_views, before, after, NULL);
 	if (follower->static_views)
-		row_changed(follower, follower->static_views, before, after, lock_statics(follower, after));
+		row_changed(
+			follower, follower->static_views, before, after,
+			wide_newest_version(timeless_access(follower), wide_bare_key(wide_record_key(after))));
 }
 
-void
-wide_follower_end(WideFollower *follower)
+static void
+end(WideObserver *observer, WideWriter *base_writer)
 {
+	Follower *follower = (Follower *) observer;
 	ListCell *cell;
 
 	if (follower->access)
@@ -334,4 +288,74 @@ wide_follower_end(WideFollower *follower)
 		wide_projector_end(view->projector);
 		table_close(view->rel, NoLock);
 	}
+}
+
+static WideObserver *
+begin(Relation base, Snapshot snapshot, CommandId cid)
+{
+	Follower *follower = NULL;
+	ListCell *cell;
+
+	foreach(cell, wide_views(base))
+	{
+		const WideView *view = lfirst(cell);
+		Relation rel = follows(view) ? try_table_open(view->relid, RowExclusiveLock) : NULL;
+
+		if (rel == NULL)
+			continue;
+		if (follower == NULL)
+		{
+			follower = palloc(sizeof(Follower));
+			*follower = (Follower){.observer = {changed, end},
+								   .context = CurrentMemoryContext,
+								   .base = base,
+								   .table = wide_table(base),
+								   .snapshot = snapshot,
+								   .cid = cid};
+		}
+
+		FollowedView *followed = palloc0(sizeof(FollowedView));
+
+		followed->rel = rel;
+		followed->projector = wide_projector_begin(view, rel, base);
+		if (wide_projector_reads_statics(followed->projector))
+			follower->static_views = lappend(follower->static_views, followed);
+		else
+			follower->plain_views = lappend(follower->plain_views, followed);
+	}
+	if (follower && follower->static_views)
+	{
+		follower->access = palloc(sizeof(WideKeyAccess));
+		wide_access_begin(follower->access, base, snapshot);
+	}
+	return (WideObserver *) follower;
+}
+
+static bool
+reads_statics(Relation base)
+{
+	const WideTable *table = wide_table(base);
+	Bitmapset *read = NULL;
+
+	foreach_ptr(const WideView, view, wide_views(base))
+	{
+		if (!follows(view))
+			continue;
+		pull_varattnos((Node *) view->filter, 1, &read);
+		for (int i = 0; i < view->natts; i++)
+			pull_varattnos((Node *) view->exprs[i], 1, &read);
+	}
+	for (int i = 0; i < table->natts; i++)
+		if (table->columns[i].is_static &&
+			bms_is_member(i + 1 - FirstLowInvalidHeapAttributeNumber, read))
+			return true;
+	return false;
+}
+
+void
+wide_register_view_follower(void)
+{
+	static const WideObserverKind kind = {begin, reads_statics};
+
+	wide_register_observer(&kind);
 }

@@ -35,8 +35,6 @@
 #include "src/view/keyed/follow.h"
 #include "src/view/keyed/state.h"
 
-static Oid writable_view = InvalidOid;
-
 /* The views of wide_view_runs_ahead(), and the transaction that they are of. */
 static List *views_ahead;
 static FullTransactionId views_ahead_xid;
@@ -321,22 +319,4 @@ wide_check_readable(Relation rel, Snapshot snapshot)
 			ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
 			errmsg("could not serialize access to wide view \"%s\"", RelationGetRelationName(rel)),
 			errdetail("The view was built after the snapshot was taken."));
-}
-
-void
-wide_check_writable(Relation rel)
-{
-	if (wide_is_view(rel) && RelationGetRelid(rel) != writable_view)
-		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-				errmsg("cannot change wide view \"%s\"", RelationGetRelationName(rel)),
-				errhint("Write to the table that it is a view of."));
-}
-
-Oid
-wide_set_writable_view(Oid relid)
-{
-	Oid before = writable_view;
-
-	writable_view = relid;
-	return before;
 }

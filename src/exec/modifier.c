@@ -1,0 +1,307 @@
+/*
+ * modifier.c
+ *	  One statement's changes to the rows of one wide table.
+ *
+ * PostgreSQL checks no constraint of a foreign table, so that is done here, on
+ * the row as it will be stored.
+ */
+#include "postgres.h"
+
+#include "access/sysattr.h"
+#include "executor/executor.h"
+#include "executor/nodeModifyTable.h"
+#include "miscadmin.h"
+#include "utils/acl.h"
+#include "utils/datum.h"
+#include "utils/lsyscache.h"
+
+#include "src/exec/modifier.h"
+#include "src/exec/observer.h"
+#include "src/exec/privilege.h"
+#include "src/exec/security.h"
+
+struct WideModifier
+{
+	WideStatement statement;
+	ResultRelInfo *target; /* the statement's */
+	EState *estate;
+	const WideTable *table;
+	WideWriter *writer;
+	WideSecurity *security; /* NULL if the statement may see every row */
+	bool ending;
+
+	/* For inserts; set at the first, when the executor has finished with the target. */
+	bool insert_planned;
+	WideInsertMode mode;
+	Bitmapset *listed;
+	Bitmapset *unlisted;
+};
+
+static void
+check_constraints(const WideModifier *modifier, TupleTableSlot *slot, bool check_partition)
+{
+	Relation rel = modifier->target->ri_RelationDesc;
+
+	if (RelationGetDescr(rel)->constr != NULL)
+		ExecConstraints(modifier->target, slot, modifier->estate);
+	if (check_partition && rel->rd_rel->relispartition)
+		ExecPartitionCheck(modifier->target, slot, modifier->estate, true);
+}
+
+/*
+ * PostgreSQL shows a failing row's assigned columns to whoever assigned them.
+ * But one that lost to a later write time has the stored value.
+ */
+static void
+hide_failing_row(void *arg)
+{
+	if (geterrcode() == ERRCODE_CHECK_VIOLATION || geterrcode() == ERRCODE_NOT_NULL_VIOLATION)
+		errdetail("Only a role with SELECT on the table is shown the failing row.");
+}
+
+static void
+check_merged_row(const WideModifier *modifier, TupleTableSlot *slot)
+{
+	const ResultRelInfo *target = modifier->target;
+	const ResultRelInfo *named =
+		target->ri_RootResultRelInfo ? target->ri_RootResultRelInfo : target;
+	ErrorContextCallback hide = {error_context_stack, hide_failing_row, NULL};
+
+	if (target->ri_RelationDesc->rd_att->constr == NULL &&
+		!target->ri_RelationDesc->rd_rel->relispartition)
+		return;
+	if (pg_class_aclcheck(RelationGetRelid(named->ri_RelationDesc), GetUserId(), ACL_SELECT) !=
+		ACLCHECK_OK)
+		error_context_stack = &hide;
+	check_constraints(modifier, slot, true);
+	error_context_stack = hide.previous;
+}
+
+static void
+complete_row(void *arg, TupleTableSlot *slot)
+{
+	WideModifier *modifier = arg;
+	Relation rel = modifier->target->ri_RelationDesc;
+	const TupleConstr *constraints = RelationGetDescr(rel)->constr;
+
+	/* No row is in flight then, and nobody else resets the context between these. */
+	if (modifier->ending)
+		ResetPerTupleExprContext(modifier->estate);
+
+	slot->tts_tableOid = RelationGetRelid(rel);
+	if (constraints != NULL && constraints->has_generated_stored)
+		ExecComputeStoredGenerated(modifier->target, modifier->estate, slot,
+								   modifier->statement.command == CMD_UPDATE &&
+										   !modifier->table->statics_bind_rows
+									   ? CMD_UPDATE
+									   : CMD_INSERT);
+	check_merged_row(modifier, slot);
+}
+
+WideModifier *
+wide_modifier_begin(const WideStatement *statement)
+{
+	Relation rel = statement->target->ri_RelationDesc;
+	WideModifier *modifier = palloc(sizeof(WideModifier));
+	WideWriteHooks hooks = {.complete = complete_row, .arg = modifier};
+
+	wide_check_not_view(rel);
+	*modifier = (WideModifier){.statement = *statement,
+							   .target = statement->target,
+							   .estate = statement->estate,
+							   .table = wide_table(rel)};
+	modifier->writer =
+		wide_observed_writer(rel, statement->snapshot, statement->cid, &statement->options, &hooks);
+	modifier->security = wide_security_begin(statement, modifier->writer);
+	return modifier;
+}
+
+void
+wide_modifier_end(WideModifier *modifier)
+{
+	modifier->ending = true;
+	wide_writer_end(modifier->writer);
+}
+
+WideWriter *
+wide_modifier_writer(WideModifier *modifier)
+{
+	return modifier->writer;
+}
+
+/* The executor's sets of columns are offset to make room for system columns. */
+static bool
+names_column(const Bitmapset *columns, AttrNumber attnum)
+{
+	return bms_is_member(attnum - FirstLowInvalidHeapAttributeNumber, columns);
+}
+
+/* A row that is routed to a partition has had the defaults of the table that was named. */
+static bool
+has_default(const ResultRelInfo *target, Form_pg_attribute attribute)
+{
+	if (attribute->attgenerated)
+		return true;
+	if (target->ri_RootResultRelInfo != NULL)
+	{
+		Relation root = target->ri_RootResultRelInfo->ri_RelationDesc;
+		AttrNumber attnum = get_attnum(RelationGetRelid(root), NameStr(attribute->attname));
+
+		attribute = TupleDescAttr(RelationGetDescr(root), attnum - 1);
+	}
+	return attribute->atthasdef || attribute->attidentity ||
+		   get_typdefault(attribute->atttypid) != NULL;
+}
+
+/* Whether anything will look at the row as it is stored. */
+static bool
+needs_merged_row(const WideModifier *modifier)
+{
+	const ResultRelInfo *target = modifier->target;
+	int attnum = -1;
+
+	while ((attnum = bms_next_member(modifier->unlisted, attnum)) >= 0)
+		if (modifier->table->columns[attnum - 1].constrained ||
+			(target->ri_RelationDesc->rd_rel->relispartition &&
+			 target->ri_RootResultRelInfo == NULL))
+			return true;
+	return modifier->statement.wants_row || modifier->statement.options.overrides ||
+		   modifier->security != NULL || modifier->table->statics_bind_rows ||
+		   target->ri_projectReturning != NULL || target->ri_WithCheckOptions != NIL ||
+		   (target->ri_TrigDesc != NULL && target->ri_TrigDesc->trig_insert_after_row) ||
+		   modifier->statement.options.statics_only;
+}
+
+/* A row that an UPDATE moves here from another partition is whole, and must be new. */
+static void
+plan_insert(WideModifier *modifier)
+{
+	MemoryContext caller = MemoryContextSwitchTo(modifier->estate->es_query_cxt);
+	TupleDesc descriptor = RelationGetDescr(modifier->target->ri_RelationDesc);
+	Bitmapset *named = ExecGetInsertedCols(modifier->target, modifier->estate);
+	bool moved_here = modifier->statement.command != CMD_INSERT;
+
+	for (int i = 0; i < descriptor->natts; i++)
+	{
+		Form_pg_attribute attribute = TupleDescAttr(descriptor, i);
+
+		if (attribute->attisdropped || modifier->table->columns[i].key_index >= 0)
+			continue;
+		if (moved_here || names_column(named, attribute->attnum) ||
+			has_default(modifier->target, attribute))
+			modifier->listed = bms_add_member(modifier->listed, attribute->attnum);
+		else
+			modifier->unlisted = bms_add_member(modifier->unlisted, attribute->attnum);
+	}
+
+	if (modifier->statement.if_new || moved_here)
+		modifier->mode = WIDE_INSERT_IF_NEW;
+	else
+		modifier->mode = needs_merged_row(modifier) ? WIDE_INSERT_NOW : WIDE_INSERT_DEFERRED;
+	modifier->insert_planned = true;
+	MemoryContextSwitchTo(caller);
+}
+
+/* A trigger, or a view's default, may have set a column that the statement does not list. */
+static Bitmapset *
+columns_to_insert(const WideModifier *modifier, TupleTableSlot *slot)
+{
+	Bitmapset *columns = modifier->listed;
+	int attnum = -1;
+
+	while ((attnum = bms_next_member(modifier->unlisted, attnum)) >= 0)
+		if (!slot_attisnull(slot, attnum))
+			columns =
+				bms_add_member(columns == modifier->listed ? bms_copy(columns) : columns, attnum);
+	return columns;
+}
+
+bool
+wide_modifier_insert(WideModifier *modifier, TupleTableSlot *slot)
+{
+	const ResultRelInfo *target = modifier->target;
+
+	if (unlikely(!modifier->insert_planned))
+		plan_insert(modifier);
+
+	MemoryContext caller = MemoryContextSwitchTo(GetPerTupleMemoryContext(modifier->estate));
+	Bitmapset *columns = columns_to_insert(modifier, slot);
+	WideInsertMode mode = modifier->mode;
+
+	if (mode == WIDE_INSERT_DEFERRED && columns != modifier->listed)
+		mode = WIDE_INSERT_NOW;
+	if (mode == WIDE_INSERT_DEFERRED ||
+		(mode == WIDE_INSERT_IF_NEW && !modifier->table->has_statics))
+		check_constraints(modifier, slot,
+						  target->ri_RootResultRelInfo == NULL || target->ri_TrigDesc != NULL);
+	if (modifier->security != NULL)
+		wide_security_check_insert(modifier->security, slot, mode != WIDE_INSERT_IF_NEW);
+
+	bool inserted = wide_writer_insert(modifier->writer, slot, columns, mode);
+
+	MemoryContextSwitchTo(caller);
+	if (!inserted && !modifier->statement.if_new)
+		wide_report_duplicate_key(target->ri_RelationDesc);
+	return inserted;
+}
+
+static bool
+differs(TupleTableSlot *before, TupleTableSlot *after, Form_pg_attribute attribute)
+{
+	bool was_null;
+	bool is_null;
+	Datum old = slot_getattr(before, attribute->attnum, &was_null);
+	Datum new = slot_getattr(after, attribute->attnum, &is_null);
+
+	if (was_null || is_null)
+		return was_null != is_null;
+	return !datum_image_eq(old, new, attribute->attbyval, attribute->attlen);
+}
+
+/* Those that the statement assigns, and those that a trigger has changed. */
+static Bitmapset *
+columns_to_update(const WideModifier *modifier, TupleTableSlot *old, TupleTableSlot *slot)
+{
+	ResultRelInfo *target = modifier->target;
+	TupleDesc descriptor = RelationGetDescr(target->ri_RelationDesc);
+	Bitmapset *named = ExecGetAllUpdatedCols(target, modifier->estate);
+	bool triggered = target->ri_TrigDesc != NULL && target->ri_TrigDesc->trig_update_before_row;
+	Bitmapset *columns = NULL;
+
+	for (int i = 0; i < descriptor->natts; i++)
+	{
+		Form_pg_attribute attribute = TupleDescAttr(descriptor, i);
+
+		if (names_column(named, attribute->attnum) ||
+			(triggered && !attribute->attisdropped && differs(old, slot, attribute)))
+			columns = bms_add_member(columns, attribute->attnum);
+	}
+	return columns;
+}
+
+bool
+wide_modifier_update(WideModifier *modifier, WideKey key, TupleTableSlot *old, TupleTableSlot *slot)
+{
+	MemoryContext caller = MemoryContextSwitchTo(GetPerTupleMemoryContext(modifier->estate));
+
+	if (modifier->security != NULL)
+		wide_security_check_move(modifier->security, key, slot);
+
+	bool updated =
+		wide_writer_update(modifier->writer, key, slot, columns_to_update(modifier, old, slot));
+
+	MemoryContextSwitchTo(caller);
+	return updated;
+}
+
+bool
+wide_updates_statics(ResultRelInfo *target, EState *estate)
+{
+	const WideTable *table = wide_table(target->ri_RelationDesc);
+
+	for (int i = 0; table->has_statics && i < table->natts; i++)
+		if (table->columns[i].is_static &&
+			names_column(ExecGetUpdatedCols(target, estate), (AttrNumber) (i + 1)))
+			return true;
+	return false;
+}
