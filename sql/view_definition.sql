@@ -55,7 +55,6 @@ SELECT refusal('(t IS NULL) AS whole');
 SELECT refusal('v + random() AS r');
 SELECT refusal('(doc->>''at'')::timestamptz AS at');
 SELECT refusal('sum(v)');
-SELECT refusal('generate_series(1, v)');
 SELECT refusal('(SELECT 1) AS one');
 SELECT refusal('v + $1 AS w');
 SELECT refusal('100 / n AS share');

@@ -23,6 +23,7 @@ $primary->safe_psql(
 	SELECT wide.put('app.t', '{"p": 1, "w": 7}', '1 day');
 	SELECT wide.create_view('app.by_v', 'app.t', 'v'),
 		wide.create_view('"A side".halves', 'app.t', 'app.half(v)', columns => '{}'),
+		wide.create_view('app.by_either', 'app.t', 'unnest(ARRAY[v, w]) AS k', columns => '{}'),
 		wide.create_view('app.no_w', 'app.t', 'v', filter => 'w IS NULL'),
 		wide.create_view('app.manual', 'app.t', 'w', refresh => 'manual');
 	DELETE FROM app.t WHERE p = 2});
@@ -38,6 +39,7 @@ my $contents = q{
 	SELECT * FROM "A side".halves ORDER BY p;
 	SELECT * FROM app.manual ORDER BY p;
 	SELECT p FROM app.t WHERE v = 2 ORDER BY p;
+	SELECT p FROM app.t WHERE 2 = ANY (ARRAY[v, w]) ORDER BY p;
 	SELECT count(*) FROM app.no_w;
 	SET wide.clock_offset = '2 days';
 	SELECT p FROM app.no_w;
@@ -58,11 +60,12 @@ sub goes_on
 			INSERT INTO app.t (p, v, w) VALUES (1, 40, 1), (400, 40, NULL);
 			SELECT p FROM app.t WHERE v = 40;
 			SELECT p FROM app.t WHERE app.half(v) = 20;
+			SELECT p FROM app.by_either WHERE k = 40;
 			SELECT p FROM app.no_w;
 			SELECT FROM wide.refresh_view('app.manual');
 			CALL wide.finish_view('app.unbuilt');
 			SELECT wide.verify(name) FROM wide.views}),
-		"1\n400\n1\n400\n400",
+		"1\n400\n1\n400\n1\n400\n400",
 		"$what keeps them in step");
 	is( $node->safe_psql(
 			$database, q{

@@ -23,6 +23,10 @@ my %views = (
 	by_a => [ q{'a'}, 'p, c, a, b, body, s', 'p, c, a, b, body, s FROM t WHERE a IS NOT NULL' ],
 	by_a_b => [ q{'a', 'b DESC', '{}'}, 'p, c, a, b', 'p, c, a, b FROM t WHERE a + b IS NOT NULL' ],
 	by_s => [ q{'s', NULL, '{a}'}, 'p, c, s, a', 'p, c, s, a FROM t WHERE s IS NOT NULL' ],
+	by_tag => [
+		q{'unnest(coalesce(tags, ARRAY[-1])) AS tag', NULL, '{a}'},
+		'p, c, a, tag',
+		'DISTINCT p, c, a, tag FROM t, unnest(coalesce(tags, ARRAY[-1])) tag WHERE tag IS NOT NULL' ],
 	no_a => [
 		q{'coalesce(b, -1) % 3 AS k', NULL, '{body}', 'a IS NULL'},
 		'p, c, body, k',
@@ -35,7 +39,8 @@ sub query
 }
 
 query(
-	q{CREATE FOREIGN TABLE t (p int, c int, a int, b int, body text, s int OPTIONS (static 'true'))
+	q{CREATE FOREIGN TABLE t (p int, c int, a int, b int, body text, tags int[],
+			s int OPTIONS (static 'true'))
 		SERVER wide OPTIONS (partition_key 'p', clustering_key 'c')});
 query("SELECT wide.create_view('$_', 't', $views{$_}[0])") for @names;
 
@@ -57,6 +62,7 @@ sub put
 	my $ttl = pick('NULL', "'1 day'", "'" . (1 + number(300)) . " ms'");
 	my $time = pick('NULL', 'NULL', "now() - interval '" . number(500) . " ms'");
 
+	$cells .= ', "tags": [' . join(', ', map { pick(0 .. 5, 'null') } 1 .. number(5)) . ']' if rand() < 0.5;
 	$cells .= ', "s": ' . number(4) if rand() < 0.1;
 	return qq{SELECT FROM wide.put('t', '{"p": $p, "c": $c$cells}', $ttl, $time);};
 }
@@ -74,6 +80,7 @@ sub statement
 		  . ' FROM generate_series(1, 16) i;',
 		"UPDATE t SET a = $n WHERE p = $p AND c = $c;",
 		"UPDATE t SET b = b + 1 WHERE a = $n AND p < 12;",
+		"UPDATE t SET tags = tags[2:] || $n WHERE $n - 1 = ANY (tags) AND p < 12;",
 		"UPDATE t SET c = $n WHERE p = $p AND c = $c;",
 		"UPDATE t SET s = $n WHERE p = $p AND c = $c;",
 		"DELETE FROM t WHERE p = $p AND c = $c;",

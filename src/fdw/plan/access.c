@@ -11,6 +11,7 @@
 
 #include "src/compat.h"
 #include "src/fdw/plan/access.h"
+#include "src/fdw/plan/element.h"
 
 /* Each one costs planning time in every join above it. */
 #define MAX_PARAMETERIZATIONS 64
@@ -19,6 +20,17 @@ static bool
 may_push_down(const WideKeyExprs *key, RestrictInfo *clause)
 {
 	return !clause->pseudoconstant && restriction_is_securely_promotable(clause, key->rel);
+}
+
+/* A row may have any two elements, so only one clause may bind their column. */
+static WideCondition *
+source_condition(const WideSource *source, RestrictInfo *clause, const Bitmapset *bound)
+{
+	WideCondition *condition = wide_key_condition(&source->key, clause->clause);
+
+	if (condition == NULL && source->set != NULL && !bms_is_member(source->element, bound))
+		return wide_element_condition(&source->key, source->element, source->set, clause->clause);
+	return condition;
 }
 
 /* Pushes a clause down, if it has a condition, and keeps it as a filter if need be. */
@@ -52,7 +64,7 @@ wide_access(const WideSource *source, List *clauses)
 	foreach_node(RestrictInfo, clause, clauses)
 	{
 		WideCondition *condition =
-			may_push_down(key, clause) ? wide_key_condition(key, clause->clause) : NULL;
+			may_push_down(key, clause) ? source_condition(source, clause, access->bound) : NULL;
 
 		conditions = lappend(conditions, condition);
 		if (condition != NULL)
@@ -141,7 +153,8 @@ wide_parameterizations(const WideAccess *unparameterized)
 
 	foreach_node(RestrictInfo, clause, wide_join_clauses(key))
 	{
-		WideCondition *condition = wide_key_condition(key, clause->clause);
+		WideCondition *condition =
+			source_condition(unparameterized->source, clause, unparameterized->bound);
 
 		if (condition != NULL)
 		{

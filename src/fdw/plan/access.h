@@ -18,6 +18,10 @@ typedef struct WideSource
 	Oid view;		 /* or InvalidOid */
 	List *predicate; /* what a query must imply for the view to hold all its rows */
 	bool covering;	 /* has every column that the query reads */
+
+	/* In a view with a row for each element: what gives them, and their column of the key. */
+	Expr *set;
+	int element;
 } WideSource;
 
 /* The lists are of RestrictInfos. */

@@ -22,6 +22,7 @@
 #include "utils/ruleutils.h"
 
 #include "src/compat.h"
+#include "src/fdw/plan/element.h"
 #include "src/fdw/plan/guard.h"
 #include "src/fdw/plan/route.h"
 #include "src/settings.h"
@@ -178,6 +179,11 @@ static List *
 add_bound_operands(List *keys, const WideKeyExprs *key, Expr *clause)
 {
 	List *operands = pull_var_clause((Node *) clause, PVC_RECURSE_PLACEHOLDERS);
+	Expr *set = wide_set_asked_by(key->root, key->rel, clause);
+
+	/* A view serves one element at a time. */
+	if (set != NULL && !expression_returns_set((Node *) keys))
+		keys = add_view_key(keys, key, set);
 
 	if (IsA(clause, OpExpr))
 		operands = ((OpExpr *) clause)->args;

@@ -11,6 +11,7 @@
 #include "access/table.h"
 #include "executor/executor.h"
 #include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "rewrite/rewriteManip.h"
 #include "utils/lsyscache.h"
@@ -18,6 +19,7 @@
 #include "utils/snapmgr.h"
 
 #include "src/compat.h"
+#include "src/fdw/plan/element.h"
 #include "src/fdw/plan/route.h"
 #include "src/view/keyed/view.h"
 
@@ -41,6 +43,7 @@ covers(const WideTable *table, const AttrNumber *column_of, const Bitmapset *col
 	return true;
 }
 
+/* NULL for a view with elements in several columns, which no clause ties together. */
 static WideSource *
 make_source(PlannerInfo *root, RelOptInfo *rel, const WideView *view, Relation relation)
 {
@@ -55,7 +58,18 @@ make_source(PlannerInfo *root, RelOptInfo *rel, const WideView *view, Relation r
 								 .columns = table->keys,
 								 .exprs = palloc(table->nkeys * sizeof(Expr *))};
 	foreach_ptr(Expr, expr, for_relation(view->keys, rel))
-		source->key.exprs[foreach_current_index(expr)] = wide_strip_relabel(expr);
+	{
+		int index = foreach_current_index(expr);
+
+		source->key.exprs[index] = wide_strip_relabel(expr);
+		if (!expression_returns_set((Node *) expr))
+			continue;
+		if (source->set != NULL)
+			return NULL;
+		source->set = source->key.exprs[index];
+		source->element = index;
+		source->key.exprs[index] = wide_element_placeholder(expr);
+	}
 	source->view = view->relid;
 	source->predicate = for_relation(view->predicate, rel);
 	source->covering = covers(info->table, view->column_of, info->columns);
@@ -82,7 +96,11 @@ wide_view_sources(PlannerInfo *root, RelOptInfo *rel, Relation table)
 
 		if (relation == NULL)
 			continue;
-		sources = lappend(sources, make_source(root, rel, view, relation));
+
+		WideSource *source = make_source(root, rel, view, relation);
+
+		if (source != NULL)
+			sources = lappend(sources, source);
 		table_close(relation, NoLock);
 	}
 	return sources;
@@ -115,9 +133,21 @@ unproven(const WideSource *source, List *clauses)
 	return missing;
 }
 
+/* Whether an access reads by the key, and meets no row of the table twice. */
+static bool
+finds_rows_once(const WideAccess *access)
+{
+	const WideSource *source = access->source;
+
+	return access->keyed &&
+		   (source->set == NULL || bms_is_member(source->element, access->condition->single));
+}
+
 bool
 wide_source_has_all(const WideSource *source, List *clauses)
 {
+	if (source->set != NULL && !finds_rows_once(wide_access(source, clauses)))
+		return false;
 	return unproven(source, clauses) == NIL;
 }
 
@@ -129,7 +159,7 @@ advise_on(const WideView *view, const WideSource *source)
 	List *clauses = list_concat_copy(rel->baserestrictinfo, wide_join_clauses(&source->key));
 	const char *name = get_rel_name(view->relid);
 
-	if (!wide_access(source, clauses)->keyed)
+	if (!finds_rows_once(wide_access(source, clauses)))
 		return NULL;
 	if (view->state != WIDE_VIEW_READY)
 		return psprintf("Wait for view \"%s\" to be built", name);
@@ -161,7 +191,10 @@ wide_advise_on_views(PlannerInfo *root, RelOptInfo *rel, Oid relid)
 
 		if (relation == NULL)
 			continue;
-		advice = advise_on(view, make_source(root, rel, view, relation));
+
+		const WideSource *source = make_source(root, rel, view, relation);
+
+		advice = source ? advise_on(view, source) : NULL;
 		table_close(relation, NoLock);
 	}
 	table_close(table, NoLock);

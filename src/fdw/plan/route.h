@@ -15,7 +15,7 @@
 /* A WideSource for each view that the statement's snapshot may read. */
 extern List *wide_view_sources(PlannerInfo *root, RelOptInfo *rel, Relation table);
 
-/* Whether a source has every row that passes the clauses. */
+/* Whether a source has every row that passes the clauses, and gives each once. */
 extern bool wide_source_has_all(const WideSource *source, List *clauses);
 
 /*

@@ -94,10 +94,10 @@ require_fit(Relation rel, bool fits, const char *detail)
 static bool
 is_row_by_row(const Query *query)
 {
-	return !query->hasAggs && !query->hasWindowFuncs && !query->hasTargetSRFs &&
-		   !query->hasSubLinks && !query->cteList && !query->groupClause && !query->groupingSets &&
-		   !query->havingQual && !query->distinctClause && !query->sortClause &&
-		   !query->limitCount && !query->limitOffset && !query->rowMarks;
+	return !query->hasAggs && !query->hasWindowFuncs && !query->hasSubLinks && !query->cteList &&
+		   !query->groupClause && !query->groupingSets && !query->havingQual &&
+		   !query->distinctClause && !query->sortClause && !query->limitCount &&
+		   !query->limitOffset && !query->rowMarks;
 }
 
 /* The source's query, with its table as varno 1. */
@@ -228,7 +228,7 @@ wide_view_define(Relation rel, Relation base)
 		Expr *key = view->exprs[table->keys[i].attnum - 1];
 
 		view->keys = lappend(view->keys, key);
-		if (can_be_null(base, key))
+		if (can_be_null(base, key) && !expression_returns_set((Node *) key))
 			view->predicate = list_append_unique(view->predicate, make_not_null_test(key));
 	}
 	return view;

@@ -9,6 +9,9 @@
  * Expiry writes nothing, yet that of an input can take the row out of the view,
  * bring it in, or give it another key.  So a row has a record for each key that
  * it will ever have, and each record says when it is born and when it ends.
+ *
+ * A key with a set-returning call gives a row many keys at once.  Elements that
+ * are equal share a record.
  */
 #include "postgres.h"
 
@@ -16,13 +19,19 @@
 #include "executor/executor.h"
 #include "miscadmin.h"
 #include "optimizer/optimizer.h"
+#include "utils/datum.h"
 
 #include "src/catalog/owner.h"
+#include "src/compat.h"
 #include "src/types/clock.h"
+#include "src/view/keyed/elements.h"
 #include "src/view/keyed/project.h"
 
 /* A view's record has, besides its columns, a marker and perhaps a birth and a deadline. */
 #define HIDDEN_CELLS 3
+
+/* All the records of a row are in memory at once. */
+#define MAX_ELEMENTS 100000
 
 struct WideProjector
 {
@@ -48,12 +57,24 @@ struct WideProjector
 	WideRowSpace space;
 	ExprContext *context;
 	ExprState *filter;
+	WideElements *elements;
 	ExprState **keys; /* NULL for a plain column */
 
 	Datum *values; /* the key, in its places in a row of the view */
 	bool *nulls;
 	StringInfoData key;
 };
+
+/* A row of the base between two expiries of its inputs. */
+typedef struct Period
+{
+	WideProjector *projector;
+	const LsmRecord *row;
+	const LsmRecord *statics;
+	int64 start;
+	int nelements;
+	List *records; /* of WideViewRow, each born at the start */
+} Period;
 
 static void
 find_inputs(WideProjector *projector)
@@ -89,6 +110,7 @@ compile(WideProjector *projector)
 {
 	const WideView *view = projector->view;
 	List *exprs = list_make2(view->keys, view->filter);
+	List *keys = view->keys;
 	ListCell *cell;
 
 	projector->keys = palloc0(sizeof(ExprState *) * list_length(view->keys));
@@ -101,7 +123,8 @@ compile(WideProjector *projector)
 	GetUserIdAndSecContext(&user, &security_context);
 	SetUserIdAndSecContext(view->owner, security_context | SECURITY_RESTRICTED_OPERATION);
 	projector->filter = ExecInitQual(view->filter, NULL);
-	foreach(cell, view->keys)
+	projector->elements = wide_elements_begin(&keys, projector->context);
+	foreach(cell, keys)
 		if (!IsA(lfirst(cell), Var))
 			projector->keys[foreach_current_index(cell)] = ExecInitExpr(lfirst(cell), NULL);
 	SetUserIdAndSecContext(user, security_context);
@@ -118,13 +141,13 @@ wide_projector_begin(const WideView *view, Relation rel, Relation base)
 	projector->base = wide_table(base);
 	projector->since = Min(view->refreshed, wide_now());
 	find_inputs(projector);
-	compile(projector);
 
 	projector->slot = MakeSingleTupleTableSlot(RelationGetDescr(base), &TTSOpsVirtual);
 	ExecStoreAllNullTuple(projector->slot);
 	projector->space.context = CurrentMemoryContext;
 	projector->context = CreateStandaloneExprContext();
 	projector->context->ecxt_scantuple = projector->slot;
+	compile(projector);
 
 	projector->values = palloc0(sizeof(Datum) * view->natts);
 	projector->nulls = palloc0(sizeof(bool) * view->natts);
@@ -216,13 +239,10 @@ load_inputs(WideProjector *projector, const LsmRecord *row, const LsmRecord *sta
 	}
 }
 
-/* Sets the values of the view's key from the inputs.  False if the row is left out. */
+/* Sets the values of the view's key from the inputs and the element.  False if one is null. */
 static bool
 evaluate(WideProjector *projector)
 {
-	if (!ExecQual(projector->filter, projector->context))
-		return false;
-
 	for (int i = 0; i < projector->table->nkeys; i++)
 	{
 		int index = projector->table->keys[i].attnum - 1;
@@ -242,28 +262,6 @@ evaluate(WideProjector *projector)
 			return false;
 	}
 	return true;
-}
-
-/* The row's key in the view, good until the next call; its bytes are NULL if it has none. */
-static WideKey
-view_key(WideProjector *projector)
-{
-	bool included;
-
-	if (projector->runs_user_code)
-	{
-		WideSavedRole caller = wide_become_owner(projector->view->owner);
-
-		included = evaluate(projector);
-		wide_leave_owner(caller);
-	}
-	else
-		included = evaluate(projector);
-
-	if (!included)
-		return (WideKey){0};
-	return wide_row_key(projector->rel, projector->table, projector->values, projector->nulls,
-						&projector->key);
 }
 
 static LsmCell *
@@ -289,8 +287,13 @@ fill_cells(WideProjector *projector, LsmRecord *record, const LsmRecord *row,
 
 		if (column->key_index >= 0)
 		{
+			Form_pg_attribute attribute = TupleDescAttr(RelationGetDescr(projector->rel), i);
+
+			/* An element lasts only until the next. */
 			if (wide_key_is_lossy(&table->keys[column->key_index], projector->values[i]))
-				wide_cell_set(add_cell(record, i + 1), &column->type, projector->values[i]);
+				wide_cell_set(
+					add_cell(record, i + 1), &column->type,
+					datumCopy(projector->values[i], attribute->attbyval, attribute->attlen));
 			continue;
 		}
 
@@ -318,6 +321,7 @@ make_row(WideProjector *projector, WideKey key, const LsmRecord *row, const LsmR
 	LsmCell *cells = (LsmCell *) (made + 1);
 
 	made->later = NULL;
+	made->ended = false;
 	made->record = (LsmRecord){
 		.key = {memcpy((char *) cells + cells_size, key.bytes.data, key.bytes.len), key.bytes.len},
 		.partition_len = key.partition_len,
@@ -332,10 +336,65 @@ make_row(WideProjector *projector, WideKey key, const LsmRecord *row, const LsmR
 }
 
 static void
-end_row(LsmRecord *record, int64 time)
+add_element(void *arg)
 {
+	Period *period = arg;
+	WideProjector *projector = period->projector;
+
+	if (++period->nelements > MAX_ELEMENTS)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("row has too many elements for wide view \"%s\"",
+					   RelationGetRelationName(projector->rel)),
+				errdetail("A row may have at most %d.", MAX_ELEMENTS));
+	if (!evaluate(projector))
+		return;
+
+	WideKey key = wide_row_key(projector->rel, projector->table, projector->values,
+							   projector->nulls, &projector->key);
+
+	period->records = lappend(
+		period->records, make_row(projector, key, period->row, period->statics, period->start));
+}
+
+static int
+compare_rows(const WideViewRow *a, const WideViewRow *b)
+{
+	return wide_compare_keys(a->record.key, b->record.key);
+}
+
+static int
+compare_listed(const ListCell *a, const ListCell *b)
+{
+	return compare_rows(lfirst(a), lfirst(b));
+}
+
+/* The records that the inputs now give, in key order. */
+static List *
+present_records(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics,
+				int64 time)
+{
+	Period period = {.projector = projector, .row = row, .statics = statics, .start = time};
+	WideSavedRole caller = {0};
+
+	if (projector->runs_user_code)
+		caller = wide_become_owner(projector->view->owner);
+	if (ExecQual(projector->filter, projector->context))
+		wide_for_each_element(projector->elements, add_element, &period);
+	if (projector->runs_user_code)
+		wide_leave_owner(caller);
+	list_sort(period.records, compare_listed);
+	return period.records;
+}
+
+static void
+end_row(WideViewRow *row, int64 time)
+{
+	LsmRecord *record = &row->record;
 	bool outlived = false;
 
+	if (row->ended)
+		return;
+	row->ended = true;
 	record->expiry = record->cells[0].expiry = time;
 	for (int i = 1; i < record->ncells; i++)
 		outlived |= record->cells[i].expiry > time;
@@ -371,34 +430,42 @@ refuse_return(const WideProjector *projector)
 		errhint("Write the columns that the view reads together, so that they expire together."));
 }
 
+/* Takes the records that are present from a time on into a row's, and ends the others. */
+static void
+merge_period(const WideProjector *projector, WideViewRow **at, List *present, int64 time)
+{
+	const WideViewRow *last = NULL;
+
+	foreach_ptr(WideViewRow, fresh, present)
+	{
+		if (last != NULL && compare_rows(last, fresh) == 0)
+			continue;
+		for (; *at != NULL && compare_rows(*at, fresh) < 0; at = &(*at)->later)
+			end_row(*at, time);
+		if (*at == NULL || compare_rows(*at, fresh) > 0)
+		{
+			fresh->later = *at;
+			*at = fresh;
+		}
+		else if ((*at)->ended)
+			refuse_return(projector);
+		last = *at;
+		at = &(*at)->later;
+	}
+	for (; *at != NULL; at = &(*at)->later)
+		end_row(*at, time);
+}
+
 static const WideViewRow *
 project(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics)
 {
 	WideViewRow *first = NULL;
-	WideViewRow *open = NULL; /* the one that has yet to end */
 
 	load_inputs(projector, row, statics);
 	for (int64 time = PG_INT64_MIN; time < row->expiry;
 		 time = expire_inputs(projector, row->expiry))
-	{
-		WideKey key = view_key(projector);
-		WideViewRow **end = &first;
-
-		if (open != NULL && key.bytes.data && wide_compare_keys(open->record.key, key.bytes) == 0)
-			continue;
-		if (open != NULL)
-			end_row(&open->record, time);
-		open = NULL;
-		if (key.bytes.data == NULL)
-			continue;
-
-		for (; *end != NULL; end = &(*end)->later)
-			if (wide_compare_keys((*end)->record.key, key.bytes) == 0)
-				refuse_return(projector);
-		*end = open = make_row(projector, key, row, statics, time);
-	}
-	if (open != NULL)
-		end_row(&open->record, row->expiry);
+		merge_period(projector, &first, present_records(projector, row, statics, time), time);
+	merge_period(projector, &first, NIL, row->expiry);
 	return first;
 }
 

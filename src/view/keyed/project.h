@@ -10,11 +10,13 @@
 
 typedef struct WideProjector WideProjector;
 
-/* Where a row is in a view for some time, and where it is next.  No two have one key. */
+/* Where a row is in a view for some time.  They are linked in key order, and no two have one key.
+ */
 typedef struct WideViewRow
 {
 	LsmRecord record;
 	struct WideViewRow *later;
+	bool ended; /* its expiry is settled */
 } WideViewRow;
 
 /* Lives in the current memory context.  Both relations must stay open. */

@@ -17,6 +17,7 @@
 #include "parser/parse_target.h"
 #include "parser/parser.h"
 #include "parser/scanner.h"
+#include "rewrite/rewriteManip.h"
 
 #include "src/view/keyed/syntax.h"
 
@@ -130,7 +131,6 @@ parse_target(const char *text, const char *what)
 	return target;
 }
 
-/* Analyzes an expression under the rules for those of an index. */
 static Node *
 analyze(Relation base, const char *text, Node *raw, ParseExprKind kind)
 {
@@ -147,6 +147,17 @@ analyze(Relation base, const char *text, Node *raw, ParseExprKind kind)
 		expr = coerce_to_boolean(state, expr, "filter");
 	assign_expr_collations(state, expr);
 	free_parsestate(state);
+	return expr;
+}
+
+/* A key's expression keeps the rules for those of an index, except that it may return a set. */
+static Node *
+analyze_key(Relation base, const char *text, Node *raw)
+{
+	Node *expr = analyze(base, text, copyObject(raw), EXPR_KIND_SELECT_TARGET);
+
+	if (checkExprHasSubLink(expr) || contain_aggs_of_level(expr, 0) || contain_windowfuncs(expr))
+		return analyze(base, text, raw, EXPR_KIND_INDEX_EXPRESSION); /* which says what is wrong */
 	return expr;
 }
 
@@ -181,7 +192,7 @@ parse_item(Relation base, char *text, const char *what)
 		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("invalid %s of a wide view", what),
 				errhint("List the columns without parentheses."));
 
-	item->expr = analyze(base, text, target->val, EXPR_KIND_INDEX_EXPRESSION);
+	item->expr = analyze_key(base, text, target->val);
 	item->name = target->name ? target->name : FigureIndexColname(target->val);
 	if (item->name == NULL)
 		ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_DEFINITION),

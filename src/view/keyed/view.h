@@ -62,7 +62,9 @@ typedef struct WideView
 
 	/*
 	 * The view holds exactly the rows for which all of these are true: the
-	 * filter, and IS NOT NULL for each key expression that can be null.
+	 * filter, and IS NOT NULL for each key expression that can be null.  But
+	 * where a key expression returns a set, such a row is there once for each
+	 * distinct element that is not null, and so perhaps not at all.
 	 */
 	List *predicate;
 } WideView;
