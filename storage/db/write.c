@@ -7,10 +7,17 @@
  */
 #include "storage/db/guard.h"
 #include "storage/log/log.h"
+#include "storage/log/memtable.h"
 #include "storage/record/record.h"
 
 /* How much one hold of the lock appends, give or take a record. */
 #define GROUP_SIZE ((size_t) 64 * 1024)
+
+/*
+ * A write of so many records prepares the memtable before it takes the lock, and
+ * adds them to it afterwards, while their places are in the processor's cache.
+ */
+#define MANY_RECORDS 8
 
 static bool
 is_redundant(const LsmRecord *record, const LsmRuling *ruling)
@@ -56,6 +63,8 @@ lsm_write(Lsm *db, const LsmRecord *records, int count, const LsmGuard *guard, i
 	int queued_for = -1;
 
 	*written = 0;
+	if (count >= MANY_RECORDS && lsm_refresh(db) == LSM_OK)
+		lsm_memtable_warm(db, records, count);
 	while (*written < count)
 	{
 		lsm_env_lock(db->env, LSM_LOCK_WRITE, true);
@@ -80,6 +89,8 @@ lsm_write(Lsm *db, const LsmRecord *records, int count, const LsmGuard *guard, i
 		if (*written < count)
 			lsm_env_arena_reset(arena);
 	}
+	if (status == LSM_OK && *written >= MANY_RECORDS)
+		lsm_memtable_warm(db, NULL, 0);
 	lsm_env_arena_destroy(arena);
 	*verdict = ruling.verdict;
 	return lsm_never_stale(status);

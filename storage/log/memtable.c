@@ -259,3 +259,21 @@ lsm_memtable_info(Lsm *db, const LsmLayer *log, LsmMemtableInfo *info)
 	lsm_pool_unlatch(ref->pool, memtable);
 	return LSM_OK;
 }
+
+void
+lsm_memtable_warm(Lsm *db, const LsmRecord *records, int count)
+{
+	for (int i = 0; i < db->manifest.nlayers; i++)
+	{
+		if (!lsm_is_log(&db->manifest.layers[i]))
+			continue;
+
+		LsmLayerSource source = lsm_layer_source(db, &db->manifest.layers[i]);
+		LsmMemtableRef *ref;
+
+		if (lsm_memtable_acquire(&source, &ref) != LSM_OK)
+			return;
+		lsm_skiplist_prefetch(ref->pool, ref->memtable, records, count);
+		lsm_pool_unlatch(ref->pool, ref->memtable);
+	}
+}

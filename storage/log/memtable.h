@@ -43,6 +43,12 @@ extern LsmStatus lsm_memtable_acquire(LsmLayerSource *source, LsmMemtableRef **a
 
 extern LsmStatus lsm_memtable_info(Lsm *db, const LsmLayer *log, LsmMemtableInfo *info);
 
+/*
+ * Catches up the store's memtables, and prepares for searches of some keys.  It
+ * only saves time later, so it needs no lock and leaves any fault for then.
+ */
+extern void lsm_memtable_warm(Lsm *db, const LsmRecord *records, int count);
+
 /* Frees the memtables of logs that have left the handle's manifest. */
 extern void lsm_memtable_sweep(Lsm *db);
 

@@ -166,6 +166,33 @@ lsm_skiplist_previous(LsmPool *pool, LsmMemtable *memtable, const LsmNode *node,
 	return last_node(pool, memtable, key, list_of(key) - 1, list_of(lower));
 }
 
+void
+lsm_skiplist_prefetch(LsmPool *pool, const LsmMemtable *memtable, const LsmRecord *records,
+					  int count)
+{
+	for (int i = 0; i < count; i++)
+	{
+		const LsmPtr *head = find_head(pool, memtable, list_of(records[i].key));
+
+		if (head == NULL)
+			continue;
+		__builtin_prefetch(head);
+		__builtin_prefetch(head + MAX_HEIGHT - 1);
+	}
+	for (int i = 0; i < count; i++)
+	{
+		const LsmPtr *head = find_head(pool, memtable, list_of(records[i].key));
+
+		for (int level = 0; head != NULL && level < MAX_HEIGHT && head[level] != 0; level++)
+		{
+			const LsmNode *node = lsm_pool_at(pool, head[level]);
+
+			__builtin_prefetch(node);
+			__builtin_prefetch((const uint8_t *) (node->next + level) + records[i].key.len);
+		}
+	}
+}
+
 /* One node in four reaches the next level, by a hash of its place in the log. */
 static int
 choose_height(uint64_t position)

@@ -59,6 +59,10 @@ extern LsmPtr lsm_skiplist_next(LsmPool *pool, LsmMemtable *memtable, const LsmN
 extern LsmPtr lsm_skiplist_previous(LsmPool *pool, LsmMemtable *memtable, const LsmNode *node,
 									LsmSlice lower);
 
+/* Asks the processor for the nodes that searches for these keys will start with. */
+extern void lsm_skiplist_prefetch(LsmPool *pool, const LsmMemtable *memtable,
+								  const LsmRecord *records, int count);
+
 /* Adds the record at the memtable's position.  False, and no change, if out of room. */
 extern bool lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head,
 							 LsmSlice body, size_t len);
