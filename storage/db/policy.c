@@ -139,9 +139,9 @@ merge_alike(const Tier *tiers, int ntiers)
 	{
 		Tier merged = tiers[start];
 		double largest = LSM_MAX(merged.pages, SMALL_PAGES / SIZE_RATIO);
-		int end = start + 1;
+		LsmJob job = no_job;
 
-		for (; !merged.is_log && end < ntiers; end++)
+		for (int end = start + 1; !merged.is_log && end < ntiers; end++)
 		{
 			Tier wider = merged;
 
@@ -151,10 +151,14 @@ merge_alike(const Tier *tiers, int ntiers)
 				break;
 			largest = LSM_MAX(largest, tiers[end].pages);
 			merged = wider;
+
+			/* One large tier is not worth rewriting for the sake of small ones under it. */
+			if (end - start + 1 >= FANOUT &&
+				(largest <= SMALL_PAGES || merged.pages >= 2 * largest))
+				job = rewrite_of(&merged);
 		}
-		/* One large tier is not worth rewriting for the sake of small ones under it. */
-		if (end - start >= FANOUT && (largest <= SMALL_PAGES || merged.pages >= 2 * largest))
-			return rewrite_of(&merged);
+		if (job.kind != LSM_JOB_NONE)
+			return job;
 	}
 	return no_job;
 }
