@@ -1,9 +1,10 @@
 # Transfers between rows, bulk loads, flushes and compactions, with kill -9 at random moments.
-# KILLS says how many.
+# KILLS says how many.  Statics and views must follow the rows, and a standby all of it.
 use strict;
 use warnings;
 
 use IPC::Run ();
+use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils;
 use Test::More;
 use Time::HiRes 'sleep';
@@ -21,29 +22,64 @@ my $node = start_cluster(
 	max_wal_size = 8MB
 	wide.log_size = 32kB
 	wide.batch_memory = 128kB},
+	allows_streaming => 1,
 	extra => ['--data-checksums']);
 
 $node->safe_psql(
 	'postgres', qq{
-	CREATE FOREIGN TABLE accounts (branch int, id int, balance bigint, note text)
+	CREATE FOREIGN TABLE accounts (branch int, id int, balance bigint, note text,
+								   total bigint OPTIONS (static 'true'))
 		SERVER wide OPTIONS (partition_key 'branch', clustering_key 'id');
 	CREATE FOREIGN TABLE ledger (teller int, serial int, payer int, payee int, amount int)
 		SERVER wide OPTIONS (partition_key 'teller', clustering_key 'serial DESC');
-	CREATE FOREIGN TABLE loaded (p int, c int, serial int, filler text)
+	CREATE FOREIGN TABLE loaded (p int, c int, serial int, filler text, latest int OPTIONS (static 'true'))
 		SERVER wide OPTIONS (partition_key 'p', clustering_key 'c');
-	INSERT INTO accounts SELECT i % 10, i, 0 FROM generate_series(0, $ACCOUNTS - 1) i;
+	INSERT INTO accounts SELECT i % 10, i, 0, NULL, 0 FROM generate_series(0, $ACCOUNTS - 1) i;
 	SELECT wide.create_view('by_balance', 'accounts', 'balance');
-	SELECT wide.create_view('by_serial', 'loaded', 'serial')});
-my @tables = qw(accounts ledger loaded by_balance by_serial);
+	SELECT wide.create_view('by_account', 'accounts', 'id', columns => '{balance,total}');
+	SELECT wide.create_view('by_serial', 'loaded', 'serial');
+	SELECT pg_create_physical_replication_slot('standby', true)});
+my @tables = qw(accounts ledger loaded by_balance by_account by_serial);
+
+$node->backup('base');
+
+my $standby = PostgreSQL::Test::Cluster->new('standby');
+
+$standby->init_from_backup($node, 'base', has_streaming => 1);
+$standby->append_conf('postgresql.conf',
+	"primary_slot_name = standby\nwal_retrieve_retry_interval = 50ms\nwal_receiver_status_interval = 1");
+$standby->start;
+
+# Each gives a row for a fault, under any snapshot.
+my $invariants = qq{
+	SELECT 'a transfer is half there: account ' || id
+	FROM (SELECT id, balance FROM accounts
+		  UNION ALL SELECT payer, amount FROM ledger
+		  UNION ALL SELECT payee, -amount FROM ledger) entries
+	GROUP BY id HAVING sum(balance) <> 0;
+	SELECT 'the ledger has a gap' FROM ledger GROUP BY teller HAVING count(*) <> max(serial);
+	SELECT 'an account is missing' FROM accounts HAVING count(*) <> $ACCOUNTS;
+	SELECT 'a total is wrong: branch ' || branch FROM accounts
+	GROUP BY branch, total HAVING sum(balance) IS DISTINCT FROM total;
+	SELECT 'a view differs: account ' || id
+	FROM (SELECT id, balance, total FROM accounts UNION ALL SELECT id, balance, total FROM by_account) copies
+	GROUP BY id, balance, total HAVING count(*) <> 2;
+	SELECT 'a load is half there' FROM loaded GROUP BY serial HAVING count(*) <> $LOADED;
+	SELECT 'a load and its statics differ' FROM loaded HAVING bool_or(latest IS DISTINCT FROM serial);};
+my $verify = "SELECT wide.verify(name) FROM unnest('{@{[ join ',', @tables ]}}'::regclass[]) name;";
 
 sub transfer
 {
 	my ($teller, $serial) = @_;
-	my ($payer, $payee) = sort { $a <=> $b } map { int rand $ACCOUNTS } 1 .. 2;
+	my $one = int rand $ACCOUNTS;
+
+	# Taking two branches in their order leaves no deadlock but the extension's own.
+	my ($payer, $payee) = sort { $a % 10 <=> $b % 10 } $one, ($one + 1 + int rand 9) % $ACCOUNTS;
 	my $amount = int(rand 200) - 100;
 	my $change = sub {
-		sprintf 'UPDATE accounts SET balance = balance + %d, note = repeat(md5(balance::text), 5)'
-		  . ' WHERE branch = %d AND id = %d;', $_[1], $_[0] % 10, $_[0];
+		sprintf 'UPDATE accounts SET balance = balance + %d, total = total + %d,'
+		  . ' note = repeat(md5(balance::text), 5) WHERE branch = %d AND id = %d;',
+		  $_[1], $_[1], $_[0] % 10, $_[0];
 	};
 
 	return join ' ', 'BEGIN;', $change->($payer, -$amount), $change->($payee, $amount),
@@ -54,7 +90,7 @@ sub load
 {
 	my ($serial) = @_;
 
-	return "INSERT INTO loaded SELECT i % 50, i, $serial, md5((i + $serial)::text)"
+	return "INSERT INTO loaded SELECT i % 50, i, $serial, md5((i + $serial)::text), $serial"
 	  . " FROM generate_series(1, $LOADED) i;";
 }
 
@@ -75,6 +111,7 @@ my @clients = (
 		} 1 .. 2),
 	{ statement => \&load, stored => 'SELECT coalesce(max(serial), 0) FROM loaded', count => 100 },
 	{ statement => \&maintain, stored => 'SELECT 1000', count => 100, from => 0 });
+my $reader = { node => $standby, statement => sub { $invariants }, count => 10 };
 
 sub start_client
 {
@@ -88,7 +125,7 @@ sub start_client
 	$client->{output} = "$last\n";
 	$client->{errors} = '';
 	$client->{process} = IPC::Run::start(
-		[ qw(psql -XqAt -v ON_ERROR_STOP=1 -d), $node->connstr('postgres'), '-f', $file ],
+		[ qw(psql -XqAt -v ON_ERROR_STOP=1 -d), ($client->{node} // $node)->connstr('postgres'), '-f', $file ],
 		'>>', \$client->{output}, '2>', \$client->{errors});
 	return;
 }
@@ -163,8 +200,16 @@ sub crash
 
 for my $round (1 .. $ENV{KILLS} // 4)
 {
+	$standby->safe_psql('postgres',
+		'ALTER SYSTEM SET hot_standby_feedback = ' . int(rand 2) . '; SELECT pg_reload_conf()');
 	start_client($clients[$_], $_) for 0 .. $#clients;
+	start_client($reader, scalar @clients);
 	sleep rand 0.25;
+	if ($round % 4 == 0)
+	{
+		$standby->stop('immediate');
+		$standby->start;
+	}
 	crash();
 
 	my @faults;
@@ -178,22 +223,24 @@ for my $round (1 .. $ENV{KILLS} // 4)
 		push @faults, "commit $acknowledged is lost" if $client->{serial} < $acknowledged;
 		push @faults, $1 if $client->{errors} =~ /(ERROR:.*)/;
 	}
-	push @faults, grep { length } $node->safe_psql(
-		'postgres', qq{
-		SELECT 'a transfer is half there: account ' || id
-		FROM (SELECT id, balance FROM accounts
-			  UNION ALL SELECT payer, amount FROM ledger
-			  UNION ALL SELECT payee, -amount FROM ledger) entries
-		GROUP BY id HAVING sum(balance) <> 0;
-		SELECT 'the ledger has a gap' FROM ledger GROUP BY teller HAVING count(*) <> max(serial);
-		SELECT 'an account is missing' FROM accounts HAVING count(*) <> $ACCOUNTS;
-		SELECT 'a load is half there' FROM loaded GROUP BY serial HAVING count(*) <> $LOADED;
-		SELECT wide.verify(name) FROM unnest('{@{[ join ',', @tables ]}}'::regclass[]) name});
+	push @faults, grep { length } $node->safe_psql('postgres', $invariants . $verify);
+
+	$reader->{process}->finish;
+	$node->wait_for_catchup($standby, 'replay', $node->lsn('flush'));
+	push @faults, map { "on the standby: $_" } $reader->{output} =~ /^(\D.*)/mg,
+	  $reader->{errors} =~ /(ERROR:.*)/,
+	  grep { length } $standby->safe_psql('postgres', $invariants . $verify);
+	push @faults, map { "the standby's $_ differs" }
+	  grep { digest_of($standby, $_) ne digest_of($node, $_) } qw(accounts ledger loaded);
 	is_deeply(\@faults, [], "nothing is lost or torn by kill $round") or last;
 }
 note "killed in $_: $killed_in{$_}" for sort keys %killed_in;
 note "transfers: ", $clients[0]{serial} + $clients[1]{serial}, ", loads: $clients[2]{serial}";
 cmp_ok($clients[0]{serial}, '>', 0, 'transfers were made');
+
+$standby->stop;
+$node->poll_query_until('postgres', 'SELECT NOT active FROM pg_replication_slots');
+$node->safe_psql('postgres', "SELECT pg_drop_replication_slot('standby')");
 
 # A page that had leaked would keep the file from shrinking to its runs.
 $node->poll_query_until('postgres',
