@@ -23,6 +23,7 @@ int wide_log_size = 8 * 1024;
 int wide_batch_memory = 64 * 1024;
 int wide_read_cache = 4 * 1024;
 int wide_max_workers = 4;
+int wide_freeze_delay = -1;
 int64 wide_clock_offset = 0;
 static char *clock_offset_text = NULL;
 
@@ -133,10 +134,15 @@ define_store_settings(void)
 							"All the wide tables that it reads share it.", &wide_read_cache,
 							4 * 1024, 0, 1024 * 1024, PGC_USERSET, GUC_UNIT_KB, NULL, NULL, NULL);
 
-	DefineCustomIntVariable("wide.max_workers",
-							"Sets how many workers may flush and compact at once.",
-							"With none to be had, the writer does the work.", &wide_max_workers, 4,
-							0, WIDE_MAX_WORKERS, PGC_SUSET, 0, NULL, NULL, NULL);
+	DefineCustomIntVariable(
+		"wide.max_workers", "Sets how many workers may flush and compact at once.",
+		"With none to be had, writers and autovacuum do the work.", &wide_max_workers, 4, 0,
+		WIDE_MAX_WORKERS, PGC_SUSET, 0, NULL, NULL, NULL);
+
+	DefineCustomIntVariable(
+		"wide.freeze_delay", "Sets how long new rows stay unfrozen, for queries on standbys.",
+		"-1 means 15 minutes while a standby without feedback is connected.", &wide_freeze_delay,
+		-1, -1, INT_MAX, PGC_SIGHUP, GUC_UNIT_S, NULL, NULL, NULL);
 
 	DefineCustomStringVariable(
 		"wide.clock_offset", "Shows wide tables as they will be after an interval.",

@@ -21,6 +21,7 @@ extern int wide_log_size;
 extern int wide_batch_memory;
 extern int wide_read_cache;
 extern int wide_max_workers;
+extern int wide_freeze_delay;	/* seconds, or -1 to go by the standbys */
 extern int64 wide_clock_offset; /* microseconds */
 
 #define WIDE_MAX_WORKERS 16

@@ -39,13 +39,20 @@ tag_for(const LsmEnv *env, Purpose purpose, uint32 number)
 static LockAcquireResult
 acquire(LOCKTAG tag, bool wait)
 {
-	return LockAcquire(&tag, ExclusiveLock, false, !wait);
+	ResourceOwner caller = wide_own_briefly();
+	LockAcquireResult result = LockAcquire(&tag, ExclusiveLock, false, !wait);
+
+	CurrentResourceOwner = caller;
+	return result;
 }
 
 static void
 release(LOCKTAG tag)
 {
+	ResourceOwner caller = wide_own_briefly();
+
 	LockRelease(&tag, ExclusiveLock, false);
+	CurrentResourceOwner = caller;
 }
 
 /*

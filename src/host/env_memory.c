@@ -1,14 +1,12 @@
 /*
  * env_memory.c
- *	  The seam's arenas, temporary files, checksums and interrupts.
+ *	  The seam's arenas, checksums and interrupts.
  */
 #include "postgres.h"
 
 #include "miscadmin.h"
 #include "port/pg_crc32c.h"
-#include "storage/fd.h"
 #include "utils/memutils.h"
-#include "utils/wait_event.h"
 
 #include "src/host/env.h"
 #include "src/settings.h"
@@ -87,59 +85,6 @@ wide_cache_at_end_of_transaction(void)
 {
 	if (cache != NULL)
 		lsm_cache_tidy(cache, (Size) wide_read_cache * 1024);
-}
-
-/*
- * The file belongs to its arena and not to a resource owner, since any nested
- * statement may be the one that makes a batch spill.
- */
-struct LsmTemp
-{
-	File file;
-	MemoryContextCallback on_reset;
-};
-
-void
-lsm_env_temp_close(LsmTemp *temp)
-{
-	File file = temp->file;
-
-	temp->file = -1;
-	if (file >= 0)
-		FileClose(file);
-}
-
-static void
-close_with_arena(void *temp)
-{
-	lsm_env_temp_close(temp);
-}
-
-LsmTemp *
-lsm_env_temp(LsmArena *arena)
-{
-	LsmTemp *temp = lsm_env_alloc(arena, sizeof(*temp));
-
-	*temp = (LsmTemp){OpenTemporaryFile(true), {.func = close_with_arena, .arg = temp}};
-	MemoryContextRegisterResetCallback((MemoryContext) arena, &temp->on_reset);
-	return temp;
-}
-
-void
-lsm_env_temp_write(LsmTemp *temp, uint64_t offset, const void *data, size_t len)
-{
-	if (FileWrite(temp->file, unconstify(void *, data), (int) len, (off_t) offset,
-				  WAIT_EVENT_BUFFILE_WRITE) != (int) len)
-		ereport(ERROR, errcode_for_file_access(),
-				errmsg("could not write to file \"%s\": %m", FilePathName(temp->file)));
-}
-
-void
-lsm_env_temp_read(LsmTemp *temp, uint64_t offset, void *data, size_t len)
-{
-	if (FileRead(temp->file, data, (int) len, (off_t) offset, WAIT_EVENT_BUFFILE_READ) != (int) len)
-		ereport(ERROR, errcode_for_file_access(),
-				errmsg("could not read from file \"%s\": %m", FilePathName(temp->file)));
 }
 
 uint32_t

@@ -16,6 +16,7 @@
 #include "storage/lmgr.h"
 #include "storage/smgr.h"
 
+#include "src/host/aside.h"
 #include "src/host/env.h"
 
 StaticAssertDecl(SizeOfPageHeaderData + LSM_PAGE_SIZE <= BLCKSZ, "wide_fdw needs 8 kB blocks");
@@ -40,7 +41,11 @@ lsm_env_pin(LsmEnv *env, uint32_t page)
 {
 	if (!page_exists(env, page))
 		return NULL;
+
+	ResourceOwner caller = wide_own_briefly();
+
 	env->pinned = ReadBuffer(env->rel, page);
+	CurrentResourceOwner = caller;
 	LockBuffer(env->pinned, BUFFER_LOCK_SHARE);
 	return (const uint8_t *) BufferGetPage(env->pinned) + SizeOfPageHeaderData;
 }
@@ -48,7 +53,10 @@ lsm_env_pin(LsmEnv *env, uint32_t page)
 void
 lsm_env_unpin(LsmEnv *env)
 {
+	ResourceOwner caller = wide_own_briefly();
+
 	UnlockReleaseBuffer(env->pinned);
+	CurrentResourceOwner = caller;
 }
 
 static Buffer
@@ -80,6 +88,7 @@ buffer_to_replace(LsmEnv *env, uint32 page)
 void
 lsm_env_write(LsmEnv *env, uint32_t page, const void *data, size_t len)
 {
+	ResourceOwner caller = wide_own_briefly();
 	Buffer buffer = buffer_to_replace(env, page);
 	Page contents = BufferGetPage(buffer);
 
@@ -92,6 +101,7 @@ lsm_env_write(LsmEnv *env, uint32_t page, const void *data, size_t len)
 		log_newpage_buffer(buffer, true);
 	END_CRIT_SECTION();
 	UnlockReleaseBuffer(buffer);
+	CurrentResourceOwner = caller;
 }
 
 /* A part of a page, as a generic WAL record names it before giving its bytes. */
@@ -127,6 +137,7 @@ void
 lsm_env_patch(LsmEnv *env, uint32_t page, const void *head, size_t head_len, size_t offset,
 			  const void *data, size_t len)
 {
+	ResourceOwner caller = wide_own_briefly();
 	Buffer buffer = ReadBuffer(env->rel, page);
 	PageHeader header = (PageHeader) BufferGetPage(buffer);
 	Fragment fragments[] = {
@@ -145,11 +156,21 @@ lsm_env_patch(LsmEnv *env, uint32_t page, const void *head, size_t head_len, siz
 		log_fragments(buffer, fragments, lengthof(fragments));
 	END_CRIT_SECTION();
 	UnlockReleaseBuffer(buffer);
+	CurrentResourceOwner = caller;
 }
 
-void
-lsm_env_truncate(LsmEnv *env, uint32_t npages)
+typedef struct Cut
 {
+	LsmEnv *env;
+	uint32 npages;
+} Cut;
+
+static void
+cut_if_alone(void *arg)
+{
+	const Cut *cut = arg;
+	LsmEnv *env = cut->env;
+
 	if (!ConditionalLockRelation(env->rel, AccessExclusiveLock))
 		return;
 
@@ -160,6 +181,15 @@ lsm_env_truncate(LsmEnv *env, uint32_t npages)
 
 	lsm_env_unpin(env);
 	XLogFlush(manifest_lsn);
-	RelationTruncate(env->rel, npages);
-	UnlockRelation(env->rel, AccessExclusiveLock);
+	RelationTruncate(env->rel, cut->npages);
+}
+
+/* A standby keeps the lock until it is sent the end of the (sub)transaction that took it. */
+void
+lsm_env_truncate(LsmEnv *env, uint32_t npages)
+{
+	Cut cut = {env, npages};
+
+	wide_run_aside(cut_if_alone, &cut);
+	XLogFlush(XactLastRecEnd);
 }

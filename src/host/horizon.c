@@ -24,6 +24,7 @@
 #include "src/host/env.h"
 #include "src/host/horizon.h"
 #include "src/host/shared.h"
+#include "src/host/standby.h"
 #include "src/host/visibility.h"
 
 #define MARK_INTERVAL USECS_PER_SEC
@@ -32,7 +33,7 @@ static TimestampTz
 time_by_marks(LsmXid xmin)
 {
 	WideShared *shared = wide_shared();
-	WideTimeMark *marks = shared->marks;
+	WideTimeMark *marks = shared->next_xid;
 	TimestampTz now = GetCurrentTimestamp();
 	LsmXid next = U64FromFullTransactionId(ReadNextFullTransactionId());
 	TimestampTz passed = DT_NOBEGIN;
@@ -46,10 +47,7 @@ time_by_marks(LsmXid xmin)
 	if (marks[0].xid == next)
 		marks[0].time = now;
 	else if (now - marks[0].time >= MARK_INTERVAL || now < marks[0].time)
-	{
-		memmove(marks + 1, marks, (WIDE_MAX_MARKS - 1) * sizeof(WideTimeMark));
-		marks[0] = (WideTimeMark){now, next};
-	}
+		wide_add_mark(marks, (WideTimeMark){now, next});
 	LWLockRelease(&shared->lock);
 	return passed;
 }
@@ -92,6 +90,8 @@ wide_horizon(Relation table, const WideStore *store)
 	horizon.time = GetCurrentTransactionStartTimestamp();
 	if (others_may_read())
 		horizon.time = Min(horizon.time, marked);
+	if (XLogStandbyInfoActive() && RelationNeedsWAL(store->rel))
+		horizon.freeze_age = wide_freeze_age(horizon.xmin);
 	if (table != NULL)
 		list_dropped(table, &horizon);
 	return horizon;

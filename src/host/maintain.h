@@ -19,8 +19,14 @@ extern void wide_flush_sealed(Relation table);
 /* Does one step of what is due.  False if nothing was, or somebody else is at it. */
 extern bool wide_maintain(Relation table);
 
-/* After a write: hands what is due to a worker, or else does it here. */
+/* Opens a wide table and locks its store.  NULL if it is gone, or that would mean a wait. */
+extern Relation wide_open_to_maintain(Oid relid);
+
+/* After a write: hands what is due to a worker, or else flushes and owes the rest. */
 extern void wide_request_maintenance(Relation table, WideStore *store);
+
+/* Before a write: does what this process owes, to any table, unless it may hold row locks. */
+extern void wide_do_owed_maintenance(Relation table, WideStore *store);
 
 /* VACUUM of a store, which the caller has locked: maintains it and freezes it. */
 extern void wide_vacuum(Relation rel, const VacuumParams *params);

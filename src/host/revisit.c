@@ -41,8 +41,8 @@ wide_enough_dead_tuples(void)
 }
 
 /* The second function subtracts, and counts only for a relation that was counted before. */
-static void
-announce(Relation rel)
+void
+wide_summon_vacuum(Relation rel)
 {
 	pgstat_count_heap_insert(rel, 0);
 	pgstat_update_heap_dead_tuples(rel, -wide_enough_dead_tuples());
@@ -54,7 +54,7 @@ wide_announce_expiry(WideStore *store)
 	if (store->announced_epoch == lsm_epoch(store->db))
 		return;
 	store->announced_epoch = lsm_epoch(store->db);
-	announce(store->rel);
+	wide_summon_vacuum(store->rel);
 }
 
 /* What a backend has counted is added to the statistics after ANALYZE has set them. */
@@ -64,7 +64,7 @@ wide_announce_after_analyze(Relation rel)
 	WideStore *store = wide_store_open_alone(RelationGetRelid(rel), NoLock);
 
 	if (wide_holds_expiring(store))
-		announce(rel);
+		wide_summon_vacuum(rel);
 	wide_store_close(store);
 }
 
@@ -100,7 +100,7 @@ announce_unread(Oid relid)
 	if (rel != NULL)
 	{
 		if (rel->rd_createSubid == InvalidSubTransactionId)
-			announce(rel);
+			wide_summon_vacuum(rel);
 		relation_close(rel, NoLock);
 	}
 	UnlockRelationOid(relid, AccessShareLock);

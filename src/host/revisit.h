@@ -13,6 +13,9 @@ extern bool wide_holds_expiring(WideStore *store);
 /* The count of dead tuples that makes autovacuum visit a store. */
 extern int wide_enough_dead_tuples(void);
 
+/* Has autovacuum visit a store, once this transaction has ended. */
+extern void wide_summon_vacuum(Relation rel);
+
 /* After a write of something that expires. */
 extern void wide_announce_expiry(WideStore *store);
 

@@ -38,25 +38,40 @@ typedef struct WideJob
 	pg_atomic_uint64 total;
 } WideJob;
 
-/* Every snapshot taken before the time has an xmin no greater than the xid. */
 typedef struct WideTimeMark
 {
 	TimestampTz time;
 	LsmXid xid;
 } WideTimeMark;
 
-/* A few kilobytes of the slack in the server's main segment.  The lock guards all. */
+/* Starts as zeros, and holds no pointer, since its address may differ.  The lock guards all. */
 typedef struct WideShared
 {
 	LWLock lock;
 	int tranche;
+	bool is_private; /* no shared memory could be had, and no other process sees this */
 	dsm_handle pool;
+	TimestampTz pool_refused; /* when its segment last could not be created */
 	WideWorkerSlot workers[WIDE_MAX_WORKERS];
 	WideJob jobs[WIDE_MAX_JOBS];
-	WideTimeMark marks[WIDE_MAX_MARKS];		/* newest first */
 	Oid used_databases[WIDE_MAX_DATABASES]; /* since the server started; see revisit.c */
+
+	/* What these transactions were at some past times, newest first. */
+	WideTimeMark next_xid[WIDE_MAX_MARKS];
+	WideTimeMark oldest_running[WIDE_MAX_MARKS];
 } WideShared;
 
+/* Never fails for want of shared memory.  Call it with no lightweight lock held. */
 extern WideShared *wide_shared(void);
+
+/* The pool of memtables, if some process has made it. */
+extern LsmPool *wide_existing_pool(void);
+
+static inline void
+wide_add_mark(WideTimeMark *marks, WideTimeMark mark)
+{
+	memmove(marks + 1, marks, (WIDE_MAX_MARKS - 1) * sizeof(WideTimeMark));
+	marks[0] = mark;
+}
 
 #endif /* WIDE_HOST_SHARED_H */

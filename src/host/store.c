@@ -10,6 +10,7 @@
 #include "postgres.h"
 
 #include "access/relation.h"
+#include "catalog/storage.h"
 #include "miscadmin.h"
 #include "utils/hsearch.h"
 #include "utils/inval.h"
@@ -18,6 +19,7 @@
 #include "src/compat.h"
 #include "src/host/env.h"
 #include "src/host/revisit.h"
+#include "src/host/shared.h"
 #include "src/host/store.h"
 #include "src/settings.h"
 
@@ -116,6 +118,38 @@ handle_for(Relation rel)
 	handle->options.log_size = (size_t) wide_log_size * 1024;
 	handle->options.piece_size = handle->options.log_size;
 	return handle;
+}
+
+typedef struct Files
+{
+	RelFileLocator *locators;
+	int count;
+} Files;
+
+/* Tablespaces are not told apart: a memtable that is freed by mistake is rebuilt. */
+static bool
+is_among(const uint64_t *identity, void *arg)
+{
+	const Files *files = arg;
+
+	for (int i = 0; i < files->count; i++)
+		if (((const Oid *) &files->locators[i])[1] == identity[0] >> 32 &&
+			((const Oid *) &files->locators[i])[2] == (uint32) identity[1])
+			return true;
+	return false;
+}
+
+void
+wide_store_before_commit(void)
+{
+	Files doomed;
+
+	doomed.count = smgrGetPendingDeletes(true, &doomed.locators);
+
+	LsmPool *pool = doomed.count > 0 ? wide_existing_pool() : NULL;
+
+	if (pool != NULL)
+		lsm_pool_forget(pool, is_among, &doomed);
 }
 
 WideStore *

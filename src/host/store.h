@@ -32,6 +32,9 @@ extern WideStore *wide_store_open_unchecked(Relation table, LOCKMODE mode);
 /* The same by the store's own OID, for when its table cannot be had. */
 extern WideStore *wide_store_open_alone(Oid store_relid, LOCKMODE mode);
 
+/* Frees the memtables of the files that the transaction has dropped or replaced. */
+extern void wide_store_before_commit(void);
+
 extern void wide_store_at_end_of_transaction(void);
 
 extern void wide_store_fail(const WideStore *store, LsmStatus status);

@@ -16,6 +16,7 @@
 #include "storage/ipc.h"
 #include "storage/lmgr.h"
 #include "tcop/tcopprot.h"
+#include "utils/guc.h"
 #include "utils/snapmgr.h"
 #include "utils/timestamp.h"
 
@@ -67,6 +68,8 @@ wide_request_worker(Oid table, bool flush_due)
 	bool served = false;
 	int vacant = -1;
 
+	if (shared->is_private)
+		return false;
 	LWLockAcquire(&shared->lock, LW_EXCLUSIVE);
 	for (int i = 0; i < wide_max_workers; i++)
 	{
@@ -169,23 +172,6 @@ report_activity(const char *job, Relation table)
 						   psprintf("%s of \"%s\"", job, RelationGetRelationName(table)));
 }
 
-/* NULL if the table is gone, or it or its store is locked. */
-static Relation
-open_table(void)
-{
-	if (!ConditionalLockRelationOid(my_slot->table, RowExclusiveLock) ||
-		!wide_is_wide(my_slot->table))
-		return NULL;
-
-	Relation table = relation_open(my_slot->table, NoLock);
-
-	my_store = wide_table(table)->store_relid;
-	if (OidIsValid(my_store) && ConditionalLockRelationOid(my_store, RowExclusiveLock))
-		return table;
-	relation_close(table, NoLock);
-	return NULL;
-}
-
 static bool
 take_step(void)
 {
@@ -194,10 +180,12 @@ take_step(void)
 	SetCurrentStatementStartTimestamp();
 	StartTransactionCommand();
 
-	Relation table = open_table();
+	Relation table = wide_open_to_maintain(my_slot->table);
 
 	if (table != NULL)
 	{
+		my_store = wide_table(table)->store_relid;
+
 		/* With the description cached, a long job need not hold back the horizon. */
 		wide_store_close(wide_store_open(table, RowExclusiveLock));
 		InvalidateCatalogSnapshot();
@@ -214,6 +202,28 @@ take_step(void)
 	return worked;
 }
 
+/* These are set first, and outrank what the database and the role then bring. */
+void
+wide_connect_worker(Oid database)
+{
+	static const char *const settings[][2] = {
+		{"statement_timeout", "0"},
+		{"lock_timeout", "0"},
+		{"transaction_timeout", "0"},
+		{"idle_in_transaction_session_timeout", "0"},
+		{"default_transaction_isolation", "read committed"},
+		{"default_transaction_read_only", "off"},
+		{"zero_damaged_pages", "off"},
+		{"search_path", ""},
+		{"wide.clock_offset", "0"},
+	};
+
+	for (size_t i = 0; i < lengthof(settings); i++)
+		if (GetConfigOption(settings[i][0], true, false) != NULL)
+			SetConfigOption(settings[i][0], settings[i][1], PGC_SUSET, PGC_S_OVERRIDE);
+	BackgroundWorkerInitializeConnectionByOid(database, InvalidOid, BGWORKER_BYPASS_ALLOWCONN);
+}
+
 void
 wide_worker_main(Datum slot)
 {
@@ -222,8 +232,9 @@ wide_worker_main(Datum slot)
 	if (!take_slot(DatumGetInt32(slot)))
 		return;
 
-	BackgroundWorkerInitializeConnectionByOid(my_slot->database, InvalidOid,
-											  BGWORKER_BYPASS_ALLOWCONN);
+	/* Nothing that maintenance commits needs to wait for a synchronous standby. */
+	SetConfigOption("synchronous_commit", "local", PGC_SUSET, PGC_S_OVERRIDE);
+	wide_connect_worker(my_slot->database);
 	wide_check_hook = yield_to_ddl;
 	while (take_step())
 		CHECK_FOR_INTERRUPTS();

@@ -6,6 +6,7 @@
 
 #include "access/xact.h"
 
+#include "src/host/maintain.h"
 #include "src/row/keylock.h"
 
 /* The view of a guard that lets a change pass where it may, but notes it. */
@@ -20,6 +21,7 @@ void
 wide_access_begin(WideKeyAccess *access, Relation rel, Snapshot snapshot)
 {
 	access->store = wide_store_open(rel, RowExclusiveLock);
+	wide_do_owed_maintenance(rel, access->store);
 	access->context = CurrentMemoryContext;
 	access->scan = NULL;
 	wide_see_snapshot_and_own(&access->snapshot, snapshot);

@@ -17,12 +17,15 @@
 static void
 at_end_of_transaction(XactEvent event, void *arg)
 {
+	if (event == XACT_EVENT_PRE_COMMIT)
+		wide_store_before_commit();
 	if (event == XACT_EVENT_PRE_COMMIT || event == XACT_EVENT_PARALLEL_PRE_COMMIT ||
 		event == XACT_EVENT_PRE_PREPARE)
 		return;
 	wide_transaction_ttl_at_end_of(1, false);
 	wide_progress_at_end_of(1);
 	wide_pending_at_abort(TopSubTransactionId);
+	wide_close_temp_files();
 	wide_store_at_end_of_transaction();
 	wide_cache_at_end_of_transaction();
 }
