@@ -28,10 +28,10 @@ FNR == 1 {
 	split($0, quoted, "\"")
 	there = folder_of(quoted[2])
 	in_engine = there ~ /^storage\//
-	if (here ~ /^storage/ && !in_engine && quoted[2] !~ /^lsm(_env|_features)?\.h$/)
+	if (here ~ /^storage/ && !in_engine && quoted[2] !~ /^lsm(_env|_features|_slab)?\.h$/)
 		complain("the engine includes only its own headers")
 	else if (here ~ /^src/ && in_engine)
-		complain("src/ sees the engine through lsm.h and lsm_env.h")
+		complain("src/ sees the engine through the headers at the top of storage/")
 	else if (there in rank && rank[there] > rank[here])
 		complain(there " lies above " here)
 }

@@ -186,6 +186,7 @@ typedef struct LsmScanStats
 	uint64_t runs_opened;
 	uint64_t runs_skipped;
 	uint64_t blocks_read;
+	uint64_t blocks_skipped; /* of those, the ones whose bounds ruled out their rows */
 	uint64_t tombstones;
 } LsmScanStats;
 
@@ -206,6 +207,12 @@ extern LsmStatus lsm_scan_next(LsmScan *scan, const LsmRecord **record);
  * memory.  Returns how many there are.  They are good for as long as it is.
  */
 extern int lsm_scan_take_rest(LsmScan *scan);
+
+/*
+ * Leaps over the keys that come next and start with a prefix, which takes in at least a
+ * partition key.  It holds until the next seek.  The scan must not be keyless.
+ */
+extern void lsm_scan_pass(LsmScan *scan, LsmSlice prefix);
 
 /* Seeks to one key and gives its row, or NULL. */
 extern LsmStatus lsm_scan_get(LsmScan *scan, LsmSlice key, size_t partition_len,

@@ -70,6 +70,7 @@ wide_add_stats(LsmScanStats *sum, const LsmScanStats *stats)
 	sum->runs_opened += stats->runs_opened;
 	sum->runs_skipped += stats->runs_skipped;
 	sum->blocks_read += stats->blocks_read;
+	sum->blocks_skipped += stats->blocks_skipped;
 	sum->tombstones += stats->tombstones;
 }
 
@@ -99,6 +100,8 @@ next_in_turn(WideCursor *cursor)
 	{
 		LsmRange range = nth_range(cursor, cursor->part, cursor->span);
 
+		if (cursor->span == 0)
+			cursor->passed.len = 0;
 		if (++cursor->span == cursor->ranges.parts[cursor->part].nspans)
 		{
 			cursor->part++;
@@ -106,6 +109,9 @@ next_in_turn(WideCursor *cursor)
 		}
 		CHECK_FOR_INTERRUPTS();
 		wide_reader_seek(cursor->first.reader, &range);
+		if (cursor->passed.len > 0)
+			wide_reader_pass(cursor->first.reader,
+							 (LsmSlice){(uint8 *) cursor->passed.data, cursor->passed.len});
 		cursor->reading = wide_reader_next(cursor->first.reader, cursor->first.slot);
 		if (cursor->reading)
 			return cursor->first.slot;
@@ -282,4 +288,46 @@ TupleTableSlot *
 wide_cursor_advance(WideCursor *cursor)
 {
 	return cursor->merge != NULL ? next_merged(cursor) : next_in_turn(cursor);
+}
+
+/* ---- Passing over rows ---- */
+
+/* Sees to it that the later spans of the last row's part give none with a prefix. */
+static void
+pass_in_later_spans(WideCursor *cursor, LsmSlice prefix)
+{
+	int part = cursor->merge != NULL ? cursor->giver->part : cursor->part;
+
+	if (cursor->merge != NULL)
+		cursor->merge->heads[part].span = cursor->ranges.parts[part].nspans - 1;
+	else if (cursor->span == 0 || cursor->ranges.parts[part].partition.len == 0)
+		return;
+	else if (prefix.len == cursor->ranges.parts[part].partition.len)
+	{
+		cursor->part++;
+		cursor->span = 0;
+	}
+	else
+	{
+		if (cursor->passed.data == NULL)
+		{
+			MemoryContext caller = MemoryContextSwitchTo(cursor->context);
+
+			initStringInfo(&cursor->passed);
+			MemoryContextSwitchTo(caller);
+		}
+		resetStringInfo(&cursor->passed);
+		appendBinaryStringInfo(&cursor->passed, (const char *) prefix.data, (int) prefix.len);
+	}
+}
+
+void
+wide_cursor_pass(WideCursor *cursor, int nkeys)
+{
+	WideReader *reader = cursor->giver->reader;
+	LsmSlice prefix = wide_key_prefix(wide_table(cursor->rel),
+									  wide_record_key(wide_reader_record(reader)), nkeys);
+
+	pass_in_later_spans(cursor, prefix);
+	wide_reader_pass(reader, prefix);
 }

@@ -32,6 +32,7 @@ typedef struct WideCursor
 	int part; /* the range being read, if the parts are read in turn */
 	int span;
 	bool reading;
+	StringInfoData passed; /* a prefix that may go on in the part's next span, or empty */
 	WideMerge *merge;	   /* or NULL */
 	const WideLane *giver; /* of the last row */
 } WideCursor;
@@ -54,6 +55,13 @@ wide_cursor_next(WideCursor *cursor)
 		return cursor->first.slot;
 	return wide_cursor_advance(cursor);
 }
+
+/*
+ * Gives no more of the rows that share the first nkeys key columns of the last one, and
+ * leaps over them.  Those take in the partition key, and in a merge are no more than that.
+ * With rows_only, some key column must be among those read.
+ */
+extern void wide_cursor_pass(WideCursor *cursor, int nkeys);
 
 extern void wide_add_stats(LsmScanStats *sum, const LsmScanStats *stats);
 extern void wide_cursor_add_stats(const WideCursor *cursor, LsmScanStats *sum);

@@ -384,6 +384,47 @@ wide_reader_get(WideReader *reader, WideKey key, TupleTableSlot *slot)
 	return true;
 }
 
+void
+wide_reader_pass(WideReader *reader, LsmSlice prefix)
+{
+	while (reader->nfollowing > 0 && reader->record[1].key.len >= prefix.len &&
+		   memcmp(reader->record[1].key.data, prefix.data, prefix.len) == 0)
+	{
+		reader->nfollowing--;
+		reader->record++;
+	}
+	lsm_scan_pass(reader->scan, prefix);
+}
+
+void
+wide_reader_demand(WideReader *reader, const LsmDemand *demands, int count)
+{
+	lsm_scan_demand(reader->scan, demands, count);
+}
+
+/* Statics come first in a partition, and are no row.  Nor need a view's record be one. */
+void
+wide_reader_slab(WideReader *reader, bool one_partition, LsmSlab *slab)
+{
+	slab->count = 0;
+	if (!reader->table->is_view)
+		wide_store_check(
+			reader->store,
+			lsm_scan_slab(reader->scan, one_partition || reader->table->has_statics, slab));
+}
+
+void
+wide_reader_keep(WideReader *reader, const LsmMask *rows)
+{
+	lsm_scan_keep(reader->scan, rows);
+}
+
+void
+wide_reader_check(WideReader *reader, LsmStatus status)
+{
+	wide_store_check(reader->store, status);
+}
+
 const LsmRecord *
 wide_reader_record(const WideReader *reader)
 {

@@ -8,6 +8,7 @@
 #include "nodes/bitmapset.h"
 #include "utils/snapshot.h"
 
+#include "lsm_slab.h"
 #include "src/row/row.h"
 
 typedef struct WideReadOptions
@@ -46,6 +47,18 @@ extern const LsmRecord *wide_reader_next_record(WideReader *reader);
 
 /* Seeks to one row and reads it. */
 extern bool wide_reader_get(WideReader *reader, WideKey key, TupleTableSlot *slot);
+
+/*
+ * Leaps over the rows that come next in this range and whose keys start with a prefix,
+ * of at least a partition key.  With rows_only, some key column must be among those read.
+ */
+extern void wide_reader_pass(WideReader *reader, LsmSlice prefix);
+
+/* For slab.h, on a reader with rows_only.  These are those of lsm_slab.h, for its scan. */
+extern void wide_reader_demand(WideReader *reader, const LsmDemand *demands, int count);
+extern void wide_reader_slab(WideReader *reader, bool one_partition, LsmSlab *slab);
+extern void wide_reader_keep(WideReader *reader, const LsmMask *rows);
+extern void wide_reader_check(WideReader *reader, LsmStatus status);
 
 /* The record of the last row, and that of its partition's statics or NULL. */
 extern const LsmRecord *wide_reader_record(const WideReader *reader);

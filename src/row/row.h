@@ -65,6 +65,18 @@ wide_row_key(Relation rel, const WideTable *table, const Datum *values, const bo
 	return wide_row_key_prefix(rel, table, table->nkeys, values, nulls, buffer);
 }
 
+/* The bytes of a key's first columns, which take in the partition key; all of a bare key. */
+static inline LsmSlice
+wide_key_prefix(const WideTable *table, WideKey key, int ncolumns)
+{
+	const uint8 *at = key.bytes.data + key.partition_len;
+	const uint8 *end = key.bytes.data + key.bytes.len;
+
+	for (int i = table->npartition; i < ncolumns && at < end; i++)
+		wide_key_skip(&table->keys[i], &at, end);
+	return (LsmSlice){key.bytes.data, at - key.bytes.data};
+}
+
 /* Makes a WIDE_CELL_MOVED in the current memory context, and reads one. */
 extern LsmCell wide_moved_cell(WideKey key);
 extern bool wide_moved_key(const LsmCell *cell, WideKey *key);

@@ -8,6 +8,7 @@
 
 #define MAX_CHAIN 6
 #define CODES_PER_WORD ((64 - 7) / LSM_MAX_CODE_WIDTH)
+#define MEASURED_CODES ((size_t) 400 * CODES_PER_WORD)
 #define CODE_MASK (LSM_MAX_SYMBOLS - 1)
 
 #define LOW_BYTES(n) ((n) <= 0 ? 0 : (n) >= 8 ? UINT64_MAX : (UINT64_C(1) << (8 * (n) &63)) - 1)
@@ -209,6 +210,14 @@ load_codes(const LsmSymbols *table, const uint8_t *codes, size_t i)
 	return lsm_load64(codes + bit / 8) >> (bit % 8);
 }
 
+static inline uint32_t
+symbol_length(const LsmSymbols *table, uint64_t word)
+{
+	const uint8_t *bounds = table->offsets + 2 * (word & ((1U << table->width) - 1));
+
+	return (uint32_t) (lsm_load16(bounds + 2) - lsm_load16(bounds));
+}
+
 /* Copies the symbol of the lowest code in a word, and returns its length. */
 static inline size_t
 put_symbol(const LsmSymbols *table, uint64_t word, uint8_t *to)
@@ -258,4 +267,36 @@ lsm_decode_all(const LsmSymbols *symbols, const uint8_t *codes, size_t start, si
 		len += put_symbol(&table, load_codes(&table, codes, start + i), to + len);
 	}
 	places[count] = (uint32_t) len;
+}
+
+/* The codes are measured a stretch at a time, with no regard to where strings end. */
+void
+lsm_decode_places(const LsmSymbols *symbols, const uint8_t *codes, LsmNumber *places, int count)
+{
+	const LsmSymbols table = *symbols;
+	size_t end = (size_t) places[count - 1].integer;
+	uint32_t before[MEASURED_CODES];
+	uint32_t len = 0;
+
+	for (size_t start = (size_t) places[0].integer; count > 0; start += MEASURED_CODES)
+	{
+		size_t ncodes = LSM_MIN(end - start, MEASURED_CODES);
+		size_t i = 0;
+
+		for (; i < ncodes; i += CODES_PER_WORD)
+		{
+			uint64_t word = load_codes(&table, codes, start + i);
+
+#pragma GCC unroll 8
+			for (size_t j = 0; j < CODES_PER_WORD; j++, word >>= table.width)
+			{
+				before[i + j] = len;
+				len += symbol_length(&table, word);
+			}
+		}
+		if (i < MEASURED_CODES)
+			before[i] = len;
+		for (; count > 0 && (size_t) places->integer < start + MEASURED_CODES; count--, places++)
+			places->integer = before[(size_t) places->integer - start];
+	}
 }

@@ -10,6 +10,7 @@
 #ifndef LSM_CODEC_SYMBOLS_H
 #define LSM_CODEC_SYMBOLS_H
 
+#include "lsm_slab.h"
 #include "storage/codec/bytes.h"
 
 #define LSM_MAX_SYMBOL_LEN 16
@@ -103,5 +104,9 @@ extern size_t lsm_decode(const LsmSymbols *symbols, const uint8_t *codes, size_t
  */
 extern void lsm_decode_all(const LsmSymbols *symbols, const uint8_t *codes, size_t start,
 						   size_t count, uint8_t *to, uint32_t *places);
+
+/* Turns ascending numbers of codes into how many bytes lie between the first and each. */
+extern void lsm_decode_places(const LsmSymbols *symbols, const uint8_t *codes, LsmNumber *places,
+							  int count);
 
 #endif /* LSM_CODEC_SYMBOLS_H */

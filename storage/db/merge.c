@@ -210,6 +210,23 @@ lsm_merge_older(LsmMerge *merge)
 	return LSM_OK;
 }
 
+LsmStatus
+lsm_merge_leap(LsmMerge *merge, LsmSlice key)
+{
+	merge->ntied = 0;
+	merge->current = NULL;
+	for (int i = merge->nactive - 1; i >= 0; i--)
+	{
+		LsmCursor *cursor = merge->active[i]->input.cursor;
+
+		if (lsm_compare(cursor->record.key, key) >= 0)
+			continue;
+		LSM_TRY(cursor->ops->seek(cursor, key));
+		settle(merge, i);
+	}
+	return LSM_OK;
+}
+
 /* A key before which the inputs that are yet to be opened have none. */
 static LsmSlice
 first_waiting_key(LsmMerge *merge)

@@ -58,6 +58,12 @@ lsm_merge_has_older(const LsmMerge *merge)
 extern LsmStatus lsm_merge_older(LsmMerge *merge);
 
 /*
+ * Forward: moves the open inputs that are before a key on to it.  The merge is then
+ * between keys, until lsm_merge_next().
+ */
+extern LsmStatus lsm_merge_leap(LsmMerge *merge, LsmSlice key);
+
+/*
  * Once the present version is loaded: takes what stride its layer can before another
  * has a key.  The merge is then on the last of those keys, which is not loaded.
  */

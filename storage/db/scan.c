@@ -9,6 +9,7 @@
 #include "storage/db/merge.h"
 #include "storage/db/probe.h"
 #include "storage/record/record.h"
+#include "storage/run/block.h"
 
 #define KEYS_BETWEEN_CHECKS 1024
 
@@ -18,6 +19,10 @@
  */
 #define STREAK_FOR_STRIDE 3
 #define FIRST_STRIDE 16
+
+/* About as many steps cost as much as a leap, which in reverse opens every layer again. */
+#define STEPS_FOR_LEAP 4
+#define STEPS_FOR_LEAP_BACK 64
 
 struct LsmScan
 {
@@ -36,7 +41,17 @@ struct LsmScan
 	const LsmInput *leader; /* gave the last rows */
 	int streak;				/* how many */
 	LsmStride stride;
-	int strode; /* its records that have been given */
+	int strode;		   /* its records that have been given */
+	LsmBuffer passing; /* a prefix whose keys are not wanted, until one without it is met */
+
+	const LsmDemand *demands;
+	int ndemands;
+	bool by_slabs; /* the caller takes those, in place of strides */
+	bool on_row;   /* the merge is on the last row given, so a slab may follow */
+	LsmSlab slab;  /* the last */
+	LsmMask kept;  /* of its rows */
+	int next_kept; /* the first of those that is yet to be given, or LSM_SLAB_ROWS */
+
 	LsmProbe probe;
 	LsmRecord wanted; /* the probe's key */
 	int versions;	  /* of it, given so far */
@@ -53,6 +68,7 @@ lsm_scan_create(Lsm *db, LsmArena *arena, const LsmScanOptions *options)
 					  .lower = {.arena = arena},
 					  .upper = {.arena = arena},
 					  .last = {.arena = arena},
+					  .passing = {.arena = arena},
 					  .stride = {.space = {.arena = arena},
 								 .keys = {.arena = arena},
 								 .keyless = options->keyless}};
@@ -77,6 +93,9 @@ begin_read(LsmScan *scan)
 {
 	scan->merging = false;
 	scan->stride.count = scan->strode = 0;
+	scan->passing.len = 0;
+	scan->on_row = false;
+	scan->next_kept = LSM_SLAB_ROWS;
 	LSM_TRY(lsm_refresh(scan->db));
 	scan->now = LSM_MAX(scan->options.view->now, scan->db->manifest.purged_time);
 	return LSM_OK;
@@ -149,6 +168,29 @@ is_visible(const LsmScan *scan, const LsmRecord *record)
 		   (record->xid == LSM_FROZEN || view->sees(view, record->xid, record->cid));
 }
 
+/* Goes on over the settled keys that follow the merge's, and decodes none of them. */
+static LsmStatus
+stride_over(LsmScan *scan, bool one_partition, LsmSlab *slab)
+{
+	LsmStride stride = {
+		.now = scan->now, .most = LSM_SLAB_ROWS, .slab = slab, .one_partition = one_partition};
+
+	*slab = (LsmSlab){.now = scan->now};
+	return lsm_never_stale(lsm_merge_stride(&scan->merge, &stride));
+}
+
+/* Passes over the present row, and what it can of its block, if the bounds of that rule it out. */
+static LsmStatus
+apply_demands(LsmScan *scan, bool *fails)
+{
+	LsmCursor *cursor = scan->merge.current->cursor;
+	LsmSlab unwanted;
+
+	if (cursor->ops->fails != NULL)
+		LSM_TRY(cursor->ops->fails(cursor, scan->demands, scan->ndemands, fails));
+	return *fails ? stride_over(scan, false, &unwanted) : LSM_OK;
+}
+
 /* Given a key's visible version, loads it, or leaves *row alone if it is no row. */
 static inline LsmStatus
 deliver(LsmScan *scan, const LsmInput *input, const LsmRecord **row)
@@ -159,6 +201,14 @@ deliver(LsmScan *scan, const LsmInput *input, const LsmRecord **row)
 	{
 		scan->stats.tombstones++;
 		return LSM_OK;
+	}
+	if (scan->ndemands > 0)
+	{
+		bool fails = false;
+
+		LSM_TRY(apply_demands(scan, &fails));
+		if (fails)
+			return LSM_OK;
 	}
 	LSM_TRY(lsm_input_load(input));
 	for (int i = 0; i < record->ncells; i++)
@@ -187,6 +237,52 @@ visit_key(LsmScan *scan, const LsmRecord **row)
 	}
 }
 
+/* Begins the merge again, on the handle's manifest, beyond the last key. */
+static LsmStatus
+restart(LsmScan *scan)
+{
+	scan->merging = false;
+	if (scan->db->manifest.purged_time > scan->now)
+		return lsm_fail(scan->db, LSM_TOO_OLD, "rows expired and were purged during the scan");
+
+	if (scan->last.len > 0 && scan->options.reverse)
+		lsm_buffer_set(&scan->upper, lsm_buffer_slice(&scan->last));
+	else if (scan->last.len > 0)
+	{
+		lsm_buffer_set(&scan->lower, lsm_buffer_slice(&scan->last));
+		lsm_put_byte(&scan->lower, 0);
+	}
+	begin_merge(scan);
+	return LSM_OK;
+}
+
+static inline bool
+is_passed(const LsmScan *scan, LsmSlice key)
+{
+	return scan->passing.len > 0 && key.len >= scan->passing.len &&
+		   lsm_equal(lsm_slice(key.data, scan->passing.len), lsm_buffer_slice(&scan->passing));
+}
+
+/* After so many steps among the keys that are being passed, leaps over the rest of them. */
+static LsmStatus
+hasten(LsmScan *scan, unsigned steps)
+{
+	LsmBuffer *beyond = &scan->merge.bound;
+
+	if (scan->options.reverse)
+	{
+		if (steps < STEPS_FOR_LEAP_BACK)
+			return LSM_OK;
+		lsm_buffer_set(&scan->last, lsm_buffer_slice(&scan->passing));
+		return restart(scan);
+	}
+	if (steps < STEPS_FOR_LEAP)
+		return LSM_OK;
+	lsm_buffer_set(beyond, lsm_buffer_slice(&scan->passing));
+	advance_past_prefix(beyond);
+	return beyond->len > 0 ? lsm_merge_leap(&scan->merge, lsm_buffer_slice(beyond)) : LSM_OK;
+}
+
 static inline LsmStatus
 next_row(LsmScan *scan, const LsmRecord **row)
 {
@@ -203,12 +299,16 @@ next_row(LsmScan *scan, const LsmRecord **row)
 
 		const LsmRecord *newest = &merge->current->cursor->record;
 
-		if (!scan->options.skip_bare || newest->key.len > newest->partition_len)
+		if (is_passed(scan, newest->key))
+			LSM_TRY(hasten(scan, passed));
+		else if (!scan->options.skip_bare || newest->key.len > newest->partition_len)
 			LSM_TRY(visit_key(scan, row));
 		if (passed % KEYS_BETWEEN_CHECKS == 0)
 			lsm_env_check();
 	}
 	lsm_buffer_set(&scan->last, (*row)->key);
+	scan->passing.len = 0;
+	scan->on_row = true;
 	scan->streak = merge->current == scan->leader ? scan->streak + 1 : 1;
 	scan->leader = merge->current;
 	return LSM_OK;
@@ -217,9 +317,15 @@ next_row(LsmScan *scan, const LsmRecord **row)
 static bool
 may_stride(const LsmScan *scan)
 {
-	return scan->merging && scan->leader != NULL && scan->streak >= STREAK_FOR_STRIDE &&
-		   scan->options.projection.columns != NULL &&
-		   !(scan->options.skip_bare && scan->leader->has_bare_keys);
+	return scan->merging && scan->leader != NULL && scan->options.projection.columns != NULL &&
+		   scan->passing.len == 0;
+}
+
+/* Whether the leader has keys that are no rows to the caller.  Each is first in its partition. */
+static bool
+must_avoid_bare_keys(const LsmScan *scan)
+{
+	return scan->options.skip_bare && scan->leader->has_bare_keys;
 }
 
 /* The last row showed that the view sees whoever loaded its run. */
@@ -245,23 +351,24 @@ take_stride(LsmScan *scan)
 	return LSM_OK;
 }
 
+/* Makes a stride of the next rows that were kept of a slab, as far as they lie side by side. */
+static LsmStatus
+stride_kept(LsmScan *scan)
+{
+	int first = scan->next_kept;
+	int end = LSM_MIN(lsm_mask_find(&scan->kept, first, false), first + LSM_MAX_STRIDE);
+
+	scan->strode = 0;
+	scan->next_kept = lsm_mask_find(&scan->kept, end, true);
+	return lsm_block_stride(scan->slab.block, scan->slab.first + first, end - first, &scan->stride);
+}
+
 static LsmStatus
 resume(LsmScan *scan)
 {
 	scan->merging = false;
 	LSM_TRY(lsm_recover(scan->db, scan->epoch));
-	if (scan->db->manifest.purged_time > scan->now)
-		return lsm_fail(scan->db, LSM_TOO_OLD, "rows expired and were purged during the scan");
-
-	if (scan->last.len > 0 && scan->options.reverse)
-		lsm_buffer_set(&scan->upper, lsm_buffer_slice(&scan->last));
-	else if (scan->last.len > 0)
-	{
-		lsm_buffer_set(&scan->lower, lsm_buffer_slice(&scan->last));
-		lsm_put_byte(&scan->lower, 0);
-	}
-	begin_merge(scan);
-	return LSM_OK;
+	return restart(scan);
 }
 
 /* Leaves *record alone if it has taken a stride instead, or at the end. */
@@ -270,7 +377,11 @@ advance(LsmScan *scan, const LsmRecord **record)
 {
 	LsmStatus status = LSM_OK;
 
-	if (may_stride(scan))
+	scan->on_row = false;
+	if (scan->next_kept < LSM_SLAB_ROWS)
+		return stride_kept(scan);
+	if (!scan->by_slabs && scan->streak >= STREAK_FOR_STRIDE && may_stride(scan) &&
+		!must_avoid_bare_keys(scan))
 	{
 		LSM_TRY(lsm_never_stale(take_stride(scan)));
 		if (scan->stride.count > 0)
@@ -299,6 +410,53 @@ lsm_scan_take_rest(LsmScan *scan)
 
 	scan->strode += rest;
 	return rest;
+}
+
+void
+lsm_scan_pass(LsmScan *scan, LsmSlice prefix)
+{
+	lsm_buffer_set(&scan->passing, prefix);
+	while (scan->strode < scan->stride.count &&
+		   is_passed(scan, scan->stride.records[scan->strode].key))
+		scan->strode++;
+	if (prefix.len <= scan->partition_len)
+		scan->merging = false;
+}
+
+void
+lsm_scan_demand(LsmScan *scan, const LsmDemand *demands, int count)
+{
+	scan->demands = demands;
+	scan->ndemands = count;
+}
+
+/* After a slab that was worth taking, one row is streak enough for the next. */
+LsmStatus
+lsm_scan_slab(LsmScan *scan, bool one_partition, LsmSlab *slab)
+{
+	bool may = scan->on_row && may_stride(scan) &&
+			   (scan->streak >= STREAK_FOR_STRIDE || scan->slab.count >= FIRST_STRIDE);
+
+	slab->count = 0;
+	scan->by_slabs = true;
+	scan->on_row = false;
+	if (!may)
+		return LSM_OK;
+
+	LSM_TRY(stride_over(scan, one_partition || must_avoid_bare_keys(scan), &scan->slab));
+	if (scan->slab.count < STREAK_FOR_STRIDE)
+		scan->streak = 0;
+	if (scan->slab.count > 0)
+		lsm_buffer_set(&scan->last, scan->leader->cursor->record.key);
+	*slab = scan->slab;
+	return LSM_OK;
+}
+
+void
+lsm_scan_keep(LsmScan *scan, const LsmMask *rows)
+{
+	scan->kept = *rows;
+	scan->next_kept = lsm_mask_find(rows, 0, true);
 }
 
 /* Gives the first visible version at or under the probe's, after passing some. */

@@ -224,8 +224,11 @@ lsm_memtable_forget(LsmCursor *cursor)
 LsmCursor *
 lsm_memtable_cursor(LsmArena *arena, LsmLayerSource *source, const LsmCursorOptions *options)
 {
-	static const LsmCursorOps ops = {memtable_start, memtable_seek, memtable_step,
-									 memtable_older, memtable_load, NULL};
+	static const LsmCursorOps ops = {.start = memtable_start,
+									 .seek = memtable_seek,
+									 .step = memtable_step,
+									 .older = memtable_older,
+									 .load = memtable_load};
 	MemtableCursor *self = lsm_env_alloc(arena, sizeof(*self));
 
 	*self = (MemtableCursor){.cursor = {.ops = &ops},

@@ -9,6 +9,7 @@
 #ifndef LSM_RECORD_CURSOR_H
 #define LSM_RECORD_CURSOR_H
 
+#include "lsm_slab.h"
 #include "storage/codec/bytes.h"
 
 /* The bytes of the bounds and the projection must outlive the cursor. */
@@ -38,7 +39,9 @@ typedef struct LsmStride
 	LsmSlice before; /* it stops short of this key; NULL data for none */
 	int64_t now;
 	int most;
-	bool keyless; /* the records need no keys */
+	bool keyless;		/* the records need no keys */
+	LsmSlab *slab;		/* if not NULL, is told where the rows lie, and no records are made */
+	bool one_partition; /* it stays in that of the key before it */
 
 	int count;
 	LsmRecord *records; /* loaded, with expired cells null; good until the cursor's next move */
@@ -75,6 +78,12 @@ typedef struct LsmCursorOps
 	 * on over any settled keys that follow, and stays on the last.
 	 */
 	LsmStatus (*stride)(LsmCursor *cursor, LsmStride *stride);
+
+	/*
+	 * NULL likewise.  Whether the bounds of this version's block show that it fails some
+	 * demands, which are the same at each call.  Then a slab may be taken with no load.
+	 */
+	LsmStatus (*fails)(LsmCursor *cursor, const LsmDemand *demands, int count, bool *fails);
 } LsmCursorOps;
 
 /*

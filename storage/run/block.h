@@ -117,6 +117,9 @@ extern LsmStatus lsm_block_get(LsmBlock *block, int row, LsmRecord *record);
 /* Fills in those. */
 extern LsmStatus lsm_block_load(LsmBlock *block, int row, LsmRecord *record);
 
+/* Opens one column by itself, whatever the projection.  It lasts as long as the block is open. */
+extern LsmStatus lsm_block_column(LsmBlock *block, uint16_t number, LsmColumn *column);
+
 /* The first row from first on that is not settled (see LsmStride), or end. */
 extern int lsm_block_settled_until(LsmBlock *block, int first, int end, int64_t now);
 

@@ -7,6 +7,8 @@
  */
 #include "storage/run/block.h"
 
+#include "storage/codec/numbers.h"
+
 /* Each takes at least this much of the directory. */
 #define MIN_COLUMN_ENTRY 2
 
@@ -410,15 +412,52 @@ open_column(LsmBlock *block, const Place *place, LsmColumn *column)
 }
 
 static LsmStatus
+open_directory(const LsmBlock *block, Directory *directory)
+{
+	*directory = (Directory){.in = block->directory, .column = -1, .part = block->head};
+	directory->left = lsm_get_varint(&directory->in);
+	if (directory->in.failed ||
+		directory->left > lsm_remaining(&directory->in) / MIN_COLUMN_ENTRY ||
+		directory->left > UINT16_MAX + 1)
+		return damaged(block, "invalid directory of columns");
+	return LSM_OK;
+}
+
+/* Goes on to a column, or with any to the first from there on. */
+static inline LsmStatus
+find_place(const LsmBlock *block, Directory *directory, int column, bool any, Place *place)
+{
+	while (directory->column < column)
+		LSM_TRY(next_column(block, directory));
+	if (!any && directory->column != column)
+		*place = (Place){.column = column};
+	else if (directory->part.len == 0)
+		*place = (Place){.column = directory->column, .bytes = directory->bytes};
+	else
+		*place = (Place){.column = directory->column, .part = directory->part};
+	return LSM_OK;
+}
+
+LsmStatus
+lsm_block_column(LsmBlock *block, uint16_t number, LsmColumn *column)
+{
+	Directory directory;
+	Place place;
+
+	LSM_TRY(open_directory(block, &directory));
+	LSM_TRY(find_place(block, &directory, number, false, &place));
+	if (is_unread(&place))
+		LSM_TRY(read_neighbours(block, &place, &place + 1));
+	return open_column(block, &place, column);
+}
+
+static LsmStatus
 open_columns(LsmBlock *block)
 {
 	const uint16_t *wanted = block->projection.columns;
-	Directory directory = {.in = block->directory, .column = -1, .part = block->head};
+	Directory directory;
 
-	directory.left = lsm_get_varint(&directory.in);
-	if (directory.in.failed || directory.left > lsm_remaining(&directory.in) / MIN_COLUMN_ENTRY ||
-		directory.left > UINT16_MAX + 1)
-		return damaged(block, "invalid directory of columns");
+	LSM_TRY(open_directory(block, &directory));
 	block->ncolumns = wanted != NULL ? block->projection.ncolumns : (int) directory.left;
 
 	size_t count = (size_t) block->ncolumns;
@@ -428,18 +467,8 @@ open_columns(LsmBlock *block)
 	Place *places = (Place *) (cells + count);
 
 	for (size_t i = 0; i < count; i++)
-	{
-		int least = wanted != NULL ? wanted[i] : directory.column + 1;
-
-		while (directory.column < least)
-			LSM_TRY(next_column(block, &directory));
-		if (wanted != NULL && directory.column != least)
-			places[i] = (Place){.column = least};
-		else if (directory.part.len == 0)
-			places[i] = (Place){.column = directory.column, .bytes = directory.bytes};
-		else
-			places[i] = (Place){.column = directory.column, .part = directory.part};
-	}
+		LSM_TRY(find_place(block, &directory, wanted != NULL ? wanted[i] : directory.column + 1,
+						   wanted == NULL, &places[i]));
 	for (size_t i = 0; i < count; i++)
 	{
 		if (is_unread(&places[i]))
@@ -490,7 +519,7 @@ lsm_block_settled_until(LsmBlock *block, int first, int end, int64_t now)
 {
 	bool alike = block->older.count == 0 && lsm_ints_is_constant(&block->fields[LSM_ROW_KIND]) &&
 				 lsm_ints_is_constant(&block->fields[LSM_ROW_XID]) &&
-				 lsm_ints_is_constant(&block->fields[LSM_ROW_EXPIRY]);
+				 lsm_ints_bounds(&block->fields[LSM_ROW_EXPIRY]).least.integer > now;
 
 	for (int row = first; row < end && !(alike && row > first); row++)
 		if (lsm_bits_get(&block->older, (unsigned) row) ||

@@ -7,6 +7,7 @@
  */
 #include "storage/run/block.h"
 #include "storage/run/index.h"
+#include "storage/run/slab.h"
 
 typedef struct RunCursor
 {
@@ -14,6 +15,8 @@ typedef struct RunCursor
 	int row;
 	int limit;		/* forward, the first row past the range; in reverse, the first in it */
 	bool ends_here; /* forward: no later block reaches into the range */
+	bool judged;	/* this block has been held against the demands */
+	bool fails;
 	LsmCursorOptions options;
 	LsmRunBytes input;
 	LsmIndex index;
@@ -33,6 +36,7 @@ enter_block(RunCursor *cursor)
 		return LSM_OK;
 	LSM_TRY(lsm_block_open(block, index->block, index->last_key));
 	cursor->options.stats->blocks_read++;
+	cursor->judged = false;
 
 	if (cursor->options.reverse)
 		return lsm_block_search(block, cursor->options.lower, &cursor->limit);
@@ -166,6 +170,8 @@ forward_stride(LsmCursor *base, LsmStride *stride)
 	stride->count = 0;
 	if (base->has_older)
 		return LSM_OK;
+	if (stride->one_partition)
+		end = LSM_MIN(end, cursor->block.partition_end);
 	end = lsm_block_settled_until(&cursor->block, first, end, stride->now);
 	if (end > first && stride->before.data != NULL &&
 		lsm_compare(cursor->index.last_key, stride->before) >= 0)
@@ -177,10 +183,28 @@ forward_stride(LsmCursor *base, LsmStride *stride)
 	}
 	if (end > first)
 	{
-		LSM_TRY(lsm_block_stride(&cursor->block, first, end - first, stride));
+		if (stride->slab != NULL)
+			*stride->slab = (LsmSlab){end - first, first, &cursor->block, stride->now};
+		else
+			LSM_TRY(lsm_block_stride(&cursor->block, first, end - first, stride));
 		cursor->row = end - 1;
 	}
 	return arrive(cursor);
+}
+
+static LsmStatus
+forward_fails(LsmCursor *base, const LsmDemand *demands, int count, bool *fails)
+{
+	RunCursor *cursor = (RunCursor *) base;
+
+	if (!cursor->judged)
+	{
+		LSM_TRY(lsm_block_fails(&cursor->block, demands, count, &cursor->fails));
+		cursor->options.stats->blocks_skipped += cursor->fails;
+		cursor->judged = true;
+	}
+	*fails = cursor->fails;
+	return LSM_OK;
 }
 
 /* ---- In reverse.  The versions of a key are still visited newest first. ---- */
@@ -262,10 +286,15 @@ cursor_load(LsmCursor *base)
 	return lsm_block_load(&cursor->block, cursor->row, &base->record);
 }
 
-static const LsmCursorOps forward_ops = {forward_start, forward_seek, forward_step,
-										 cursor_older,	cursor_load,  forward_stride};
-static const LsmCursorOps reverse_ops = {reverse_start, NULL,		 reverse_step,
-										 cursor_older,	cursor_load, NULL};
+static const LsmCursorOps forward_ops = {.start = forward_start,
+										 .seek = forward_seek,
+										 .step = forward_step,
+										 .older = cursor_older,
+										 .load = cursor_load,
+										 .stride = forward_stride,
+										 .fails = forward_fails};
+static const LsmCursorOps reverse_ops = {
+	.start = reverse_start, .step = reverse_step, .older = cursor_older, .load = cursor_load};
 
 LsmCursor *
 lsm_run_cursor(LsmArena *arena, LsmSource *source, const LsmRunRoot *root,
