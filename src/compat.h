@@ -145,6 +145,26 @@ extern PGDLLEXPORT void _PG_init(void);
 	((void) (started), pgstat_report_vacuum(relid, shared, live, dead))
 #endif
 
+#if PG_VERSION_NUM >= 160000
+#define wide_file_database(locator) ((locator).dbOid)
+#define wide_file_number(locator) ((locator).relNumber)
+#else
+#define wide_file_database(locator) ((locator).dbNode)
+#define wide_file_number(locator) ((locator).relNode)
+#endif
+
+/* From 18 on, a setting stands in for the relation's option. */
+#define WIDE_STD_OPTIONS(rel) ((const StdRdOptions *) (rel)->rd_options)
+#if PG_VERSION_NUM >= 180000
+#define wide_vacuum_truncates(rel) \
+	((rel)->rd_options != NULL && WIDE_STD_OPTIONS(rel)->vacuum_truncate_set \
+		 ? WIDE_STD_OPTIONS(rel)->vacuum_truncate \
+		 : vacuum_truncate)
+#else
+#define wide_vacuum_truncates(rel) \
+	((rel)->rd_options == NULL || WIDE_STD_OPTIONS(rel)->vacuum_truncate)
+#endif
+
 /* From 18 on, a NOT NULL constraint may be NOT VALID, and a CHECK may be NOT ENFORCED. */
 #if PG_VERSION_NUM >= 180000
 #define wide_check_is_enforced(check) ((check)->ccenforced)

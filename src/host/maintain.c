@@ -58,8 +58,7 @@ static bool
 must_keep_length(Relation rel, bool asked)
 {
 	return !CheckRelationLockedByMe(rel, AccessExclusiveLock, true) &&
-		   (!(rel->rd_options == NULL || ((StdRdOptions *) rel->rd_options)->vacuum_truncate) ||
-			(RelationNeedsWAL(rel) && spares_standbys(asked)));
+		   (!wide_vacuum_truncates(rel) || (RelationNeedsWAL(rel) && spares_standbys(asked)));
 }
 
 /* Returns whether there may be more to do. */

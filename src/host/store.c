@@ -133,8 +133,8 @@ is_among(const uint64_t *identity, void *arg)
 	const Files *files = arg;
 
 	for (int i = 0; i < files->count; i++)
-		if (((const Oid *) &files->locators[i])[1] == identity[0] >> 32 &&
-			((const Oid *) &files->locators[i])[2] == (uint32) identity[1])
+		if (wide_file_database(files->locators[i]) == identity[0] >> 32 &&
+			wide_file_number(files->locators[i]) == (uint32) identity[1])
 			return true;
 	return false;
 }
