@@ -6,18 +6,31 @@
  * dropped column, a list again for a composite type or an array of one, and
  * else the OID of its stored type, which pg_upgrade keeps.  Lists need agree only
  * as far as both go, since a column may be added, and the addition rolled back.
+ *
+ * A label outlasts a rollback, and another type may then take the attnum.  Adding a
+ * column to the table labels it anew, but adding one to a composite type does not.
+ * So a label has NIL for an attribute that may yet be rolled back without its type.
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
+#include "access/xact.h"
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "nodes/value.h"
 #include "utils/lsyscache.h"
+#include "utils/syscache.h"
 #include "utils/typcache.h"
 
 #include "src/catalog/table.h"
 
-static List *describe_row(TupleDesc descriptor);
+typedef enum Purpose
+{
+	TO_COMPARE,
+	TO_STORE
+} Purpose;
+
+static List *describe_row(TupleDesc descriptor, Purpose purpose, bool nested);
 
 Oid
 wide_stored_type(Oid type)
@@ -38,28 +51,51 @@ wide_stored_type(Oid type)
 }
 
 static Node *
-describe_type(Oid type)
+describe_type(Oid type, Purpose purpose)
 {
 	check_stack_depth();
 	type = wide_stored_type(type);
 	if (OidIsValid(get_element_type(type)) && get_typlen(type) == -1)
-		return (Node *) list_make2(makeInteger(0), describe_type(get_element_type(type)));
+		return (Node *) list_make2(makeInteger(0), describe_type(get_element_type(type), purpose));
 	if (type_is_rowtype(type))
-		return (Node *) lcons(makeInteger(1), describe_row(lookup_rowtype_tupdesc_copy(type, -1)));
+		return (Node *) lcons(makeInteger(1),
+							  describe_row(lookup_rowtype_tupdesc_copy(type, -1), purpose, true));
 	return (Node *) makeInteger((int) type);
 }
 
+/* Whether this transaction wrote the attribute, other than by creating its type. */
+static bool
+may_be_undone(Form_pg_attribute attribute)
+{
+	HeapTuple own = SearchSysCacheAttNum(attribute->attrelid, attribute->attnum);
+	HeapTuple type =
+		SearchSysCache1(TYPEOID, ObjectIdGetDatum(get_rel_type_id(attribute->attrelid)));
+
+	if (!HeapTupleIsValid(own) || !HeapTupleIsValid(type))
+		elog(ERROR, "cache lookup failed for attribute %d of relation %u", attribute->attnum,
+			 attribute->attrelid);
+
+	TransactionId writer = HeapTupleHeaderGetXmin(own->t_data);
+	bool made_with_type = writer == HeapTupleHeaderGetXmin(type->t_data) &&
+						  !(type->t_data->t_infomask & HEAP_UPDATED);
+
+	ReleaseSysCache(own);
+	ReleaseSysCache(type);
+	return TransactionIdIsCurrentTransactionId(writer) && !made_with_type;
+}
+
 static List *
-describe_row(TupleDesc descriptor)
+describe_row(TupleDesc descriptor, Purpose purpose, bool nested)
 {
 	List *columns = NIL;
 
 	for (int i = 0; i < descriptor->natts; i++)
 	{
 		Form_pg_attribute attribute = TupleDescAttr(descriptor, i);
+		bool unknown =
+			attribute->attisdropped || (nested && purpose == TO_STORE && may_be_undone(attribute));
 
-		columns =
-			lappend(columns, attribute->attisdropped ? NULL : describe_type(attribute->atttypid));
+		columns = lappend(columns, unknown ? NULL : describe_type(attribute->atttypid, purpose));
 	}
 	return columns;
 }
@@ -83,7 +119,7 @@ agree(const Node *a, const Node *b)
 LsmSlice
 wide_table_fingerprint(Relation rel)
 {
-	const char *text = nodeToString(describe_row(RelationGetDescr(rel)));
+	const char *text = nodeToString(describe_row(RelationGetDescr(rel), TO_STORE, false));
 
 	return (LsmSlice){(const uint8 *) text, strlen(text)};
 }
@@ -92,7 +128,7 @@ void
 wide_table_check_fingerprint(Relation rel, LsmSlice label)
 {
 	if (!agree(stringToNode(pnstrdup((const char *) label.data, label.len)),
-			   (Node *) describe_row(RelationGetDescr(rel))))
+			   (Node *) describe_row(RelationGetDescr(rel), TO_COMPARE, false)))
 		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
 				errmsg("column types of wide table \"%s\" differ from those of its stored rows",
 					   RelationGetRelationName(rel)),
