@@ -83,8 +83,9 @@ END
 $$;
 COMMENT ON FUNCTION wide.denormalize IS 'store a query over ordinary tables as a wide table, and keep it in step';
 
+-- It only reads catalogs, and runs as its owner so that nobody's DDL needs rights in schema wide.
 CREATE FUNCTION wide._guard_followed_tables() RETURNS event_trigger
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     t record;
 BEGIN
