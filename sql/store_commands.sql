@@ -67,8 +67,6 @@ SELECT try(statement) FROM unnest(ARRAY[
     'ALTER TABLE t_store ALTER record TYPE varchar(5)',
     'ALTER TABLE t_store SET UNLOGGED',
     'ALTER TABLE t_store SET ACCESS METHOD heap',
-    'TRUNCATE t_store',
-    'TRUNCATE by_c_store',
     'ALTER TABLE saved SET ACCESS METHOD wide_store',
     'CREATE TABLE other USING wide_store AS SELECT 1 AS p, 2 AS c',
     'CREATE MATERIALIZED VIEW other USING wide_store AS TABLE saved',

@@ -13,6 +13,7 @@
 #include "src/am/access.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"
+#include "src/view/keyed/definition.h"
 
 void
 wide_refuse_on_store(void)
@@ -40,6 +41,19 @@ table_of(Relation store)
 }
 
 Oid
+wide_refilling_base(Oid relid)
+{
+	return wide_view_options(relid).manual ? InvalidOid : wide_view_base(relid);
+}
+
+static bool
+may_read(Oid relid)
+{
+	return pg_class_aclcheck(relid, GetUserId(), ACL_SELECT) == ACLCHECK_OK ||
+		   pg_attribute_aclcheck_all(relid, GetUserId(), ACL_SELECT, ACLMASK_ALL) == ACLCHECK_OK;
+}
+
+Oid
 wide_check_store_readable(Relation store)
 {
 	if (RelationGetNumberOfBlocks(store) == 0 &&
@@ -48,10 +62,14 @@ wide_check_store_readable(Relation store)
 
 	Oid relid = table_of(store);
 
-	if (pg_class_aclcheck(relid, GetUserId(), ACL_SELECT) != ACLCHECK_OK &&
-		pg_attribute_aclcheck_all(relid, GetUserId(), ACL_SELECT, ACLMASK_ALL) != ACLCHECK_OK)
+	if (may_read(relid))
+		return relid;
+
+	Oid base = wide_refilling_base(relid);
+
+	if (!OidIsValid(base) || !may_read(base))
 		aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_FOREIGN_TABLE, get_rel_name(relid));
-	return relid;
+	return InvalidOid;
 }
 
 Oid

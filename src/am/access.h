@@ -10,7 +10,14 @@
 
 #include "utils/rel.h"
 
-/* The table of a store, if the caller may read all its columns; InvalidOid for an empty orphan. */
+/* The base of an immediate view, which fills the view again as it is restored.  Else InvalidOid. */
+extern Oid wide_refilling_base(Oid relid);
+
+/*
+ * The table of a store, if the caller may read all its columns.  InvalidOid if a
+ * dump needs nothing: for an empty orphan, and for one who may read only the base
+ * of an immediate view.
+ */
 extern Oid wide_check_store_readable(Relation store);
 
 /* The table of a store, if the caller owns it: such a write passes triggers and views by. */

@@ -11,15 +11,13 @@
 #include "storage/lmgr.h"
 #include "utils/lsyscache.h"
 
-#include "src/am/access.h"
 #include "src/am/file.h"
 #include "src/am/routines.h"
+#include "src/am/truncate.h"
+#include "src/catalog/link.h"
 #include "src/compat.h"
 #include "src/host/maintain.h"
 #include "src/row/writer.h"
-#include "src/types/clock.h"
-#include "src/view/keyed/follow.h"
-#include "src/view/keyed/view.h"
 
 /* Tells wide_store_renew() from a TRUNCATE of the store itself. */
 static bool renewing = false;
@@ -39,38 +37,6 @@ wide_store_renew(Relation store)
 	PG_END_TRY();
 }
 
-static bool
-holds_records(Relation rel)
-{
-	WideStore *store = wide_store_open_alone(RelationGetRelid(rel), NoLock);
-	bool found = false;
-	LsmInfo info;
-
-	wide_store_check(store, lsm_info(store->db, wide_arena(CurrentMemoryContext), &info));
-	for (int i = 0; i < info.nlayers; i++)
-		found |= info.layers[i].records > 0;
-	wide_store_close(store);
-	return found;
-}
-
-/* A parallel restore truncates each store that it has just made, those of views too. */
-static void
-check_truncation(Relation store)
-{
-	if (!OidIsValid(wide_store_table(RelationGetRelid(store))))
-		return;
-
-	Relation table = relation_open(wide_check_store_writable(store), AccessShareLock);
-
-	wide_check_clock_for_write();
-	if ((wide_is_view(table) || wide_following_views(table) != NIL) && holds_records(store))
-		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-				errmsg("cannot truncate store \"%s\"", RelationGetRelationName(store)),
-				errdetail("A view would no longer match its table."),
-				errhint("Truncate the wide table instead."));
-	relation_close(table, NoLock);
-}
-
 static void
 set_new_file(Relation rel, const RelFileLocator *locator, char persistence,
 			 TransactionId *frozen_xid, MultiXactId *min_multi)
@@ -80,11 +46,20 @@ set_new_file(Relation rel, const RelFileLocator *locator, char persistence,
 				errmsg("the store of a wide table cannot be unlogged"));
 
 	/* A new relation has the locator already. */
-	if (!renewing && !RelFileLocatorEquals(*locator, rel->rd_locator))
-		check_truncation(rel);
+	bool truncating = !renewing && !RelFileLocatorEquals(*locator, rel->rd_locator);
+	bool keep_rows = truncating && !wide_prepare_truncation(rel);
+
 	GetHeapamTableAmRoutine()->relation_set_new_filelocator(rel, locator, persistence, frozen_xid,
 															min_multi);
 	*min_multi = InvalidMultiXactId;
+	if (keep_rows)
+	{
+		wide_drain();
+		FlushRelationBuffers(rel);
+		RelationCopyStorage(RelationGetSmgr(rel), smgropen(*locator, rel->rd_backend), MAIN_FORKNUM,
+							persistence);
+		*frozen_xid = rel->rd_rel->relfrozenxid;
+	}
 }
 
 /* Handles and memtables know a store by its file, so that is never emptied in place. */

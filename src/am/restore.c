@@ -2,9 +2,10 @@
  * restore.c
  *	  Inserting into a store, which takes back the records that a scan gave.
  *
- * No view follows, since each has a store of its own in the dump.  A record may
- * therefore not replace a row, which the views would go on showing.  A view's
- * own rows may be replaced: in a restore of data only, triggers can fill it first.
+ * Immediate views follow, and their own records are passed over.  So a view equals
+ * its base whichever of the two a dump has, and in whatever order.  A record may
+ * not replace a row, except in another kind of view: in a restore of data only,
+ * triggers can fill that first.
  */
 #include "postgres.h"
 
@@ -18,6 +19,7 @@
 #include "src/am/record.h"
 #include "src/am/routines.h"
 #include "src/am/rules.h"
+#include "src/exec/observer.h"
 #include "src/row/cells.h"
 #include "src/row/writer.h"
 #include "src/types/clock.h"
@@ -30,6 +32,7 @@ typedef struct Restore
 	MemoryContext row_context;
 	Relation rel; /* the wide table */
 	const WideTable *table;
+	bool follows_base;
 	WideRecordReader *reader;
 	WideRules *rules;
 	WideWriter *writer;
@@ -77,9 +80,10 @@ begin_restore(Relation store, CommandId cid)
 		AllocSetContextCreate(context, "wide restored row", ALLOCSET_DEFAULT_SIZES);
 	restore->rel = rel;
 	restore->table = wide_table(rel);
+	restore->follows_base = OidIsValid(wide_refilling_base(RelationGetRelid(rel)));
 	restore->reader = wide_record_reader(rel);
 	restore->rules = wide_rules_begin(rel);
-	restore->writer = wide_writer_begin(rel, GetActiveSnapshot(), cid, NULL, &hooks);
+	restore->writer = wide_observed_writer(rel, GetActiveSnapshot(), cid, NULL, &hooks);
 	restore->slot = MakeSingleTupleTableSlot(RelationGetDescr(rel), &TTSOpsVirtual);
 	restore->owner = CurrentResourceOwner;
 	restore->store_relid = RelationGetRelid(store);
@@ -114,9 +118,6 @@ restore_record(Restore *restore, TupleTableSlot *given)
 	record = wide_rules_apply(restore->rules, record, restore->slot);
 	wide_finish_record(restore->rel, restore->table, record);
 	wide_writer_put(restore->writer, record);
-
-	/* An AFTER trigger fetches its row by this, and is refused then. */
-	ItemPointerSet(&given->tts_tid, 0, FirstOffsetNumber);
 }
 
 static void
@@ -128,8 +129,12 @@ restore_records(Restore *restore, TupleTableSlot **slots, int nslots)
 	restore->busy = true;
 	for (int i = 0; i < nslots; i++)
 	{
-		restore_record(restore, slots[i]);
+		if (!restore->follows_base)
+			restore_record(restore, slots[i]);
 		MemoryContextReset(restore->row_context);
+
+		/* An AFTER trigger fetches its row by this, and is refused then. */
+		ItemPointerSet(&slots[i]->tts_tid, 0, FirstOffsetNumber);
 	}
 	restore->busy = false;
 	AtEOXact_GUC(true, level);

@@ -16,12 +16,14 @@
 #include "commands/tablecmds.h"
 #include "executor/spi.h"
 #include "miscadmin.h"
+#include "storage/bufmgr.h"
 #include "storage/lmgr.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/ruleutils.h"
 
+#include "src/catalog/link.h"
 #include "src/catalog/owner.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"
@@ -315,6 +317,48 @@ check_view(Oid relid)
 	table_close(base, NoLock);
 }
 
+static bool
+was_ever_written(Oid relid)
+{
+	Oid store_relid = wide_table_store(relid);
+
+	if (!OidIsValid(store_relid))
+		return false;
+
+	Relation store = table_open(store_relid, AccessShareLock);
+	bool written = RelationGetNumberOfBlocks(store) > 0;
+
+	table_close(store, NoLock);
+	return written;
+}
+
+/* A restored view calls itself ready, whatever its base came to hold before the two were linked. */
+static void
+catch_up_with_base(Oid relid)
+{
+	WideViewOptions options = wide_view_options(relid);
+	Oid base = wide_view_base(relid);
+
+	if (!OidIsValid(base) || options.manual || options.state != WIDE_VIEW_READY)
+		return;
+	LockRelationOid(base, ShareLock);
+	if (!was_ever_written(base) && !was_ever_written(relid))
+		return;
+	if (OidIsValid(wide_table_store(relid)))
+	{
+		wide_view_refresh(relid);
+		return;
+	}
+
+	Relation rel = table_open(relid, ShareUpdateExclusiveLock);
+
+	wide_view_set_state(rel, WIDE_VIEW_FILLING);
+	table_close(rel, NoLock);
+	ereport(WARNING,
+			errmsg("wide view \"%s\" has no store, and will not be used", get_rel_name(relid)),
+			errhint("Restore its store, and call wide.refresh_view()."));
+}
+
 /* A view and its source may be made, and given their owner, in either order. */
 static void
 link_if_complete(Oid relid)
@@ -335,6 +379,7 @@ link_if_complete(Oid relid)
 	deleteDependencyRecordsForClass(RelationRelationId, part.objectId, RelationRelationId,
 									DEPENDENCY_AUTO);
 	recordDependencyOn(&part, &whole, DEPENDENCY_AUTO);
+	catch_up_with_base(view);
 }
 
 static List *

@@ -1,0 +1,139 @@
+/*
+ * truncate.c
+ *	  What TRUNCATE of a store itself means for views.
+ *
+ * Test cleaners truncate all of pg_tables, in any order, and a parallel restore
+ * truncates each store before it loads it.  Neither may part a view from its
+ * source.  So a table's store takes its views along, and the store of a view that
+ * is being kept in step keeps its rows, as an index would.
+ */
+#include "postgres.h"
+
+#include "access/genam.h"
+#include "access/htup_details.h"
+#include "access/table.h"
+#include "catalog/objectaddress.h"
+#include "catalog/pg_depend.h"
+#include "catalog/pg_trigger.h"
+#include "commands/tablecmds.h"
+#include "commands/trigger.h"
+#include "pgstat.h"
+#include "storage/predicate.h"
+#include "utils/fmgroids.h"
+
+#include "src/am/access.h"
+#include "src/am/file.h"
+#include "src/am/truncate.h"
+#include "src/catalog/link.h"
+#include "src/compat.h"
+#include "src/host/store.h"
+#include "src/types/clock.h"
+#include "src/view/keyed/follow.h"
+#include "src/view/keyed/view.h"
+
+static bool
+holds_records(Relation rel)
+{
+	WideStore *store = wide_store_open_alone(RelationGetRelid(rel), NoLock);
+	bool found = false;
+	LsmInfo info;
+
+	/* A damaged store can be truncated too. */
+	if (lsm_info(store->db, wide_arena(CurrentMemoryContext), &info) != LSM_OK)
+		found = true;
+	for (int i = 0; !found && i < info.nlayers; i++)
+		found = info.layers[i].records > 0;
+	wide_store_close(store);
+	return found;
+}
+
+static bool
+is_disabled(Oid trigger)
+{
+	Relation catalog = table_open(TriggerRelationId, AccessShareLock);
+	HeapTuple tuple = get_catalog_object_by_oid(catalog, Anum_pg_trigger_oid, trigger);
+
+	table_close(catalog, AccessShareLock);
+	return tuple == NULL || ((Form_pg_trigger) GETSTRUCT(tuple))->tgenabled == TRIGGER_DISABLED;
+}
+
+/* Those of a denormalized view depend on its source.  Some cleaners disable all triggers. */
+static bool
+has_working_triggers(Oid source)
+{
+	Relation catalog = table_open(DependRelationId, AccessShareLock);
+	bool any = false;
+	bool disabled = false;
+	ScanKeyData keys[2];
+	HeapTuple tuple;
+
+	ScanKeyInit(&keys[0], Anum_pg_depend_refclassid, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(RelationRelationId));
+	ScanKeyInit(&keys[1], Anum_pg_depend_refobjid, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(source));
+
+	SysScanDesc scan = systable_beginscan(catalog, DependReferenceIndexId, true, NULL, 2, keys);
+
+	while ((tuple = systable_getnext(scan)) != NULL)
+	{
+		Form_pg_depend user = (Form_pg_depend) GETSTRUCT(tuple);
+
+		if (user->classid != TriggerRelationId)
+			continue;
+		any = true;
+		disabled |= is_disabled(user->objid);
+	}
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return any && !disabled;
+}
+
+static bool
+is_kept_in_step(Oid relid)
+{
+	WideViewOptions options = wide_view_options(relid);
+
+	if (options.source == NULL || options.state == WIDE_VIEW_FILLING)
+		return false;
+	return options.denormalized ? has_working_triggers(wide_view_source(relid))
+								: OidIsValid(wide_refilling_base(relid));
+}
+
+/* The statement may have the view's store open itself, so it is the view that must be idle. */
+static void
+empty_view(Oid relid)
+{
+	Relation view = try_table_open(relid, AccessShareLock);
+
+	if (view == NULL)
+		return;
+	CheckTableNotInUse(view, "TRUNCATE");
+
+	WideStore *store = wide_store_open_unchecked(view, AccessExclusiveLock);
+
+	CheckTableForSerializableConflictIn(store->rel);
+	wide_store_renew(store->rel);
+	pgstat_count_truncate(store->rel);
+	wide_store_close(store);
+	table_close(view, NoLock);
+}
+
+bool
+wide_prepare_truncation(Relation store)
+{
+	if (!OidIsValid(wide_store_table(RelationGetRelid(store))))
+		return true;
+
+	Relation table = table_open(wide_check_store_writable(store), AccessShareLock);
+	List *views = wide_following_views(table);
+	bool kept = is_kept_in_step(RelationGetRelid(table));
+
+	wide_check_clock_for_write();
+
+	/* The jobs of a parallel restore would deadlock over the views of an empty table. */
+	if (views != NIL && holds_records(store))
+		foreach_oid(view, views)
+			empty_view(view);
+	table_close(table, NoLock);
+	return !kept;
+}
