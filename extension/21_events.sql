@@ -4,19 +4,11 @@ CREATE FUNCTION wide._ddl_event() RETURNS event_trigger
     LANGUAGE c AS 'MODULE_PATHNAME', 'wide_ddl_event';
 COMMENT ON FUNCTION wide._ddl_event IS 'internal: keeps wide tables and their stores in step with DDL';
 
--- ALTER INDEX can rename any relation, and ALTER VIEW or ALTER TYPE any column.
-CREATE EVENT TRIGGER wide_ddl_start ON ddl_command_start
-    WHEN TAG IN ('ALTER FOREIGN TABLE', 'ALTER TABLE', 'ALTER INDEX', 'ALTER VIEW',
-                 'ALTER MATERIALIZED VIEW', 'ALTER TYPE')
-    EXECUTE FUNCTION wide._ddl_event();
-COMMENT ON EVENT TRIGGER wide_ddl_start IS 'notes how wide tables are before an ALTER, and protects stores';
+CREATE EVENT TRIGGER wide_ddl_start ON ddl_command_start EXECUTE FUNCTION wide._ddl_event();
+COMMENT ON EVENT TRIGGER wide_ddl_start IS 'notes how wide tables are before an ALTER, protects stores, and frees their names';
 ALTER EVENT TRIGGER wide_ddl_start ENABLE ALWAYS;
 
-CREATE EVENT TRIGGER wide_ddl_end ON ddl_command_end
-    WHEN TAG IN ('ALTER FOREIGN TABLE', 'ALTER TABLE', 'ALTER INDEX', 'ALTER VIEW',
-                 'ALTER MATERIALIZED VIEW', 'ALTER TYPE', 'ALTER DOMAIN',
-                 'CREATE FOREIGN TABLE', 'CREATE TABLE')
-    EXECUTE FUNCTION wide._ddl_event();
+CREATE EVENT TRIGGER wide_ddl_end ON ddl_command_end EXECUTE FUNCTION wide._ddl_event();
 COMMENT ON EVENT TRIGGER wide_ddl_end IS 'keeps stores and stored rows in step with their wide tables';
 ALTER EVENT TRIGGER wide_ddl_end ENABLE ALWAYS;
 

@@ -24,6 +24,7 @@ REVOKE ALL ON t, v FROM PUBLIC;
 GRANT SELECT ON t TO regress_reader;
 GRANT SELECT (k, name), UPDATE (n) ON t TO regress_partial;
 GRANT INSERT, UPDATE, DELETE, TRUNCATE ON t TO regress_writer;
+GRANT SELECT ON t_store, v_store TO PUBLIC;
 SELECT has_table_privilege('regress_stranger', 't_store', 'SELECT'),
        has_table_privilege('regress_stranger', 'v_store', 'INSERT');
 RESET ROLE;
@@ -111,7 +112,7 @@ ROLLBACK;
 
 -- The store's own grants count too, and GRANT ON ALL TABLES gives both.
 BEGIN;
-REVOKE ALL ON t_store FROM PUBLIC;
+REVOKE ALL ON t_store FROM PUBLIC, regress_reader;
 SELECT allowed('SELECT * FROM t_store');
 GRANT SELECT ON ALL TABLES IN SCHEMA vault TO regress_stranger;
 SELECT allowed('SELECT * FROM t_store');

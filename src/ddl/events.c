@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "catalog/namespace.h"
 #include "commands/event_trigger.h"
 #include "executor/spi.h"
 #include "lib/ilist.h"
@@ -14,7 +15,11 @@
 
 #include "src/ddl/alter.h"
 #include "src/ddl/events.h"
+#include "src/ddl/grants.h"
+#include "src/ddl/name_clash.h"
+#include "src/ddl/portability.h"
 #include "src/ddl/statement.h"
+#include "src/ddl/types.h"
 
 /* A statement between its two triggers.  If it fails, it goes with its memory. */
 typedef struct Running
@@ -47,6 +52,9 @@ on_start(Node *node)
 	entry->on_delete = (MemoryContextCallback){.func = forget, .arg = entry};
 	dlist_push_head(&running, &entry->link);
 	MemoryContextRegisterResetCallback(context, &entry->on_delete);
+	wide_vacate_name_for(node);
+	if (IsA(node, GrantStmt))
+		wide_grant_begin((GrantStmt *) node);
 	wide_ddl_begin(&entry->statement);
 	MemoryContextSwitchTo(caller);
 }
@@ -62,6 +70,34 @@ find_running(const Node *node)
 	return NULL;
 }
 
+/* What a CREATE FOREIGN TABLE or an ALTER of any relation names, or InvalidOid. */
+static Oid
+named_relation(const Node *node)
+{
+	if (IsA(node, CreateForeignTableStmt))
+		return RangeVarGetRelid(((const CreateStmt *) node)->relation, NoLock, true);
+	if (IsA(node, AlterTableStmt))
+		return RangeVarGetRelid(((const AlterTableStmt *) node)->relation, NoLock, true);
+	return InvalidOid;
+}
+
+static void
+after_definition(const Node *node)
+{
+	Oid relid = named_relation(node);
+	const AlterTableStmt *alter = IsA(node, AlterTableStmt) ? (const AlterTableStmt *) node : NULL;
+
+	if (OidIsValid(relid) && alter != NULL)
+		wide_check_added_columns(relid, alter);
+	if (!wide_is_wide(relid))
+		return;
+	if (alter == NULL)
+		wide_check_portable(relid, NULL, WARNING);
+	if (alter == NULL || wide_alter_has(alter, AT_ChangeOwner) ||
+		wide_alter_has(alter, AT_DropColumn))
+		wide_follow_grants(relid);
+}
+
 /* Some statements need no start, and DETACH CONCURRENTLY commits on the way. */
 static void
 on_end(Node *node)
@@ -69,6 +105,10 @@ on_end(Node *node)
 	Running *entry = find_running(node);
 
 	wide_ddl_end(entry != NULL ? &entry->statement : &(WideDdl){.node = node});
+	if (IsA(node, GrantStmt))
+		wide_grant_end((GrantStmt *) node);
+	else
+		after_definition(node);
 	if (entry != NULL)
 		MemoryContextDelete(GetMemoryChunkContext(entry));
 }
@@ -129,6 +169,12 @@ upgrade_utility(PlannedStmt *plan, const char *query, bool read_only, ProcessUti
 	{
 		CommandCounterIncrement();
 		wide_link_what_is_named(plan->utilityStmt);
+
+		/* No file has been moved yet, so the old cluster stays as it was. */
+		Oid relid = named_relation(plan->utilityStmt);
+
+		if (wide_is_wide(relid))
+			wide_check_portable(relid, NULL, ERROR);
 	}
 }
 

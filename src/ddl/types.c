@@ -9,6 +9,7 @@
 #include "access/table.h"
 #include "catalog/objectaddress.h"
 #include "catalog/pg_depend.h"
+#include "catalog/pg_inherits.h"
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
@@ -18,6 +19,8 @@
 #include "utils/lsyscache.h"
 
 #include "src/catalog/table.h"
+#include "src/compat.h"
+#include "src/ddl/portability.h"
 #include "src/ddl/revise.h"
 #include "src/ddl/types.h"
 
@@ -79,6 +82,30 @@ wide_refuse_stored_row_type(Oid relid)
 	ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 			errmsg("cannot alter type \"%s\" because column \"%s.%s\" uses it", get_rel_name(relid),
 				   get_rel_name(use->relid), get_attname(use->relid, use->attnum, false)));
+}
+
+static void
+check_added_column(Oid relid, const char *column)
+{
+	AttrNumber attnum = get_attnum(relid, column);
+
+	if (attnum <= 0 || wide_type_is_portable(get_atttype(relid, attnum)))
+		return;
+	foreach_oid(heir, find_all_inheritors(relid, NoLock, NULL))
+	{
+		if (wide_is_wide(heir))
+			wide_check_portable(heir, column, WARNING);
+		foreach_ptr(const Use, use, find_uses(NIL, get_rel_type_id(heir)))
+			wide_check_portable(use->relid, get_attname(use->relid, use->attnum, false), WARNING);
+	}
+}
+
+void
+wide_check_added_columns(Oid relid, const AlterTableStmt *alter)
+{
+	foreach_node(AlterTableCmd, command, alter->cmds)
+		if (command->subtype == AT_AddColumn)
+			check_added_column(relid, castNode(ColumnDef, command->def)->colname);
 }
 
 static bool

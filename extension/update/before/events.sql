@@ -1,0 +1,2 @@
+DROP EVENT TRIGGER wide_ddl_start;
+DROP EVENT TRIGGER wide_ddl_end;
