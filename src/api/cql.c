@@ -8,9 +8,7 @@
 #include "utils/builtins.h"
 #include "utils/uuid.h"
 
-#include "src/cql/parse/parser.h"
-#include "src/cql/schema/schema.h"
-#include "src/cql/types/value.h"
+#include "src/cql/run/script.h"
 
 PG_FUNCTION_INFO_V1(wide_cql);
 Datum
@@ -30,7 +28,7 @@ wide_cql(PG_FUNCTION_ARGS)
 
 	cql_run_script(VARDATA_ANY(script), VARSIZE_ANY_EXHDR(script),
 				   PG_ARGISNULL(1) ? NULL : PG_GETARG_JSONB_P(1),
-				   (ReturnSetInfo *) fcinfo->resultinfo);
+				   cql_json_sink((ReturnSetInfo *) fcinfo->resultinfo));
 	return (Datum) 0;
 }
 

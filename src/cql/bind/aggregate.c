@@ -25,8 +25,10 @@ typedef enum Function
 
 static const char *const names[] = {"count", "min", "max", "sum", "avg"};
 
-typedef struct State
+/* An expression's detail is its state over no rows, less the value and the context. */
+struct CqlAggregate
 {
+	int number;				 /* among its scope's */
 	const CqlExpr *argument; /* NULL for count(*) */
 	int64 count;
 
@@ -39,7 +41,7 @@ typedef struct State
 	const CqlType *type;
 	const CqlValue *value;
 	MemoryContext context;
-} State;
+};
 
 static bool
 is_real(const CqlType *type)
@@ -55,7 +57,7 @@ number(const CqlType *type, int64 integer)
 
 /* The value points to nothing in the state. */
 static void
-keep(State *state, const CqlValue *value)
+keep(CqlAggregate *state, const CqlValue *value)
 {
 	MemoryContext old = MemoryContextSwitchTo(state->context);
 
@@ -67,7 +69,7 @@ keep(State *state, const CqlValue *value)
 /* Cassandra moves the mean by (value - mean) / count, rounded half to even at the scale of that
  * difference. */
 static const CqlValue *
-next_mean(const State *state, const CqlValue *value)
+next_mean(const CqlAggregate *state, const CqlValue *value)
 {
 	const CqlType *type = state->type;
 	const CqlValue *difference = cql_calculate(type, '-', value, state->value);
@@ -87,7 +89,7 @@ next_mean(const State *state, const CqlValue *value)
 }
 
 static void
-add_real(State *state, double real)
+add_real(CqlAggregate *state, double real)
 {
 	double corrected = real - state->correction;
 	double sum = state->sum + corrected;
@@ -97,28 +99,35 @@ add_real(State *state, double real)
 	state->plain_sum += real;
 }
 
-void
-cql_aggregate_reset(const CqlExpr *aggregate)
+CqlAggregate *
+cql_begin_aggregates(const CqlScope *scope)
 {
-	State *state = aggregate->detail;
+	CqlAggregate *states = palloc(sizeof(CqlAggregate) * list_length(scope->aggregates));
 
-	state->count = 0;
-	state->sum = state->correction = state->plain_sum = 0;
-	keep(state, aggregate->code >= SUM ? number(state->type, 0) : NULL);
+	foreach_ptr(CqlExpr, aggregate, scope->aggregates)
+	{
+		CqlAggregate *state = &states[foreach_current_index(aggregate)];
+
+		*state = *(const CqlAggregate *) aggregate->detail;
+		if (aggregate->code != COUNT)
+			state->context =
+				AllocSetContextCreate(CurrentMemoryContext, "CQL aggregate", ALLOCSET_SMALL_SIZES);
+		if (aggregate->code >= SUM)
+			keep(state, number(state->type, 0));
+	}
+	return states;
 }
 
-void
-cql_aggregate_add(const CqlExpr *aggregate, CqlRow row)
+static void
+add_row(const CqlExpr *aggregate, CqlAggregate *state, const CqlInput *input)
 {
-	State *state = aggregate->detail;
-
 	if (state->argument == NULL)
 	{
 		state->count++;
 		return;
 	}
 
-	const CqlValue *value = cql_evaluate(state->argument, row);
+	const CqlValue *value = cql_evaluate(state->argument, input);
 
 	if (value == NULL)
 		return;
@@ -142,10 +151,18 @@ cql_aggregate_add(const CqlExpr *aggregate, CqlRow row)
 								  cql_convert_number(aggregate->type, state->type, value)));
 }
 
-static const CqlValue *
-evaluate_aggregate(const CqlExpr *aggregate, const CqlValue **arguments, CqlRow row)
+void
+cql_add_to_aggregates(const CqlScope *scope, const CqlInput *input)
 {
-	const State *state = aggregate->detail;
+	foreach_ptr(CqlExpr, aggregate, scope->aggregates)
+		add_row(aggregate, &input->aggregates[foreach_current_index(aggregate)], input);
+}
+
+static const CqlValue *
+evaluate_aggregate(const CqlExpr *aggregate, const CqlValue **arguments, const CqlInput *input)
+{
+	const CqlAggregate *state =
+		&input->aggregates[((const CqlAggregate *) aggregate->detail)->number];
 	int64 divisor = aggregate->code == AVERAGE ? Max(state->count, 1) : 1;
 
 	if (aggregate->code == COUNT)
@@ -203,11 +220,10 @@ cql_bind_aggregate(CqlScope *scope, const CqlTerm *term)
 		ereport(ERROR, errcode(ERRCODE_GROUPING_ERROR),
 				errmsg("aggregate %s can only be selected", term->text));
 
-	State *state = palloc0(sizeof(State));
+	CqlAggregate *state = palloc0(sizeof(CqlAggregate));
 
 	state->argument = bind_argument(scope, term, function);
-	state->context =
-		AllocSetContextCreate(CurrentMemoryContext, "CQL aggregate", ALLOCSET_SMALL_SIZES);
+	state->number = list_length(scope->aggregates);
 	state->type = function == COUNT ? cql_scalar_type(CQL_BIGINT) : state->argument->type;
 
 	CqlExpr *aggregate = cql_expr(state->type, evaluate_aggregate, NULL, NULL);

@@ -85,7 +85,7 @@ cql_calculate(const CqlType *type, char op, const CqlValue *a, const CqlValue *b
 }
 
 static const CqlValue *
-evaluate_numbers(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_numbers(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	const CqlType *type = expr->type;
 	const CqlValue *first = cql_convert_number(expr->arguments[0]->type, type, arguments[0]);
@@ -100,7 +100,7 @@ evaluate_numbers(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
 
 /* In UTC, where every day is as long as the next. */
 static const CqlValue *
-evaluate_shift(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_shift(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	const Interval *duration = &arguments[1]->duration;
 	bool is_date = expr->type->kind == CQL_DATE;
@@ -128,7 +128,7 @@ cql_concatenate(const CqlValue *a, const CqlValue *b)
 }
 
 static const CqlValue *
-evaluate_concatenation(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_concatenation(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	return cql_concatenate(arguments[0], arguments[1]);
 }

@@ -113,7 +113,7 @@ to_millis(CqlKind kind, const CqlValue *value)
 }
 
 static const CqlValue *
-evaluate_instant(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_instant(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	int64 millis = to_millis(expr->arguments[0]->type->kind, arguments[0]);
 
@@ -134,13 +134,13 @@ cql_cast_instant(const CqlExpr *expr, CqlKind kind)
 }
 
 static const CqlValue *
-evaluate_number(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_number(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	return cql_convert_number(expr->arguments[0]->type, expr->type, arguments[0]);
 }
 
 static const CqlValue *
-evaluate_text(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_text(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	const CqlType *from = expr->arguments[0]->type;
 	char *text = (char *) text_of(from, arguments[0]);
@@ -152,7 +152,7 @@ evaluate_text(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
 }
 
 static const CqlValue *
-evaluate_same(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_same(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	return arguments[0];
 }

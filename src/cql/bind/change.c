@@ -13,20 +13,18 @@
 #include "src/cql/bind/change.h"
 
 static CqlChange *
-new_change(const CqlColumn *column, CqlChangeKind kind, const CqlValue *subscript,
-		   const CqlValue *value)
+new_change(const CqlColumn *column, CqlChangeKind kind, const CqlExpr *element,
+		   const CqlExpr *value)
 {
 	CqlChange *change = palloc(sizeof(CqlChange));
 
-	*change = (CqlChange){column, kind, subscript, value};
+	*change = (CqlChange){.column = column, .kind = kind, .element = element, .expr = value};
 	return change;
 }
 
 CqlChange *
-cql_assignment(const CqlColumn *column, const CqlValue *value)
+cql_assignment(const CqlColumn *column, const CqlExpr *value)
 {
-	if (value != NULL && cql_is_unfrozen(column->type) && value->nitems == 0)
-		value = NULL;
 	return new_change(column, CQL_ASSIGN, NULL, value);
 }
 
@@ -50,16 +48,14 @@ bind_element(const CqlScope *scope, const CqlColumn *column, const CqlAssignment
 
 	check_has_elements(column, deleting || type->kind != CQL_SET);
 
-	const CqlValue *subscript = cql_term_value(
+	const CqlExpr *element = cql_bind_value(
 		scope, cql_argument(assignment->target, 1),
-		type->kind == CQL_LIST ? cql_scalar_type(CQL_INT) : type->members[0], "a subscript");
+		type->kind == CQL_LIST ? cql_scalar_type(CQL_INT) : type->members[0], "a subscript",
+		psprintf(type->kind == CQL_LIST ? "idx(%s)" : "key(%s)", column->name));
 
-	if (subscript == NULL)
-		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-				errmsg("the subscript of column \"%s\" cannot be null", column->name));
-	return new_change(column, CQL_ASSIGN_ELEMENT, subscript,
-					  cql_term_value(scope, assignment->value, type->members[type->nmembers - 1],
-									 cql_label(column)));
+	return new_change(column, CQL_ASSIGN_ELEMENT, element,
+					  cql_bind_value(scope, assignment->value, type->members[type->nmembers - 1],
+									 cql_label(column), psprintf("value(%s)", column->name)));
 }
 
 static CqlChange *
@@ -74,13 +70,8 @@ bind_increment(const CqlScope *scope, const CqlColumn *column, CqlChangeKind kin
 		check_has_elements(column, kind != CQL_PREPEND || type->kind == CQL_LIST);
 	if (type->kind == CQL_MAP && kind == CQL_SUBTRACT)
 		type = cql_collection_type(CQL_SET, type->members[0]);
-
-	const CqlValue *value = cql_term_value(scope, operand, type, cql_label(column));
-
-	if (value == NULL && cql_is_scalar(type))
-		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-				errmsg("cannot add null to column \"%s\"", column->name));
-	return new_change(column, kind, NULL, value ? value : cql_value(.nitems = 0));
+	return new_change(column, kind, NULL,
+					  cql_bind_value(scope, operand, type, cql_label(column), column->name));
 }
 
 static bool
@@ -125,7 +116,39 @@ cql_bind_change(const CqlScope *scope, const CqlStatement *statement,
 				errmsg("cannot set counter \"%s\"", column->name),
 				errhint("Write %s = %s + 1.", cql_quote_name(column->name),
 						cql_quote_name(column->name)));
-	return cql_assignment(column, cql_term_value(scope, value, column->type, cql_label(column)));
+	return cql_assignment(
+		column, cql_bind_value(scope, value, column->type, cql_label(column), column->name));
+}
+
+CqlChange *
+cql_fill_change(const CqlChange *change, const CqlInput *input)
+{
+	const CqlColumn *column = change->column;
+	const CqlValue *subscript = change->element ? cql_evaluate(change->element, input) : NULL;
+
+	if (change->element != NULL && subscript == NULL)
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("the subscript of column \"%s\" cannot be null", column->name));
+	if (cql_is_unset(change->expr, input))
+		return NULL;
+
+	const CqlValue *value = cql_evaluate(change->expr, input);
+	bool increments = change->kind != CQL_ASSIGN && change->kind != CQL_ASSIGN_ELEMENT;
+
+	if (increments && value == NULL && cql_is_scalar(column->type))
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("cannot add null to column \"%s\"", column->name));
+	if (increments && value == NULL)
+		value = cql_value(.nitems = 0);
+	if (change->kind == CQL_ASSIGN && value != NULL && cql_is_unfrozen(column->type) &&
+		value->nitems == 0)
+		value = NULL;
+
+	CqlChange *filled = new_change(column, change->kind, change->element, change->expr);
+
+	filled->subscript = subscript;
+	filled->value = value;
+	return filled;
 }
 
 static const CqlValue *

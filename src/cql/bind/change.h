@@ -20,15 +20,22 @@ typedef struct CqlChange
 {
 	const CqlColumn *column;
 	CqlChangeKind kind;
+	const CqlExpr *element; /* or NULL */
+	const CqlExpr *expr;
+
+	/* Only in a filled copy. */
 	const CqlValue *subscript;
 	const CqlValue *value;
 } CqlChange;
 
-extern CqlChange *cql_assignment(const CqlColumn *column, const CqlValue *value);
+extern CqlChange *cql_assignment(const CqlColumn *column, const CqlExpr *value);
 extern CqlChange *cql_bind_change(const CqlScope *scope, const CqlStatement *statement,
 								  const CqlAssignment *assignment);
 
-/* The value that a column has after those of the changes that are to it. */
+/* A copy that has its values, or NULL if its value is unset. */
+extern CqlChange *cql_fill_change(const CqlChange *change, const CqlInput *input);
+
+/* The value that a column has after those of the filled changes that are to it. */
 extern const CqlValue *cql_apply_changes(const CqlColumn *column, List *changes,
 										 const CqlValue *before);
 

@@ -33,27 +33,27 @@ cql_expr(const CqlType *type, CqlEvaluator evaluate, const CqlExpr *first, const
 }
 
 const CqlValue *
-cql_evaluate(const CqlExpr *expr, CqlRow row)
+cql_evaluate(const CqlExpr *expr, const CqlInput *input)
 {
 	const CqlValue **arguments = expr->narguments > 0 ? cql_new_items(expr->narguments) : NULL;
 
 	for (int i = 0; i < expr->narguments; i++)
 	{
-		arguments[i] = cql_evaluate(expr->arguments[i], row);
+		arguments[i] = cql_evaluate(expr->arguments[i], input);
 		if (arguments[i] == NULL && expr->strict)
 			return NULL;
 	}
-	return expr->evaluate(expr, arguments, row);
+	return expr->evaluate(expr, arguments, input);
 }
 
 static const CqlValue *
-evaluate_constant(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_constant(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	return expr->detail;
 }
 
-static const CqlExpr *
-constant(const CqlType *type, const CqlValue *value)
+const CqlExpr *
+cql_constant(const CqlType *type, const CqlValue *value)
 {
 	CqlExpr *expr = cql_expr(type, evaluate_constant, NULL, NULL);
 
@@ -61,42 +61,73 @@ constant(const CqlType *type, const CqlValue *value)
 	return expr;
 }
 
-int
-cql_field(CqlScope *scope, const CqlColumn *column, CqlFieldKind kind)
+static const CqlValue *
+evaluate_marker(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
-	ListCell *cell;
+	if (input->values[expr->code] == CQL_UNSET)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("the value for %s cannot be unset", (const char *) expr->detail));
+	return input->values[expr->code];
+}
 
-	foreach(cell, scope->fields)
+int
+cql_marker_of(const CqlExpr *expr)
+{
+	return expr->evaluate == evaluate_marker ? expr->code : -1;
+}
+
+bool
+cql_is_unset(const CqlExpr *expr, const CqlInput *input)
+{
+	return cql_marker_of(expr) >= 0 && input->values[expr->code] == CQL_UNSET;
+}
+
+static const CqlField *
+find_field(CqlScope *scope, const CqlColumn *column, CqlFieldKind kind)
+{
+	foreach_ptr(CqlField, known, scope->fields)
 	{
-		const CqlField *field = lfirst(cell);
-
-		if (field->column == column && field->kind == kind)
-			return foreach_current_index(cell);
+		if (known->column->position == column->position && known->kind == kind)
+			return known;
 	}
 
 	CqlField *field = palloc(sizeof(CqlField));
 
-	*field = (CqlField){column, kind, column->type};
+	*field = (CqlField){column, kind, column->type, column->position};
 	if (kind != CQL_FIELD_VALUE)
+	{
 		field->type = cql_scalar_type(kind == CQL_FIELD_TTL ? CQL_INT : CQL_BIGINT);
+		field->place = scope->table->ncolumns + list_length(scope->fields);
+	}
 	scope->fields = lappend(scope->fields, field);
-	return list_length(scope->fields) - 1;
+	return field;
+}
+
+int
+cql_field(CqlScope *scope, const CqlColumn *column, CqlFieldKind kind)
+{
+	return find_field(scope, column, kind)->place;
+}
+
+CqlRow
+cql_new_row(const CqlScope *scope)
+{
+	return cql_new_items(scope->table->ncolumns + list_length(scope->fields));
 }
 
 static const CqlValue *
-evaluate_field(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_field(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
-	return row[expr->code];
+	return input->row[expr->code];
 }
 
 const CqlExpr *
 cql_field_expr(CqlScope *scope, const CqlColumn *column, CqlFieldKind kind)
 {
-	int place = cql_field(scope, column, kind);
-	const CqlField *field = list_nth(scope->fields, place);
+	const CqlField *field = find_field(scope, column, kind);
 	CqlExpr *expr = cql_expr(field->type, evaluate_field, NULL, NULL);
 
-	expr->code = place;
+	expr->code = field->place;
 	return expr;
 }
 
@@ -193,28 +224,47 @@ literal_fits(CqlTermKind literal, const CqlType *type)
 	}
 }
 
-const JsonbValue *
-cql_marker_json(const CqlScript *script, const CqlTerm *marker)
+static const CqlValue *
+evaluate_timestamp(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
-	const JsonbValue *json = NULL;
+	return cql_parse_scalar(expr->type, expr->detail, "a timestamp");
+}
 
-	if (script->params != NULL && JsonContainerIsArray(script->params))
-		json = getIthJsonbValueFromContainer(script->params, marker->number);
-	else if (script->params != NULL && marker->text != NULL)
-		json = getKeyJsonValueFromContainer(script->params, marker->text,
-											(int) strlen(marker->text), NULL);
+static const CqlExpr *
+bind_literal(const CqlTerm *term, const CqlType *type, const char *receiver)
+{
+	check_fits(literal_fits(term->kind, type), term, type, receiver);
 
-	if (json == NULL)
-		ereport(ERROR, errcode(ERRCODE_UNDEFINED_PARAMETER),
-				marker->text
-					? errmsg("params has no value for marker :%s", marker->text)
-					: errmsg("params has no value for marker number %d", marker->number + 1),
-				errhint("An array fills the ? markers in order, and an object the :name markers."));
-	return json;
+	const CqlValue *value = cql_parse_scalar(type, term->text, receiver);
+
+	if (type->kind != CQL_TIMESTAMP || term->kind != CQL_TERM_STRING)
+		return cql_constant(type, value);
+
+	/* It may be 'now', or in the session's zone, and a plan outlasts both. */
+	CqlExpr *expr = cql_expr(type, evaluate_timestamp, NULL, NULL);
+
+	expr->detail = (void *) term->text;
+	return expr;
+}
+
+static const CqlExpr *
+bind_marker(const CqlScope *scope, const CqlTerm *term, const CqlType *type, const char *receiver)
+{
+	CqlExpr *expr = cql_expr(type, evaluate_marker, NULL, NULL);
+
+	check_typed(type, term);
+
+	/* The statements of a batch each bind its timestamp. */
+	if (scope->markers[term->number].type == NULL)
+		scope->markers[term->number] = (CqlMarker){term->text ? term->text : scope->marker_name,
+												   type, scope->table, receiver, false};
+	expr->code = term->number;
+	expr->detail = (void *) receiver;
+	return expr;
 }
 
 static const CqlValue *
-evaluate_compound(const CqlExpr *expr, const CqlValue **items, CqlRow row)
+evaluate_compound(const CqlExpr *expr, const CqlValue **items, const CqlInput *input)
 {
 	for (int i = 0; i < expr->narguments && expr->type->kind != CQL_TUPLE; i++)
 	{
@@ -271,7 +321,7 @@ bind_compound(CqlScope *scope, const CqlTerm *term, const CqlType *type, const c
 		const CqlType *item_type = cql_item_type(expr->type, i);
 
 		expr->arguments[i] = i < count ? cql_bind(scope, cql_argument(term, i), item_type, receiver)
-									   : constant(item_type, NULL);
+									   : cql_constant(item_type, NULL);
 	}
 	expr->detail = (void *) receiver;
 	return expr;
@@ -283,7 +333,7 @@ bind_column(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const c
 	/* P1Y2M is a name to the scanner. */
 	if (wanted != NULL && wanted->kind == CQL_DURATION && term->text[0] == 'p' &&
 		!cql_find_column(scope->table, term->text, true))
-		return constant(wanted, cql_parse_scalar(wanted, term->text, receiver));
+		return cql_constant(wanted, cql_parse_scalar(wanted, term->text, receiver));
 
 	if (!scope->selecting)
 		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
@@ -293,7 +343,7 @@ bind_column(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const c
 }
 
 static const CqlValue *
-evaluate_element(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_element(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	const CqlType *type = expr->arguments[0]->type;
 	int at = cql_find_key(type, arguments[0], arguments[1]);
@@ -337,11 +387,9 @@ bind_term(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const cha
 	{
 		case CQL_TERM_NULL:
 			check_typed(wanted, term);
-			return constant(wanted, NULL);
+			return cql_constant(wanted, NULL);
 		case CQL_TERM_MARKER:
-			check_typed(wanted, term);
-			return constant(wanted,
-							cql_from_json(wanted, cql_marker_json(scope->script, term), receiver));
+			return bind_marker(scope, term, wanted, receiver);
 		case CQL_TERM_COLUMN:
 			return bind_column(scope, term, wanted, receiver);
 		case CQL_TERM_CALL:
@@ -363,9 +411,7 @@ bind_term(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const cha
 		case CQL_TERM_MAP:
 			return bind_compound(scope, term, wanted, receiver);
 		default:
-			wanted = wanted ? wanted : natural_type(term);
-			check_fits(literal_fits(term->kind, wanted), term, wanted, receiver);
-			return constant(wanted, cql_parse_scalar(wanted, term->text, receiver));
+			return bind_literal(term, wanted ? wanted : natural_type(term), receiver);
 	}
 }
 
@@ -380,11 +426,12 @@ cql_bind(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const char
 	return wanted == NULL || expr->type == wanted ? expr : cql_coerce(expr, wanted, term, receiver);
 }
 
-const CqlValue *
-cql_term_value(const CqlScope *scope, const CqlTerm *term, const CqlType *type,
-			   const char *receiver)
+const CqlExpr *
+cql_bind_value(const CqlScope *scope, const CqlTerm *term, const CqlType *type,
+			   const char *receiver, const char *name)
 {
-	CqlScope without_columns = {.script = scope->script, .table = scope->table};
+	CqlScope without_columns = {
+		.table = scope->table, .markers = scope->markers, .marker_name = name};
 
-	return cql_evaluate(cql_bind(&without_columns, term, type, receiver), NULL);
+	return cql_bind(&without_columns, term, type, receiver);
 }

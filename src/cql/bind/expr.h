@@ -5,7 +5,6 @@
 #ifndef WIDE_CQL_BIND_EXPR_H
 #define WIDE_CQL_BIND_EXPR_H
 
-#include "src/cql/bind/script.h"
 #include "src/cql/bind/table.h"
 #include "src/cql/types/value.h"
 
@@ -16,29 +15,52 @@ typedef enum CqlFieldKind
 	CQL_FIELD_WRITETIME
 } CqlFieldKind;
 
-/* Something to be read from the table.  A row is an array with a value for each. */
+/* Something to be read from the table. */
 typedef struct CqlField
 {
 	const CqlColumn *column;
 	CqlFieldKind kind;
 	const CqlType *type;
+	int place; /* in a row */
 } CqlField;
 
+/* Each column's value is at its position, and the other fields follow. */
 typedef const CqlValue **CqlRow;
+
+/* What a bind marker stands for.  One that nothing reads has no type. */
+typedef struct CqlMarker
+{
+	const char *name; /* its own, or else what Cassandra calls it */
+	const CqlType *type;
+	const CqlTable *table;
+	const char *receiver; /* for messages, such as: column "a" */
+	bool is_row;		  /* it is the text of INSERT JSON */
+} CqlMarker;
 
 /* Where a term stands. */
 typedef struct CqlScope
 {
-	CqlScript *script;
 	const CqlTable *table;
-	bool selecting;	  /* it may name columns and aggregates */
-	List *fields;	  /* that the terms so far need */
-	List *aggregates; /* of CqlExpr */
+	CqlMarker *markers;		 /* of the statement; binding fills them in */
+	const char *marker_name; /* for those that have none */
+	bool selecting;			 /* it may name columns and aggregates */
+	List *fields;			 /* that the terms so far need */
+	List *aggregates;		 /* of CqlExpr */
 } CqlScope;
+
+typedef struct CqlAggregate CqlAggregate;
+
+/* All that differs from one evaluation to the next. */
+typedef struct CqlInput
+{
+	const CqlValue *const *values; /* of the markers */
+	CqlRow row;
+	CqlAggregate *aggregates;
+} CqlInput;
 
 typedef struct CqlExpr CqlExpr;
 typedef const CqlValue *(*CqlEvaluator)(const CqlExpr *expr, const CqlValue **arguments,
-										CqlRow row);
+										const CqlInput *input);
 
 struct CqlExpr
 {
@@ -57,17 +79,21 @@ struct CqlExpr
 extern const CqlExpr *cql_bind(CqlScope *scope, const CqlTerm *term, const CqlType *wanted,
 							   const char *receiver);
 
-extern const CqlValue *cql_evaluate(const CqlExpr *expr, CqlRow row);
+/* The same for a term that may name no column.  name is for its markers. */
+extern const CqlExpr *cql_bind_value(const CqlScope *scope, const CqlTerm *term,
+									 const CqlType *type, const char *receiver, const char *name);
 
-/* Both at once, for a term that names no column. */
-extern const CqlValue *cql_term_value(const CqlScope *scope, const CqlTerm *term,
-									  const CqlType *type, const char *receiver);
+extern const CqlExpr *cql_constant(const CqlType *type, const CqlValue *value);
+
+/* A marker that is unset is an error, so ask first where that has a meaning. */
+extern const CqlValue *cql_evaluate(const CqlExpr *expr, const CqlInput *input);
+extern bool cql_is_unset(const CqlExpr *expr, const CqlInput *input);
+
+/* The number of the marker that an expression is, or -1. */
+extern int cql_marker_of(const CqlExpr *expr);
 
 /* Whether a term takes its type from where it stands, as a literal does. */
 extern bool cql_is_untyped(const CqlTerm *term);
-
-/* What params holds for a marker. */
-extern const JsonbValue *cql_marker_json(const CqlScript *script, const CqlTerm *marker);
 
 /* The term within any parentheses. */
 extern const CqlTerm *cql_unwrap(const CqlTerm *term);
@@ -75,6 +101,9 @@ extern const CqlTerm *cql_unwrap(const CqlTerm *term);
 /* The place in a row of a field, which is added to the scope if it is new. */
 extern int cql_field(CqlScope *scope, const CqlColumn *column, CqlFieldKind kind);
 extern const CqlExpr *cql_field_expr(CqlScope *scope, const CqlColumn *column, CqlFieldKind kind);
+
+/* All null, with room for the scope's fields. */
+extern CqlRow cql_new_row(const CqlScope *scope);
 
 /* A strict node with up to two arguments, which may be NULL. */
 extern CqlExpr *cql_expr(const CqlType *type, CqlEvaluator evaluate, const CqlExpr *first,
@@ -109,8 +138,10 @@ extern const CqlExpr *cql_coerce(const CqlExpr *expr, const CqlType *type, const
 
 /* NULL if the call is not of an aggregate. */
 extern const CqlExpr *cql_bind_aggregate(CqlScope *scope, const CqlTerm *term);
-extern void cql_aggregate_reset(const CqlExpr *aggregate);
-extern void cql_aggregate_add(const CqlExpr *aggregate, CqlRow row);
+
+/* The states of a scope's aggregates over no rows, in the current memory context. */
+extern CqlAggregate *cql_begin_aggregates(const CqlScope *scope);
+extern void cql_add_to_aggregates(const CqlScope *scope, const CqlInput *input);
 
 /* format.c */
 

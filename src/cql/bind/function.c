@@ -53,7 +53,7 @@ uuid_value(Datum uuid)
 }
 
 static const CqlValue *
-evaluate_current(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_current(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	int64 now = cql_floor_divide(GetCurrentTimestamp(), 1000) * 1000;
 
@@ -79,7 +79,7 @@ bind_current(const Call *call)
 }
 
 static const CqlValue *
-evaluate_bound(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_bound(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	return uuid_value(DirectFunctionCall1(expr->code ? wide_max_timeuuid : wide_min_timeuuid,
 										  TimestampTzGetDatum(arguments[0]->integer)));
@@ -111,7 +111,7 @@ bind_instant(const Call *call)
 }
 
 static const CqlValue *
-evaluate_token(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_token(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	const CqlTable *table = expr->detail;
 	Datum *datums = palloc(sizeof(Datum) * table->npartition);
@@ -119,9 +119,9 @@ evaluate_token(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
 	uint64 prefix;
 
 	for (int i = 0; i < table->npartition; i++)
-		datums[i] = cql_to_datum(table->columns[i].type, table->columns[i].sql_type, arguments[i]);
+		datums[i] = cql_column_datum(&table->columns[i], arguments[i]);
 	initStringInfo(&key);
-	wide_key_partition(&key, table->wide->keys, table->npartition, datums);
+	wide_key_partition(&key, table->keys, table->npartition, datums);
 	memcpy(&prefix, key.data, sizeof(prefix));
 	return cql_value(.integer = wide_token_from_key(pg_ntoh64(prefix)));
 }
@@ -147,7 +147,7 @@ bind_token(const Call *call)
 
 /* A collection is one cell, so its elements all have the same. */
 static const CqlValue *
-evaluate_for_each(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_for_each(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	if (arguments[0] == NULL)
 		return NULL;
@@ -188,7 +188,7 @@ bind_cell(const Call *call)
 }
 
 static const CqlValue *
-evaluate_to_json(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_to_json(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	StringInfoData json;
 
@@ -208,7 +208,7 @@ bind_to_json(const Call *call)
 }
 
 static const CqlValue *
-evaluate_from_json(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_from_json(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	return cql_from_json(expr->type, cql_parse_json(arguments[0]->bytes, arguments[0]->length),
 						 expr->detail);
@@ -235,7 +235,7 @@ integer_width(const CqlType *type)
 }
 
 static const CqlValue *
-evaluate_to_blob(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_to_blob(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	const CqlType *type = expr->arguments[0]->type;
 
@@ -250,7 +250,7 @@ evaluate_to_blob(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
 }
 
 static const CqlValue *
-evaluate_from_blob(const CqlExpr *expr, const CqlValue **arguments, CqlRow row)
+evaluate_from_blob(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	const CqlType *type = expr->type;
 	const CqlValue *blob = arguments[0];

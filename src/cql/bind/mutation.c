@@ -8,25 +8,18 @@
 
 #include "src/cql/bind/mutation.h"
 
-/* The values of an INSERT, by the position of their columns. */
-typedef struct Given
-{
-	const CqlValue **values;
-	bool *listed;
-} Given;
-
+/* given has the values of an INSERT by the positions of their columns, or NULL. */
 static void
-give(Given *given, const CqlColumn *column, const CqlValue *value)
+give(const CqlExpr **given, const CqlColumn *column, const CqlExpr *value)
 {
-	if (given->listed[column->position])
+	if (given[column->position] != NULL)
 		ereport(ERROR, errcode(ERRCODE_DUPLICATE_COLUMN),
 				errmsg("column \"%s\" is given more than once", column->name));
-	given->listed[column->position] = true;
-	given->values[column->position] = value;
+	given[column->position] = value;
 }
 
 static void
-take_values(const CqlScope *scope, const CqlWrite *write, Given *given)
+take_values(const CqlScope *scope, const CqlWrite *write, const CqlExpr **given)
 {
 	if (write->columns.count != write->values.count)
 		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
@@ -38,7 +31,8 @@ take_values(const CqlScope *scope, const CqlWrite *write, Given *given)
 		const CqlColumn *column = cql_find_column(scope->table, write->columns.items[i], false);
 
 		give(given, column,
-			 cql_term_value(scope, write->values.items[i], column->type, cql_label(column)));
+			 cql_bind_value(scope, write->values.items[i], column->type, cql_label(column),
+							column->name));
 	}
 }
 
@@ -57,16 +51,11 @@ name_of_key(const JsonbValue *key)
 }
 
 static void
-take_json(const CqlScope *scope, const CqlWrite *write, Given *given)
+take_json(const CqlScope *scope, const CqlWrite *write, const CqlValue *text, const CqlExpr **given)
 {
-	const JsonbValue *json =
-		write->json->kind == CQL_TERM_MARKER
-			? cql_marker_json(scope->script, write->json)
-			: cql_parse_json(write->json->text, (int) strlen(write->json->text));
+	const JsonbValue *json = text ? cql_parse_json(text->bytes, text->length) : NULL;
 
-	if (write->json->kind == CQL_TERM_MARKER && json->type == jbvString)
-		json = cql_parse_json(json->val.string.val, json->val.string.len);
-	if (json->type != jbvBinary || !JsonContainerIsObject(json->val.binary.data))
+	if (json == NULL || json->type != jbvBinary || !JsonContainerIsObject(json->val.binary.data))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("INSERT JSON takes a JSON object"));
 
@@ -79,34 +68,39 @@ take_json(const CqlScope *scope, const CqlWrite *write, Given *given)
 		const CqlColumn *column = cql_find_column(scope->table, name_of_key(&item), false);
 
 		JsonbIteratorNext(&iterator, &item, true);
-		give(given, column, cql_from_json(column->type, &item, cql_label(column)));
+		give(given, column,
+			 cql_constant(column->type, cql_from_json(column->type, &item, cql_label(column))));
 	}
 	for (int i = scope->table->nkeys; i < scope->table->ncolumns && !write->keep_unset; i++)
-		given->listed[i] = true;
+	{
+		if (given[i] == NULL)
+			given[i] = cql_constant(scope->table->columns[i].type, NULL);
+	}
 }
 
+/* json is the text of an INSERT JSON. */
 static void
-bind_insert(CqlMutation *mutation)
+bind_insert(CqlMutation *mutation, const CqlValue *json)
 {
 	const CqlTable *table = mutation->scope.table;
 	const CqlWrite *write = &mutation->statement->write;
-	Given given = {cql_new_items(table->ncolumns), palloc0(sizeof(bool) * table->ncolumns)};
+	const CqlExpr **given = (const CqlExpr **) palloc0(sizeof(CqlExpr *) * table->ncolumns);
 	int nbound = 0;
 
 	if (write->json != NULL)
-		take_json(&mutation->scope, write, &given);
+		take_json(&mutation->scope, write, json, given);
 	else
-		take_values(&mutation->scope, write, &given);
+		take_values(&mutation->scope, write, given);
 
-	while (nbound < table->nkeys && given.listed[nbound])
+	while (nbound < table->nkeys && given[nbound] != NULL)
 		nbound++;
 	for (int i = nbound; i < table->ncolumns; i++)
 	{
-		if (given.listed[i])
+		if (given[i] != NULL)
 			mutation->changes =
-				lappend(mutation->changes, cql_assignment(&table->columns[i], given.values[i]));
+				lappend(mutation->changes, cql_assignment(&table->columns[i], given[i]));
 	}
-	mutation->where = cql_where_key(table, given.values, nbound);
+	mutation->where = cql_where_key(table, given, nbound);
 }
 
 static void
@@ -144,11 +138,6 @@ bind_conditions(CqlMutation *mutation)
 		if (condition->op == CQL_IS_NOT_NULL)
 			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 					errmsg("IS NOT NULL is not supported in IF"), errhint("Write != null."));
-		if ((cql_is_slice(condition->op) || condition->op >= CQL_CONTAINS) &&
-			condition->values[0] == NULL)
-			ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-					errmsg("cannot compare column \"%s\" with null by %s", column->name,
-						   cql_operator_names[condition->op]));
 		mutation->conditions = lappend(mutation->conditions, condition);
 	}
 }
@@ -169,56 +158,40 @@ bind_using(CqlMutation *mutation, const CqlStatement *batch)
 	const CqlWrite *write = &mutation->statement->write;
 	const CqlTerm *timestamp =
 		batch && batch->write.timestamp ? batch->write.timestamp : write->timestamp;
-	WideWriteOptions *options = &mutation->options;
 
 	if (write->timestamp != NULL && timestamp != write->timestamp)
 		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
 				errmsg("USING TIMESTAMP goes on a batch or on its statements, not on both"));
 
 	if (write->ttl != NULL)
-	{
-		const CqlValue *ttl =
-			cql_term_value(&mutation->scope, write->ttl, cql_scalar_type(CQL_INT), "USING TTL");
-
-		options->has_ttl = true;
-		options->ttl = ttl ? cql_checked_ttl(ttl->integer) * USECS_PER_SEC : 0;
-	}
+		mutation->ttl = cql_bind_value(&mutation->scope, write->ttl, cql_scalar_type(CQL_INT),
+									   "USING TTL", "[ttl]");
 	if (timestamp != NULL)
-	{
-		const CqlValue *time = cql_term_value(&mutation->scope, timestamp,
-											  cql_scalar_type(CQL_BIGINT), "USING TIMESTAMP");
+		mutation->timestamp =
+			cql_bind_value(&mutation->scope, timestamp, cql_scalar_type(CQL_BIGINT),
+						   "USING TIMESTAMP", "[timestamp]");
+}
 
-		options->has_time = true;
-		if (time == NULL || pg_sub_s64_overflow(time->integer, CQL_EPOCH_USECS, &options->time) ||
-			options->time == PG_INT64_MIN)
-			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("USING TIMESTAMP is null or out of range"));
+const CqlColumn *
+cql_incremented_counter(const CqlMutation *mutation)
+{
+	foreach_ptr(CqlChange, change, mutation->changes)
+	{
+		if (change->column->type->kind == CQL_COUNTER && change->kind != CQL_ASSIGN)
+			return change->column;
 	}
+	return NULL;
 }
 
 static void
 check_increments(const CqlMutation *mutation)
 {
-	ListCell *cell;
+	const CqlColumn *counter = cql_incremented_counter(mutation);
 
-	foreach(cell, mutation->changes)
-	{
-		const CqlChange *change = lfirst(cell);
-		const CqlColumn *column = change->column;
-
-		if (column->type->kind == CQL_COUNTER && change->kind != CQL_ASSIGN &&
-			(mutation->options.has_ttl || mutation->options.has_time ||
-			 cql_is_conditional(mutation)))
-			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-					errmsg("an increment of counter \"%s\" takes no TTL, TIMESTAMP or IF",
-						   column->name));
-		if (change->kind != CQL_ASSIGN && !cql_is_scalar(column->type) &&
-			mutation->options.ttl != 0)
-			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-					errmsg("a TTL on single elements of collection \"%s\" is not supported",
-						   column->name),
-					errhint("Assign the whole collection, or keep its elements as rows."));
-	}
+	if (counter != NULL && (mutation->ttl || mutation->timestamp || cql_is_conditional(mutation)))
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg("an increment of counter \"%s\" takes no TTL, TIMESTAMP or IF", counter->name));
 }
 
 /* Whether the statement writes and tests static columns, and no others. */
@@ -255,8 +228,7 @@ check_key(CqlMutation *mutation)
 		ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
 				errmsg("%s of static columns alone cannot restrict clustering columns", verb));
 
-	bool any_range =
-		kind == CQL_DELETE && mutation->changes == NIL && !cql_is_conditional(mutation);
+	bool any_range = mutation->deletes_rows && !cql_is_conditional(mutation);
 	int needed = any_range || mutation->options.statics_only ? table->npartition : table->nkeys;
 
 	for (int i = where->nbound; i < needed; i++)
@@ -283,31 +255,126 @@ check_key(CqlMutation *mutation)
 }
 
 CqlMutation *
-cql_bind_mutation(CqlScript *script, const CqlTable *table, const CqlStatement *statement,
+cql_bind_mutation(const CqlTable *table, CqlMarker *markers, const CqlStatement *statement,
 				  const CqlStatement *batch)
 {
 	CqlMutation *mutation = palloc(sizeof(CqlMutation));
+	const CqlTerm *json = statement->write.json;
 
-	*mutation = (CqlMutation){.statement = statement, .scope = {.script = script, .table = table}};
+	*mutation =
+		(CqlMutation){.statement = statement, .scope = {.table = table, .markers = markers}};
 	if (table->is_view)
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				errmsg("cannot write to view \"%s\"", table->name),
 				errhint("Write to its base table."));
 
-	if (statement->kind == CQL_INSERT)
-		bind_insert(mutation);
+	if (json != NULL)
+	{
+		mutation->json = cql_bind_value(&mutation->scope, json, cql_scalar_type(CQL_TEXT),
+										"INSERT JSON", "[json]");
+		if (json->kind == CQL_TERM_MARKER)
+			markers[json->number].is_row = true;
+	}
+	else if (statement->kind == CQL_INSERT)
+		bind_insert(mutation, NULL);
 	else
 	{
 		bind_changes(mutation);
 		bind_conditions(mutation);
 		mutation->where = cql_bind_where(&mutation->scope, statement->where);
+		mutation->deletes_rows = mutation->changes == NIL;
 		mutation->options.no_marker = true;
 	}
 	bind_using(mutation, batch);
 	check_increments(mutation);
-	check_key(mutation);
-	if (cql_is_conditional(mutation) && mutation->options.has_time)
+	if (json == NULL)
+		check_key(mutation);
+	if (cql_is_conditional(mutation) && mutation->timestamp != NULL)
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("a conditional write cannot have USING TIMESTAMP"));
 	return mutation;
+}
+
+void
+cql_set_write_time(WideWriteOptions *options, const int64 *timestamp)
+{
+	options->has_time = true;
+	if (timestamp == NULL || pg_sub_s64_overflow(*timestamp, CQL_EPOCH_USECS, &options->time) ||
+		options->time == PG_INT64_MIN)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("USING TIMESTAMP is null or out of range"));
+}
+
+static void
+fill_using(CqlMutation *mutation, const CqlInput *input)
+{
+	if (mutation->ttl != NULL && !cql_is_unset(mutation->ttl, input))
+	{
+		const CqlValue *ttl = cql_evaluate(mutation->ttl, input);
+
+		mutation->options.has_ttl = true;
+		mutation->options.ttl = ttl ? cql_checked_ttl(ttl->integer) * USECS_PER_SEC : 0;
+	}
+	if (mutation->timestamp != NULL && !cql_is_unset(mutation->timestamp, input))
+	{
+		const CqlValue *time = cql_evaluate(mutation->timestamp, input);
+
+		cql_set_write_time(&mutation->options, time ? &time->integer : NULL);
+	}
+}
+
+static List *
+fill_changes(const CqlMutation *mutation, const CqlInput *input)
+{
+	List *changes = NIL;
+
+	foreach_ptr(CqlChange, change, mutation->changes)
+	{
+		CqlChange *filled = cql_fill_change(change, input);
+
+		if (change->kind != CQL_ASSIGN && !cql_is_scalar(change->column->type) &&
+			mutation->options.ttl != 0)
+			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+					errmsg("a TTL on single elements of collection \"%s\" is not supported",
+						   change->column->name),
+					errhint("Assign the whole collection, or keep its elements as rows."));
+		if (filled != NULL)
+			changes = lappend(changes, filled);
+	}
+	return changes;
+}
+
+static List *
+fill_conditions(const CqlMutation *mutation, const CqlInput *input)
+{
+	List *conditions = NIL;
+
+	foreach_ptr(CqlPredicate, condition, mutation->conditions)
+	{
+		CqlPredicate *filled = cql_fill_predicate(condition, input);
+
+		if ((cql_is_slice(filled->op) || filled->op >= CQL_CONTAINS) && filled->values[0] == NULL)
+			ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+					errmsg("cannot compare column \"%s\" with null by %s", filled->column->name,
+						   cql_operator_names[filled->op]));
+		conditions = lappend(conditions, filled);
+	}
+	return conditions;
+}
+
+CqlMutation *
+cql_fill_mutation(const CqlMutation *mutation, const CqlInput *input)
+{
+	CqlMutation *filled = memcpy(palloc(sizeof(CqlMutation)), mutation, sizeof(CqlMutation));
+
+	if (mutation->json != NULL)
+	{
+		bind_insert(filled, cql_evaluate(mutation->json, input));
+		check_key(filled);
+	}
+	fill_using(filled, input);
+	filled->changes = fill_changes(filled, input);
+	filled->conditions = fill_conditions(filled, input);
+	filled->where = cql_fill_where(filled->where, input);
+	return filled;
 }

@@ -16,17 +16,28 @@ typedef struct CqlMutation
 {
 	const CqlStatement *statement;
 	CqlScope scope;
-	CqlWhere *where;  /* keyed, and with no filters */
-	List *changes;	  /* none for a DELETE of rows */
-	List *conditions; /* of CqlPredicate */
-	WideWriteOptions options;
+	const CqlExpr *json; /* of INSERT JSON, which has no where and no changes until filled */
+	CqlWhere *where;	 /* keyed, and with no filters */
+	bool deletes_rows;
+	List *changes;
+	List *conditions;	/* of CqlPredicate */
+	const CqlExpr *ttl; /* or NULL */
+	const CqlExpr *timestamp;
+	WideWriteOptions options; /* only a filled copy has a TTL and a time here */
 } CqlMutation;
 
-/* mutation.c */
-
 /* batch is the one that the statement is in, or NULL. */
-extern CqlMutation *cql_bind_mutation(CqlScript *script, const CqlTable *table,
+extern CqlMutation *cql_bind_mutation(const CqlTable *table, CqlMarker *markers,
 									  const CqlStatement *statement, const CqlStatement *batch);
+
+/* A copy that has its values, and lacks the changes whose values are unset. */
+extern CqlMutation *cql_fill_mutation(const CqlMutation *mutation, const CqlInput *input);
+
+/* The first, or NULL. */
+extern const CqlColumn *cql_incremented_counter(const CqlMutation *mutation);
+
+/* Dates a write, in microseconds since 1970.  NULL is an error. */
+extern void cql_set_write_time(WideWriteOptions *options, const int64 *timestamp);
 
 extern int64 cql_checked_ttl(int64 seconds);
 
@@ -36,18 +47,5 @@ cql_is_conditional(const CqlMutation *mutation)
 	return mutation->conditions != NIL || mutation->statement->if_exists ||
 		   mutation->statement->if_not_exists;
 }
-
-/* lock.c: the key has a value for each of nbound columns, the partition key's or all. */
-
-/* Locks a row or a partition's statics, existing or not, until the transaction ends. */
-extern void cql_lock_key(const CqlMutation *mutation, const CqlValue **key, int nbound);
-
-/* Leaves a tombstone under a key that has no row, to hide writes that are dated before it. */
-extern void cql_bury_key(const CqlMutation *mutation, const CqlValue **key, int nbound);
-
-/* condition.c */
-
-/* Locks what the conditions are about and tests them.  Emits the outcome, and returns it. */
-extern bool cql_test_conditions(List *mutations, bool in_batch);
 
 #endif /* WIDE_CQL_BIND_MUTATION_H */

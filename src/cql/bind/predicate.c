@@ -57,13 +57,10 @@ bind_element(const CqlScope *scope, const CqlTerm *element, CqlPredicate *predic
 			errmsg("column \"%s\" is not a list or a map, and takes no subscript", column->name));
 	predicate->column = column;
 	predicate->type = type->members[type->nmembers - 1];
-	predicate->subscript = cql_term_value(
+	predicate->element = cql_bind_value(
 		scope, cql_argument(element, 1),
-		type->kind == CQL_MAP ? type->members[0] : cql_scalar_type(CQL_INT), "a subscript");
-	if (predicate->subscript == NULL ||
-		(type->kind == CQL_LIST && predicate->subscript->integer < 0))
-		ereport(ERROR, errcode(ERRCODE_ARRAY_SUBSCRIPT_ERROR),
-				errmsg("the subscript of column \"%s\" cannot be null or negative", column->name));
+		type->kind == CQL_MAP ? type->members[0] : cql_scalar_type(CQL_INT), "a subscript",
+		psprintf(type->kind == CQL_MAP ? "key(%s)" : "idx(%s)", column->name));
 }
 
 static void
@@ -74,7 +71,7 @@ check_operator(CqlPredicate *predicate)
 
 	if (predicate->op == CQL_CONTAINS || predicate->op == CQL_CONTAINS_KEY)
 	{
-		applies = predicate->subscript == NULL &&
+		applies = predicate->element == NULL &&
 				  (predicate->op == CQL_CONTAINS ? cql_is_collection(type) : type->kind == CQL_MAP);
 		if (applies)
 			predicate->type = type->members[predicate->op == CQL_CONTAINS ? type->nmembers - 1 : 0];
@@ -86,29 +83,45 @@ check_operator(CqlPredicate *predicate)
 					   cql_format_type(predicate->column->type)));
 }
 
+/* The markers of (a, b) > (?, ?) are named for their own columns. */
+static void
+name_markers(const CqlScope *scope, const CqlTerm *tuple, const CqlPredicate *predicate)
+{
+	for (int j = 0; tuple->kind == CQL_TERM_TUPLE && j < tuple->arguments.count; j++)
+	{
+		const CqlTerm *item = cql_argument(tuple, j);
+
+		if (item->kind == CQL_TERM_MARKER && item->text == NULL)
+			scope->markers[item->number].name = predicate->column[j].name;
+	}
+}
+
 static void
 bind_values(const CqlScope *scope, const CqlTerm *term, CqlPredicate *predicate)
 {
 	const char *label = cql_label(predicate->column);
+	const char *name = predicate->column->name;
 
 	if (predicate->op == CQL_IN && term->kind == CQL_TERM_MARKER)
 	{
-		const CqlValue *list =
-			cql_term_value(scope, term, cql_collection_type(CQL_LIST, predicate->type), label);
-
-		if (list == NULL)
-			ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-					errmsg("the list of IN for %s cannot be null", label));
-		predicate->values = list->items;
-		predicate->nvalues = list->nitems;
+		predicate->list =
+			cql_bind_value(scope, term, cql_collection_type(CQL_LIST, predicate->type), label,
+						   psprintf("in(%s)", name));
 		return;
 	}
+	if (predicate->element != NULL || predicate->op >= CQL_CONTAINS)
+		name = psprintf(predicate->op == CQL_CONTAINS_KEY ? "key(%s)" : "value(%s)", name);
 
 	predicate->nvalues = predicate->op == CQL_IN ? term->arguments.count : 1;
-	predicate->values = cql_new_items(predicate->nvalues);
+	predicate->exprs = (const CqlExpr **) palloc(sizeof(CqlExpr *) * predicate->nvalues);
 	for (int i = 0; i < predicate->nvalues; i++)
-		predicate->values[i] = cql_term_value(
-			scope, predicate->op == CQL_IN ? cql_argument(term, i) : term, predicate->type, label);
+	{
+		const CqlTerm *value = predicate->op == CQL_IN ? cql_argument(term, i) : term;
+
+		predicate->exprs[i] = cql_bind_value(scope, value, predicate->type, label, name);
+		if (predicate->is_tuple)
+			name_markers(scope, value, predicate);
+	}
 }
 
 CqlPredicate *
@@ -129,20 +142,13 @@ cql_bind_predicate(const CqlScope *scope, const CqlRelation *relation)
 	check_operator(predicate);
 	if (relation->right != NULL)
 		bind_values(scope, relation->right, predicate);
-
-	/* An unfrozen collection that is empty is null. */
-	for (int i = 0; i < predicate->nvalues && cql_is_unfrozen(predicate->type); i++)
-	{
-		if (predicate->values[i] != NULL && predicate->values[i]->nitems == 0)
-			predicate->values[i] = NULL;
-	}
 	if (predicate->op == CQL_IN && predicate->nvalues == 1)
 		predicate->op = CQL_EQ;
 	return predicate;
 }
 
 CqlPredicate *
-cql_equality(const CqlColumn *column, const CqlValue *value)
+cql_equality(const CqlColumn *column, const CqlExpr *value)
 {
 	CqlPredicate *predicate = palloc(sizeof(CqlPredicate));
 
@@ -151,33 +157,60 @@ cql_equality(const CqlColumn *column, const CqlValue *value)
 								.op = CQL_EQ,
 								.type = column->type,
 								.nvalues = 1,
-								.values = cql_new_items(1)};
-	predicate->values[0] = value;
+								.exprs = (const CqlExpr **) palloc(sizeof(CqlExpr *))};
+	predicate->exprs[0] = value;
 	return predicate;
 }
 
-void
-cql_predicate_needs(CqlPredicate *predicate, CqlScope *scope)
+CqlPredicate *
+cql_fill_predicate(const CqlPredicate *predicate, const CqlInput *input)
 {
-	predicate->fields = palloc(sizeof(int) * predicate->ncolumns);
+	CqlPredicate *filled = memcpy(palloc(sizeof(CqlPredicate)), predicate, sizeof(CqlPredicate));
+	const CqlColumn *column = predicate->column;
+
+	if (predicate->element != NULL)
+	{
+		filled->subscript = cql_evaluate(predicate->element, input);
+		if (filled->subscript == NULL ||
+			(column->type->kind == CQL_LIST && filled->subscript->integer < 0))
+			ereport(
+				ERROR, errcode(ERRCODE_ARRAY_SUBSCRIPT_ERROR),
+				errmsg("the subscript of column \"%s\" cannot be null or negative", column->name));
+	}
+
+	const CqlValue *list = predicate->list ? cql_evaluate(predicate->list, input) : NULL;
+
+	if (predicate->list != NULL && list == NULL)
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("the list of IN for %s cannot be null", cql_label(column)));
+	filled->nvalues = list ? list->nitems : predicate->nvalues;
+	filled->values = cql_new_items(filled->nvalues);
+	for (int i = 0; i < filled->nvalues; i++)
+	{
+		const CqlValue *value = list ? list->items[i] : cql_evaluate(predicate->exprs[i], input);
+
+		/* An unfrozen collection that is empty is null. */
+		if (value != NULL && !(cql_is_unfrozen(predicate->type) && value->nitems == 0))
+			filled->values[i] = value;
+	}
+	return filled;
+}
+
+void
+cql_predicate_needs(const CqlPredicate *predicate, CqlScope *scope)
+{
 	for (int i = 0; i < predicate->ncolumns; i++)
-		predicate->fields[i] = cql_field(scope, predicate->column + i, CQL_FIELD_VALUE);
+		cql_field(scope, predicate->column + i, CQL_FIELD_VALUE);
 }
 
 /* What the left side comes to in a row.  A tuple with a null in it is null. */
 static const CqlValue *
 left_side(const CqlPredicate *predicate, CqlRow row)
 {
-	const CqlValue *value = row[predicate->fields[0]];
+	const CqlValue *value = row[predicate->column->position];
 
 	if (value != NULL && predicate->is_tuple)
-	{
-		const CqlValue **items = cql_new_items(predicate->ncolumns);
-
-		for (int i = 0; i < predicate->ncolumns; i++)
-			items[i] = row[predicate->fields[i]];
-		return cql_value(.items = items, .nitems = predicate->ncolumns);
-	}
+		return cql_value(.items = row + predicate->column->position, .nitems = predicate->ncolumns);
 	if (value == NULL || predicate->subscript == NULL)
 		return value;
 	if (predicate->column->type->kind == CQL_LIST)

@@ -1,6 +1,6 @@
 /*
  * predicate.h
- *	  One condition of a WHERE or an IF, with its values known.
+ *	  One condition of a WHERE or an IF.
  */
 #ifndef WIDE_CQL_BIND_PREDICATE_H
 #define WIDE_CQL_BIND_PREDICATE_H
@@ -11,22 +11,29 @@ typedef struct CqlPredicate
 {
 	const CqlColumn *column; /* the first; the others follow it in the table */
 	int ncolumns;
-	bool is_tuple;			   /* (a, b) > (1, 2): each value is a tuple */
-	const CqlValue *subscript; /* of m[k] = v, or NULL */
+	bool is_tuple;			/* (a, b) > (1, 2): each value is a tuple */
+	const CqlExpr *element; /* the k of m[k] = v, or NULL */
 	CqlOperator op;
 	const CqlType *type; /* of the values */
 	int nvalues;		 /* one, but for IN and IS NOT NULL */
+	const CqlExpr **exprs;
+	const CqlExpr *list; /* in their place, for IN ? */
+
+	/* Only in a filled copy. */
+	const CqlValue *subscript;
 	const CqlValue **values;
-	int *fields; /* where the columns are in a row */
 } CqlPredicate;
 
 /* Refuses what can be no condition on those columns.  What a clause forbids is left to it. */
 extern CqlPredicate *cql_bind_predicate(const CqlScope *scope, const CqlRelation *relation);
 
-extern CqlPredicate *cql_equality(const CqlColumn *column, const CqlValue *value);
+extern CqlPredicate *cql_equality(const CqlColumn *column, const CqlExpr *value);
+
+/* A copy that has its values. */
+extern CqlPredicate *cql_fill_predicate(const CqlPredicate *predicate, const CqlInput *input);
 
 /* Adds the predicate's columns to what the scope reads, so that it can be tested on a row. */
-extern void cql_predicate_needs(CqlPredicate *predicate, CqlScope *scope);
+extern void cql_predicate_needs(const CqlPredicate *predicate, CqlScope *scope);
 extern bool cql_predicate_holds(const CqlPredicate *predicate, CqlRow row);
 
 /* The part of the ith value that is for the jth column. */

@@ -7,12 +7,10 @@
 #include "src/cql/bind/query.h"
 
 static void
-add_output(CqlQuery *query, StringInfo scratch, const char *name, const CqlExpr *expr)
+add_output(CqlQuery *query, const char *name, const CqlExpr *expr)
 {
-	resetStringInfo(scratch);
-	appendStringInfoString(scratch, query->noutputs == 0 ? "{" : ", ");
-	cql_print_key(scratch, name);
-	query->outputs[query->noutputs++] = (CqlOutput){expr, pstrdup(scratch->data), scratch->len};
+	query->columns[query->noutputs] = (CqlResultColumn){name, expr->type};
+	query->outputs[query->noutputs++] = expr;
 }
 
 /* A cast of a column to its own type leaves no trace in the name. */
@@ -34,15 +32,16 @@ bind_outputs(CqlQuery *query, CqlList selectors)
 {
 	CqlScope *scope = &query->scope;
 	const CqlTable *table = scope->table;
-	StringInfo scratch = makeStringInfo();
+	int count = selectors.count > 0 ? selectors.count : table->ncolumns;
 
 	if (selectors.count > MaxTupleAttributeNumber)
 		ereport(ERROR, errcode(ERRCODE_TOO_MANY_COLUMNS),
 				errmsg("a SELECT can have at most %d selectors", MaxTupleAttributeNumber));
 
-	query->outputs = palloc(sizeof(CqlOutput) * Max(selectors.count, table->ncolumns));
+	query->outputs = (const CqlExpr **) palloc(sizeof(CqlExpr *) * count);
+	query->columns = palloc(sizeof(CqlResultColumn) * count);
 	for (int i = 0; selectors.count == 0 && i < table->ncolumns; i++)
-		add_output(query, scratch, table->columns[i].name,
+		add_output(query, table->columns[i].name,
 				   cql_field_expr(scope, &table->columns[i], CQL_FIELD_VALUE));
 
 	cql_foreach(CqlSelector, selector, selectors)
@@ -54,7 +53,7 @@ bind_outputs(CqlQuery *query, CqlList selectors)
 
 		const CqlExpr *expr = cql_bind(scope, selector->term, NULL, "a selector");
 
-		add_output(query, scratch, output_name(scope, selector, expr), expr);
+		add_output(query, output_name(scope, selector, expr), expr);
 	}
 }
 
@@ -105,7 +104,8 @@ check_distinct(CqlQuery *query)
 	{
 		int nselected = list_length(query->scope.fields);
 
-		if (cql_field(&query->scope, &table->columns[i], CQL_FIELD_VALUE) == nselected)
+		cql_field(&query->scope, &table->columns[i], CQL_FIELD_VALUE);
+		if (list_length(query->scope.fields) > nselected)
 			ereport(
 				ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
 				errmsg(
@@ -165,7 +165,6 @@ bind_order(CqlQuery *query, CqlList orderings)
 	const CqlTable *table = query->scope.table;
 	const CqlWhere *where = query->where;
 	int next = table->npartition;
-	List *columns = NIL;
 
 	cql_foreach(CqlOrdering, ordering, orderings)
 	{
@@ -181,43 +180,50 @@ bind_order(CqlQuery *query, CqlList orderings)
 						   column->name),
 					errhint("Create a materialized view that is clustered by it."));
 		step_to(query, "ORDER BY", column, &next);
-		if (columns != NIL && reverse != query->reverse)
+		if (ordering != orderings.items[0] && reverse != query->reverse)
 			ereport(
 				ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("ORDER BY must follow the clustering order of \"%s\", or reverse all of it",
 					   table->name));
 		query->reverse = reverse;
-		columns = lappend(columns, (void *) column);
 	}
-	if (cql_has_in(where, CQL_PARTITION_KEY))
-		query->merge_by = columns;
-	if (query->distinct && query->merge_by != NIL)
+	if (orderings.count > 0 && cql_has_in(where, CQL_PARTITION_KEY))
+		query->merge_end = next;
+	if (query->distinct && query->merge_end > 0)
 		ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
 				errmsg("SELECT DISTINCT cannot order several partitions by clustering columns"));
 }
 
-static int64
-bind_limit(const CqlQuery *query, const CqlTerm *term, const char *clause)
+static const CqlExpr *
+bind_limit(const CqlQuery *query, const CqlTerm *term, const char *clause, const char *name)
 {
-	if (term == NULL)
-		return PG_INT64_MAX;
-
-	const CqlValue *limit = cql_term_value(&query->scope, term, cql_scalar_type(CQL_INT), clause);
-
-	if (limit == NULL || limit->integer <= 0)
-		ereport(ERROR, errcode(ERRCODE_INVALID_ROW_COUNT_IN_LIMIT_CLAUSE),
-				errmsg("%s must be positive", clause));
-	return limit->integer;
+	return term ? cql_bind_value(&query->scope, term, cql_scalar_type(CQL_INT), clause, name)
+				: NULL;
 }
 
-CqlQuery *
-cql_bind_query(CqlScript *script, const CqlStatement *statement)
+/* Comes last, since the rules above go by what is selected. */
+static void
+add_unselected_fields(CqlQuery *query)
+{
+	for (int i = 0; i < Max(query->ngrouped, query->merge_end); i++)
+		cql_field(&query->scope, &query->scope.table->columns[i], CQL_FIELD_VALUE);
+	foreach_ptr(CqlPredicate, filter, query->where->filters)
+		cql_predicate_needs(filter, &query->scope);
+	for (int side = 0; side < 2; side++)
+	{
+		if (query->where->slice[side] != NULL)
+			cql_predicate_needs(query->where->slice[side], &query->scope);
+	}
+}
+
+const CqlQuery *
+cql_bind_query(const CqlTable *table, CqlMarker *markers, const CqlStatement *statement)
 {
 	const CqlSelect *select = &statement->select;
 	CqlQuery *query = palloc0(sizeof(CqlQuery));
 
-	query->scope =
-		(CqlScope){script, cql_table(cql_find_relation(statement->name, false)), true, NIL, NIL};
+	query->scope = (CqlScope){
+		.table = table, .markers = markers, .marker_name = "[selection]", .selecting = true};
 	query->distinct = select->distinct;
 	bind_outputs(query, select->selectors);
 	query->where = cql_bind_where(&query->scope, statement->where);
@@ -229,12 +235,14 @@ cql_bind_query(CqlScript *script, const CqlStatement *statement)
 	bind_groups(query, select->group_by);
 	bind_order(query, select->order_by);
 
-	query->limit = bind_limit(query, select->limit, "LIMIT");
-	query->partition_limit = bind_limit(query, select->partition_limit, "PER PARTITION LIMIT");
+	query->limit = bind_limit(query, select->limit, "LIMIT", "[limit]");
+	query->partition_limit =
+		bind_limit(query, select->partition_limit, "PER PARTITION LIMIT", "[per_partition_limit]");
 	if (select->partition_limit && (query->distinct || (query->grouping && query->ngrouped == 0)))
 		ereport(
 			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 			errmsg(
 				"PER PARTITION LIMIT cannot go with DISTINCT, or with aggregates and no GROUP BY"));
+	add_unselected_fields(query);
 	return query;
 }

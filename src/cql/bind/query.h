@@ -6,20 +6,15 @@
 #define WIDE_CQL_BIND_QUERY_H
 
 #include "src/cql/bind/where.h"
-
-typedef struct CqlOutput
-{
-	const CqlExpr *expr;
-	const char *key; /* as JSON, with what comes before and after it */
-	int key_length;
-} CqlOutput;
+#include "src/cql/types/sink.h"
 
 typedef struct CqlQuery
 {
 	CqlScope scope;
 	CqlWhere *where;
 	int noutputs;
-	CqlOutput *outputs;
+	const CqlExpr **outputs;
+	CqlResultColumn *columns;
 	bool reverse;
 	bool distinct;
 
@@ -27,13 +22,14 @@ typedef struct CqlQuery
 	bool grouping;
 	int ngrouped;
 
-	int64 partition_limit; /* PG_INT64_MAX for none */
-	int64 limit;
+	const CqlExpr *partition_limit; /* or NULL */
+	const CqlExpr *limit;
 
-	/* The clustering columns by which the rows of several partitions are merged. */
-	List *merge_by;
+	/* The rows of several partitions are merged by the clustering columns before this; or 0. */
+	int merge_end;
 } CqlQuery;
 
-extern CqlQuery *cql_bind_query(CqlScript *script, const CqlStatement *statement);
+extern const CqlQuery *cql_bind_query(const CqlTable *table, CqlMarker *markers,
+									  const CqlStatement *statement);
 
 #endif /* WIDE_CQL_BIND_QUERY_H */

@@ -2,9 +2,8 @@
  * table.c
  *	  A wide table as CQL sees it.
  *
- * The description is made anew for each statement, from caches that PostgreSQL
- * keeps right.  What the catalogs cannot tell is in two options of a column:
- * cql_type, such as "set<text>", and cql_index, such as "by_tag:values".
+ * What the catalogs cannot tell is in two options of a column: cql_type, such as
+ * "set<text>", and cql_index, such as "by_tag:values".
  */
 #include "postgres.h"
 
@@ -13,13 +12,13 @@
 #include "catalog/namespace.h"
 #include "catalog/pg_collation.h"
 #include "catalog/pg_type.h"
-#include "commands/defrem.h"
 #include "foreign/foreign.h"
 #include "nodes/makefuncs.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
+#include "src/catalog/options.h"
 #include "src/cql/bind/table.h"
 #include "src/view/keyed/definition.h"
 
@@ -41,19 +40,6 @@ cql_find_relation(CqlName name, bool missing_ok)
 								   (char *) cql_checked_name(name.name), -1);
 
 	return RangeVarGetRelid(range, AccessShareLock, missing_ok);
-}
-
-static const char *
-find_option(List *options, const char *name)
-{
-	ListCell *cell;
-
-	foreach(cell, options)
-	{
-		if (strcmp(lfirst_node(DefElem, cell)->defname, name) == 0)
-			return defGetString(lfirst_node(DefElem, cell));
-	}
-	return NULL;
 }
 
 List *
@@ -89,17 +75,16 @@ inherited_type_option(Oid relid, AttrNumber attnum)
 
 	if (view == NULL || !IsA(view->exprs[attnum - 1], Var))
 		return NULL;
-	return find_option(
+	return wide_option(
 		GetForeignColumnOptions(view->base_relid, castNode(Var, view->exprs[attnum - 1])->varattno),
 		"cql_type");
 }
 
 static CqlColumn
-describe_column(const CqlTable *table, Form_pg_attribute attribute)
+describe_column(const CqlTable *table, const WideColumn *wide, Form_pg_attribute attribute)
 {
-	const WideColumn *wide = &table->wide->columns[attribute->attnum - 1];
 	List *options = GetForeignColumnOptions(table->relid, attribute->attnum);
-	const char *type_option = find_option(options, "cql_type");
+	const char *type_option = wide_option(options, "cql_type");
 	CqlColumn column = {
 		.name = pstrdup(NameStr(attribute->attname)),
 		.attnum = attribute->attnum,
@@ -108,7 +93,7 @@ describe_column(const CqlTable *table, Form_pg_attribute attribute)
 		.sql_type = getBaseType(attribute->atttypid),
 		.collated =
 			OidIsValid(attribute->attcollation) && attribute->attcollation != C_COLLATION_OID,
-		.indexes = find_option(options, "cql_index"),
+		.indexes = wide_option(options, "cql_index"),
 	};
 
 	if (table->is_view && (column.sql_type == JSONBOID || type_is_array(column.sql_type)))
@@ -118,7 +103,7 @@ describe_column(const CqlTable *table, Form_pg_attribute attribute)
 	if (wide->key_index >= 0)
 	{
 		column.role = wide->key_index < table->npartition ? CQL_PARTITION_KEY : CQL_CLUSTERING_KEY;
-		column.descending = table->wide->keys[wide->key_index].descending;
+		column.descending = table->keys[wide->key_index].descending;
 	}
 	return column;
 }
@@ -137,32 +122,37 @@ compare_columns(const void *a, const void *b)
 	return strcmp(x->name, y->name);
 }
 
-const CqlTable *
-cql_table(Oid relid)
+void
+cql_describe_table(CqlTable *table, Oid relid)
 {
 	Relation rel = relation_open(relid, AccessShareLock);
-	CqlTable *table = palloc0(sizeof(CqlTable));
+	const WideTable *wide = wide_table(rel);
+	Size keys_size = sizeof(WideKeyColumn) * wide->nkeys;
 
-	table->wide = wide_table(rel);
 	table->relid = relid;
 	table->schema = RelationGetNamespace(rel);
 	table->keyspace = get_namespace_name(table->schema);
 	table->name = pstrdup(RelationGetRelationName(rel));
 	table->sql_name = quote_qualified_identifier(table->keyspace, table->name);
 	table->is_view = wide_view_options(relid).source != NULL;
-	table->npartition = table->wide->npartition;
-	table->nkeys = table->wide->nkeys;
-	table->columns = palloc(sizeof(CqlColumn) * table->wide->natts);
+	table->base_relid = table->is_view ? wide_view_base(relid) : InvalidOid;
+	table->has_statics = wide->has_statics;
+	table->has_ttl_column = wide->ttl_column != InvalidAttrNumber;
+	table->default_ttl = wide->default_ttl;
+	table->natts = wide->natts;
+	table->keys = memcpy(palloc(keys_size), wide->keys, keys_size);
+	table->npartition = wide->npartition;
+	table->nkeys = wide->nkeys;
+	table->columns = palloc(sizeof(CqlColumn) * wide->natts);
 
-	for (int i = 0; i < table->wide->natts; i++)
+	for (int i = 0; i < wide->natts; i++)
 	{
 		Form_pg_attribute attribute = TupleDescAttr(RelationGetDescr(rel), i);
 
 		if (attribute->attisdropped)
 			continue;
-		table->columns[table->ncolumns++] = describe_column(table, attribute);
-		if (table->wide->columns[i].key_index < 0 &&
-			(attribute->atthasdef || attribute->attnotnull))
+		table->columns[table->ncolumns++] = describe_column(table, &wide->columns[i], attribute);
+		if (wide->columns[i].key_index < 0 && (attribute->atthasdef || attribute->attnotnull))
 			table->is_strict = true;
 	}
 	qsort(table->columns, table->ncolumns, sizeof(CqlColumn), compare_columns);
@@ -170,7 +160,6 @@ cql_table(Oid relid)
 		table->columns[i].position = i;
 
 	relation_close(rel, NoLock);
-	return table;
 }
 
 const CqlColumn *
@@ -254,7 +243,7 @@ cql_mentions_index(Oid relid, const char *name)
 		bool is_null;
 		Datum options = SysCacheGetAttr(ATTNUM, tuple, Anum_pg_attribute_attfdwoptions, &is_null);
 		const char *indexes =
-			is_null ? NULL : find_option(untransformRelOptions(options), "cql_index");
+			is_null ? NULL : wide_option(untransformRelOptions(options), "cql_index");
 
 		mentioned = indexes != NULL && strstr(indexes, name) != NULL;
 		ReleaseSysCache(tuple);

@@ -6,7 +6,7 @@
 #define WIDE_CQL_BIND_TABLE_H
 
 #include "src/catalog/table.h"
-#include "src/cql/types/type.h"
+#include "src/cql/types/value.h"
 #include "src/view/keyed/view.h"
 
 typedef enum CqlRole
@@ -31,6 +31,8 @@ typedef struct CqlColumn
 	const char *indexes; /* its option cql_index, or NULL */
 } CqlColumn;
 
+struct CqlScan;
+
 typedef struct CqlTable
 {
 	Oid relid;
@@ -38,13 +40,21 @@ typedef struct CqlTable
 	const char *keyspace;
 	const char *name;
 	const char *sql_name; /* qualified and quoted */
-	const WideTable *wide;
 	bool is_view;
+	Oid base_relid; /* of a view that has one */
+	bool has_statics;
+	bool has_ttl_column;
+	int64 default_ttl; /* microseconds; 0 for none */
+	int natts;
 	bool is_strict; /* a column outside the key has a default or cannot be null */
 	int npartition;
 	int nkeys;
 	int ncolumns;
 	CqlColumn *columns; /* as SELECT * gives them */
+	WideKeyColumn *keys;
+
+	/* Gives the rows of a table that has no store, as cql_read() would; otherwise NULL. */
+	void (*source)(const struct CqlScan *scan);
 } CqlTable;
 
 typedef enum CqlIndexKind
@@ -69,8 +79,15 @@ extern const char *const cql_index_kinds[];
  * InvalidOid. */
 extern Oid cql_find_relation(CqlName name, bool missing_ok);
 
-/* Describes a relation, in the current memory context.  One that is not wide is 42809. */
+/*
+ * Locks and describes a relation; one that is not wide is 42809.  The description
+ * lasts as long as the current memory context, even if the table changes.
+ */
 extern const CqlTable *cql_table(Oid relid);
+extern bool cql_table_is_current(const CqlTable *table);
+
+/* What the cache calls: fills a zeroed description, in the current memory context. */
+extern void cql_describe_table(CqlTable *table, Oid relid);
 
 extern const CqlColumn *cql_find_column(const CqlTable *table, const char *name, bool missing_ok);
 
@@ -95,6 +112,12 @@ static inline bool
 cql_is_key(const CqlColumn *column)
 {
 	return column->role <= CQL_CLUSTERING_KEY;
+}
+
+static inline Datum
+cql_column_datum(const CqlColumn *column, const CqlValue *value)
+{
+	return cql_to_datum(column->type, column->sql_type, value);
 }
 
 #endif /* WIDE_CQL_BIND_TABLE_H */

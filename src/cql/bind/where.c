@@ -10,7 +10,7 @@ static void
 check_predicate(const CqlPredicate *predicate)
 {
 	const CqlColumn *column = predicate->column;
-	bool on_whole = predicate->subscript == NULL && predicate->op < CQL_CONTAINS;
+	bool on_whole = predicate->element == NULL && predicate->op < CQL_CONTAINS;
 
 	if (predicate->op == CQL_NE || predicate->op == CQL_IS_NOT_NULL)
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
@@ -20,30 +20,18 @@ check_predicate(const CqlPredicate *predicate)
 				errmsg("collection \"%s\" is not frozen, so it cannot be compared as a whole",
 					   column->name),
 				errhint("Use CONTAINS."));
-	if (predicate->subscript != NULL &&
+	if (predicate->element != NULL &&
 		(predicate->op != CQL_EQ || column->type->kind != CQL_MAP || column->type->frozen))
 		ereport(
 			ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
 			errmsg("an element of column \"%s\" cannot be restricted in that way", column->name),
 			errdetail("WHERE takes = on the elements of maps that are not frozen."));
-
-	for (int i = 0; i < predicate->nvalues; i++)
-	{
-		for (int j = 0; j < predicate->ncolumns; j++)
-		{
-			if (predicate->values[i] == NULL || cql_predicate_value(predicate, i, j) == NULL)
-				ereport(ERROR,
-						errcode(cql_is_key(column) ? ERRCODE_NOT_NULL_VIOLATION
-												   : ERRCODE_NULL_VALUE_NOT_ALLOWED),
-						errmsg("the value for column \"%s\" cannot be null", column[j].name));
-		}
-	}
 }
 
 static bool
 looks_inside(const CqlPredicate *predicate)
 {
-	return predicate->op >= CQL_CONTAINS || predicate->subscript != NULL;
+	return predicate->op >= CQL_CONTAINS || predicate->element != NULL;
 }
 
 static bool
@@ -97,38 +85,25 @@ check_token_columns(const CqlTable *table, const CqlRelation *relation)
 				errmsg("%s does not apply to token()", cql_operator_names[relation->op]));
 }
 
-/* given has the lower and the upper bound as they were written, or NULL. */
 static void
-add_token_bound(CqlWhere *where, const CqlScope *scope, const CqlRelation *relation,
-				const CqlValue **given)
+add_token_bound(CqlWhere *where, const CqlScope *scope, const CqlRelation *relation)
 {
 	check_token_columns(where->table, relation);
 
-	const CqlValue *value =
-		cql_term_value(scope, relation->right, cql_scalar_type(CQL_BIGINT), "token()");
-	CqlOperator op = relation->op;
-	bool lower = op == CQL_EQ || cql_is_lower_bound(op);
-	bool upper = !cql_is_lower_bound(op);
+	const CqlExpr *value = cql_bind_value(scope, relation->right, cql_scalar_type(CQL_BIGINT),
+										  "token()", "partition key token");
 
-	if (value == NULL)
-		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("a token cannot be null"));
-	if ((lower && given[0]) || (upper && given[1]))
-		ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
-				errmsg("token() is restricted more than once"));
-	given[0] = lower ? value : given[0];
-	given[1] = upper ? value : given[1];
-	where->has_tokens = true;
-
-	/* The ring closes at the least token, which no key has: as an upper bound it is the end. */
-	if (op == CQL_GT && value->integer == PG_INT64_MAX)
+	for (int side = 0; side < 2; side++)
 	{
-		where->tokens[0] = PG_INT64_MAX;
-		where->tokens[1] = PG_INT64_MIN;
+		if (relation->op != CQL_EQ && cql_is_lower_bound(relation->op) != (side == 0))
+			continue;
+		if (where->token_bounds[side] != NULL)
+			ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
+					errmsg("token() is restricted more than once"));
+		where->token_bounds[side] = value;
+		where->token_is_excluded[side] = relation->op == CQL_GT || relation->op == CQL_LT;
 	}
-	else if (lower)
-		where->tokens[0] = value->integer + (op == CQL_GT);
-	if (upper && value->integer != PG_INT64_MIN)
-		where->tokens[1] = Min(where->tokens[1], value->integer - (op == CQL_LT));
+	where->has_tokens = true;
 }
 
 /* The predicate that starts at a column of the key: = or IN, or else a bound on the given side. */
@@ -169,7 +144,7 @@ follow_key(const CqlWhere *where, int *position, CqlPredicate **slice)
 static bool
 serves(const CqlIndex *index, const CqlPredicate *predicate)
 {
-	if (predicate->subscript != NULL)
+	if (predicate->element != NULL)
 		return index->kind == CQL_INDEX_ENTRIES;
 	if (predicate->op == CQL_EQ)
 		return index->kind == CQL_INDEX_PLAIN || index->kind == CQL_INDEX_FULL;
@@ -203,28 +178,12 @@ choose_index(CqlWhere *where)
 	}
 }
 
-static void
-check_partition_keys(const CqlWhere *where)
-{
-	const CqlPredicate *first = linitial(where->prefix);
-
-	for (int i = 0;
-		 where->table->npartition == 1 && first->type->kind <= CQL_BLOB && i < first->nvalues; i++)
-	{
-		if (first->values[i]->length == 0)
-			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("partition key \"%s\" cannot be empty", first->column->name));
-	}
-}
-
 static CqlWhere *
 arrange(CqlWhere *where)
 {
 	where->prefix = follow_key(where, &where->nbound, where->slice);
 	where->keyed = where->nbound >= where->table->npartition;
-	if (where->keyed)
-		check_partition_keys(where);
-	else
+	if (!where->keyed)
 	{
 		where->prefix = NIL;
 		where->nbound = 0;
@@ -252,29 +211,108 @@ CqlWhere *
 cql_bind_where(const CqlScope *scope, CqlList relations)
 {
 	CqlWhere *where = new_where(scope->table);
-	const CqlValue *token_bounds[2] = {NULL, NULL};
 
 	cql_foreach(CqlRelation, relation, relations)
 	{
 		if (relation->left->kind == CQL_TERM_CALL && strcmp(relation->left->text, "token") == 0)
-			add_token_bound(where, scope, relation, token_bounds);
+			add_token_bound(where, scope, relation);
 		else
 			add_predicate(where, cql_bind_predicate(scope, relation));
 	}
-	arrange(where);
-	where->tokens_wrap = where->keyed && token_bounds[0] && token_bounds[1] &&
-						 token_bounds[0]->integer > token_bounds[1]->integer;
-	return where;
+	return arrange(where);
 }
 
 CqlWhere *
-cql_where_key(const CqlTable *table, const CqlValue **values, int nbound)
+cql_where_key(const CqlTable *table, const CqlExpr **values, int nbound)
 {
 	CqlWhere *where = new_where(table);
 
 	for (int i = 0; i < nbound; i++)
 		add_predicate(where, cql_equality(&table->columns[i], values[i]));
 	return arrange(where);
+}
+
+static CqlPredicate *
+fill_predicate(const CqlPredicate *predicate, const CqlInput *input)
+{
+	CqlPredicate *filled = cql_fill_predicate(predicate, input);
+	const CqlColumn *column = predicate->column;
+
+	for (int i = 0; i < filled->nvalues; i++)
+	{
+		for (int j = 0; j < filled->ncolumns; j++)
+		{
+			if (filled->values[i] == NULL || cql_predicate_value(filled, i, j) == NULL)
+				ereport(ERROR,
+						errcode(cql_is_key(column) ? ERRCODE_NOT_NULL_VIOLATION
+												   : ERRCODE_NULL_VALUE_NOT_ALLOWED),
+						errmsg("the value for column \"%s\" cannot be null", column[j].name));
+		}
+	}
+	return filled;
+}
+
+static void
+check_partition_keys(const CqlWhere *where)
+{
+	const CqlPredicate *first = linitial(where->prefix);
+
+	for (int i = 0;
+		 where->table->npartition == 1 && first->type->kind <= CQL_BLOB && i < first->nvalues; i++)
+	{
+		if (first->values[i]->length == 0)
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("partition key \"%s\" cannot be empty", first->column->name));
+	}
+}
+
+static void
+fill_tokens(CqlWhere *where, const CqlInput *input)
+{
+	const CqlValue *given[2] = {NULL, NULL};
+
+	for (int side = 0; side < 2; side++)
+	{
+		if (where->token_bounds[side] != NULL &&
+			(given[side] = cql_evaluate(where->token_bounds[side], input)) == NULL)
+			ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+					errmsg("a token cannot be null"));
+	}
+
+	/* The ring closes at the least token, which no key has: as an upper bound it is the end. */
+	if (given[1] != NULL && given[1]->integer != PG_INT64_MIN)
+		where->tokens[1] = given[1]->integer - where->token_is_excluded[1];
+	if (given[0] != NULL && where->token_is_excluded[0] && given[0]->integer == PG_INT64_MAX)
+	{
+		where->tokens[0] = PG_INT64_MAX;
+		where->tokens[1] = PG_INT64_MIN;
+	}
+	else if (given[0] != NULL)
+		where->tokens[0] = given[0]->integer + where->token_is_excluded[0];
+	where->tokens_wrap =
+		where->keyed && given[0] && given[1] && given[0]->integer > given[1]->integer;
+}
+
+CqlWhere *
+cql_fill_where(const CqlWhere *where, const CqlInput *input)
+{
+	CqlWhere *filled = memcpy(palloc(sizeof(CqlWhere)), where, sizeof(CqlWhere));
+
+	filled->prefix = filled->filters = NIL;
+	foreach_ptr(CqlPredicate, predicate, where->prefix)
+		filled->prefix = lappend(filled->prefix, fill_predicate(predicate, input));
+	for (int side = 0; side < 2; side++)
+		filled->slice[side] = where->slice[side] ? fill_predicate(where->slice[side], input) : NULL;
+	foreach_ptr(CqlPredicate, predicate, where->filters)
+	{
+		filled->filters = lappend(filled->filters, fill_predicate(predicate, input));
+		if (predicate == where->indexed)
+			filled->indexed = llast(filled->filters);
+	}
+	if (where->keyed)
+		check_partition_keys(filled);
+	fill_tokens(filled, input);
+	return filled;
 }
 
 const CqlPredicate *

@@ -6,7 +6,6 @@
 #define WIDE_CQL_BIND_WHERE_H
 
 #include "src/cql/bind/predicate.h"
-#include "src/cql/bind/sql.h"
 
 typedef struct CqlWhere
 {
@@ -33,19 +32,27 @@ typedef struct CqlWhere
 	/* Cassandra would read an index: there are filters, and one serves some predicate. */
 	bool uses_index;
 
-	/* Both inclusive.  Beside a key, bounds that are the wrong way round go round the ring. */
+	/* The lower and the upper bound on the token; = is both. */
 	bool has_tokens;
+	const CqlExpr *token_bounds[2];
+	bool token_is_excluded[2];
+
+	/*
+	 * Only in a filled copy, whose prefix, slice, filters and indexed are filled too.
+	 * Both inclusive.  Beside a key, bounds that are the wrong way round go round the ring.
+	 */
 	bool tokens_wrap;
 	int64 tokens[2];
 } CqlWhere;
-
-/* where.c */
 
 /* Refuses what no statement allows. */
 extern CqlWhere *cql_bind_where(const CqlScope *scope, CqlList relations);
 
 /* The first nbound columns of the key have these values. */
-extern CqlWhere *cql_where_key(const CqlTable *table, const CqlValue **values, int nbound);
+extern CqlWhere *cql_where_key(const CqlTable *table, const CqlExpr **values, int nbound);
+
+/* A copy that has its values.  Refuses those that no key or filter may have. */
+extern CqlWhere *cql_fill_where(const CqlWhere *where, const CqlInput *input);
 
 /* Refuses what a SELECT may not ask. */
 extern void cql_check_filtering(const CqlWhere *where, bool allow_filtering);
@@ -59,36 +66,5 @@ extern bool cql_is_fixed(const CqlWhere *where, const CqlColumn *column);
 
 /* Whether an IN on a column of that role has other than one value. */
 extern bool cql_has_in(const CqlWhere *where, CqlRole role);
-
-/* keys.c */
-
-/* Goes through the keys, or their prefixes, that a keyed WHERE names, in Cassandra's order. */
-typedef struct CqlKeys
-{
-	const CqlWhere *where;
-	const CqlValue **values; /* for the first nbound columns */
-	int *positions;
-	bool started;
-} CqlKeys;
-
-extern CqlKeys *cql_keys(const CqlWhere *where, bool reverse);
-extern bool cql_next_key(CqlKeys *keys);
-
-/* Makes the next key the first of the next partition. */
-extern void cql_skip_partition(CqlKeys *keys);
-
-/*
- * Adds " WHERE" and all but the filters to SQL.  The key's values are nbound
- * parameters, of which it returns the first, for cql_set_key().
- */
-extern int cql_add_where(CqlSql *sql, const CqlWhere *where);
-extern void cql_set_key(CqlSql *sql, int parameter, const CqlKeys *keys);
-
-/* Whether that SQL finds its rows in a view. */
-extern bool cql_reads_index(const CqlWhere *where);
-
-/* Adds a key column as it must be written to sort as in Cassandra. */
-extern void cql_add_sort_key(CqlSql *sql, const CqlColumn *column);
-extern void cql_add_token(CqlSql *sql, const CqlTable *table);
 
 #endif /* WIDE_CQL_BIND_WHERE_H */

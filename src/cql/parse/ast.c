@@ -29,6 +29,8 @@ cql_append(CqlParser *parser, CqlList list, const void *item)
 		list.items = items;
 	}
 	list.items[list.count++] = (void *) item;
+	if (list.count > CQL_MAX_TERMS)
+		cql_too_large(parser, "CQL statement has a list of more than 1000000 items");
 	return list;
 }
 
@@ -56,6 +58,8 @@ cql_term(CqlParser *parser, CqlTermKind kind, const char *text, CqlList argument
 	}
 	if (term->depth > CQL_MAX_DEPTH)
 		cql_too_deep(parser);
+	if (++parser->nterms > CQL_MAX_TERMS)
+		cql_too_large(parser, "CQL statement has more than 1000000 terms");
 	return term;
 }
 
@@ -70,7 +74,8 @@ cql_marker(CqlParser *parser, const char *name)
 {
 	CqlTerm *term = cql_leaf(parser, CQL_TERM_MARKER, name);
 
-	term->number = parser->nmarkers++;
+	term->number = parser->markers.count;
+	parser->markers = cql_append(parser, parser->markers, term);
 	return term;
 }
 

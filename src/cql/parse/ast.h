@@ -68,7 +68,7 @@ typedef struct CqlTerm
 	const char *text;
 	CqlList arguments; /* of CqlTerm */
 	CqlTypeName *type; /* of a cast or a hint */
-	int number;		   /* of a marker, counted from 0 through the script */
+	int number;		   /* of a marker, counted from 0 through its statement or batch */
 	int depth;
 } CqlTerm;
 
@@ -121,6 +121,7 @@ typedef struct CqlOrdering
 
 typedef struct CqlSelect
 {
+	bool json;
 	bool distinct;
 	CqlList selectors; /* of CqlSelector; none for "*" */
 	CqlList group_by;  /* of CqlTerm */
@@ -216,6 +217,9 @@ typedef struct CqlStatement
 {
 	CqlStatementKind kind;
 	int line;
+	const char *text; /* in the script, without its semicolon */
+	int length;
+	CqlList markers; /* of CqlTerm; a batch has those of its statements */
 	CqlName name;
 	bool if_exists;
 	bool if_not_exists;

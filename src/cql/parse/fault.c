@@ -146,6 +146,13 @@ cql_too_deep(CqlParser *parser)
 			  NULL);
 }
 
+void
+cql_too_large(CqlParser *parser, const char *message)
+{
+	set_fault(parser, &parser->token, CQL_FAULT_LIMIT, message,
+			  "Split it into several statements.");
+}
+
 static const char *
 unterminated(const CqlToken *token)
 {

@@ -94,8 +94,7 @@ cql_grammar_error(CqlParser *parser, const char *message)
 
 /* Nothing past the semicolon is read, so the next parse starts there. */
 script:
-	  END_OF_SCRIPT								{ STATEMENT = NULL; YYACCEPT; }
-	| statement END_OF_SCRIPT					{ YYACCEPT; }
+	  statement END_OF_SCRIPT					{ YYACCEPT; }
 	| statement ';'								{ YYACCEPT; }
 	| ONLY_A_TYPE type END_OF_SCRIPT			{ parser->type = $2; YYACCEPT; }
 	;
@@ -113,8 +112,7 @@ select:
 		{ NAMED(CQL_SELECT, $6); STATEMENT->select.selectors = $4; }
 	;
 
-/* Rows come as JSON either way. */
-json: %empty | K_JSON ;
+json: %empty | K_JSON							{ STATEMENT->select.json = true; } ;
 
 distinct:
 	  %empty
@@ -271,12 +269,15 @@ batch:
 /* One transaction gives every kind of batch more than it asks for. */
 batch_kind: %empty | K_UNLOGGED | K_COUNTER ;
 
-members: %empty | members new_member write optional_semicolon ;
+members:
+	  %empty
+	| members new_member write optional_semicolon	{ cql_end_statement(parser); }
+	;
 
 new_member:
 	%empty
 		{
-			STATEMENT = NODE(CqlStatement, .line = cql_line_of(parser, parser->token.start));
+			cql_begin_statement(parser, &parser->token);
 			APPEND(parser->batch->write.statements, STATEMENT);
 		}
 	;

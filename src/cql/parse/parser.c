@@ -26,12 +26,6 @@ cql_parser_fault(const CqlParser *parser)
 	return parser->fault.message ? &parser->fault : NULL;
 }
 
-int
-cql_parser_markers(const CqlParser *parser)
-{
-	return parser->nmarkers;
-}
-
 /* The line of a place in the script, which is not before the last one asked about. */
 int
 cql_line_of(CqlParser *parser, const char *place)
@@ -153,17 +147,48 @@ cql_grammar_lex(CQL_GRAMMAR_STYPE *value, CqlParser *parser)
 	return kind < 0 ? CQL_GRAMMAR_UNDEF : kind;
 }
 
-CqlStatement *
-cql_parse_next(CqlParser *parser)
+void
+cql_begin_statement(CqlParser *parser, const CqlToken *first)
+{
+	parser->statement = cql_node(parser, CqlStatement, .line = cql_line_of(parser, first->start),
+								 .text = first->start);
+}
+
+/* The last token is the statement's semicolon, or else whatever follows it. */
+void
+cql_end_statement(CqlParser *parser)
+{
+	CqlStatement *statement = parser->statement;
+	const CqlWrite *write = &statement->write;
+
+	statement->length = (int) (parser->previous.start + parser->previous.length - statement->text);
+	if (statement->where.count + write->conditions.count + write->assignments.count >
+		CQL_MAX_CLAUSES)
+		cql_too_large(parser, "CQL statement has more than 5000 conditions and assignments");
+}
+
+bool
+cql_parser_is_at_end(CqlParser *parser)
 {
 	while (peek(parser)->kind == ';')
 		cql_next_token(parser);
+	return peek(parser)->kind == END_OF_SCRIPT;
+}
 
-	parser->ntokens = 0;
+CqlStatement *
+cql_parse_next(CqlParser *parser)
+{
+	if (cql_parser_is_at_end(parser))
+		return NULL;
+
+	parser->ntokens = parser->nterms = 0;
+	parser->markers = (CqlList){0};
 	parser->opening[1] = *peek(parser);
-	parser->statement =
-		cql_node(parser, CqlStatement, .line = cql_line_of(parser, peek(parser)->start));
+	cql_begin_statement(parser, peek(parser));
 	cql_grammar_parse(parser);
+	if (parser->fault.message == NULL)
+		cql_end_statement(parser);
+	parser->statement->markers = parser->markers;
 	return parser->fault.message ? NULL : parser->statement;
 }
 

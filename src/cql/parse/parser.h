@@ -12,6 +12,12 @@
 #define CQL_MAX_SCRIPT_SIZE (16 * 1024 * 1024)
 #define CQL_MAX_DEPTH 200
 
+/* In one statement or batch.  A term takes many times the memory of its text. */
+#define CQL_MAX_TERMS 1000000
+
+/* Conditions, or assignments, in one statement; some checks compare each pair. */
+#define CQL_MAX_CLAUSES 5000
+
 typedef enum CqlFaultKind
 {
 	CQL_FAULT_SYNTAX,
@@ -49,8 +55,8 @@ extern CqlTypeName *cql_parse_type(CqlParser *parser);
 /* What stopped the parser, or NULL. */
 extern const CqlFault *cql_parser_fault(const CqlParser *parser);
 
-/* How many bind markers it has met. */
-extern int cql_parser_markers(const CqlParser *parser);
+/* Whether no statement follows the last one that it gave. */
+extern bool cql_parser_is_at_end(CqlParser *parser);
 
 /* Whether a name can be written without quotes. */
 extern bool cql_is_bare_name(const char *name);

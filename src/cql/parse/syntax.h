@@ -37,7 +37,8 @@ struct CqlParser
 	CqlToken opening[2]; /* the statement's first two */
 	int ntokens;		 /* in the statement so far */
 	int nesting;
-	int nmarkers;
+	int nterms;
+	CqlList markers;
 
 	/* Lines are counted once, up to here. */
 	const char *counted;
@@ -69,10 +70,15 @@ extern bool cql_token_is(const CqlToken *token, const char *word);
 extern CqlToken cql_next_token(CqlParser *parser);
 extern int cql_line_of(CqlParser *parser, const char *place);
 
+/* Starts a statement at a token, and ends the present one before the last token. */
+extern void cql_begin_statement(CqlParser *parser, const CqlToken *first);
+extern void cql_end_statement(CqlParser *parser);
+
 /* fault.c */
 extern void cql_syntax_error(CqlParser *parser);
 extern void cql_unsupported(CqlParser *parser, const char *message, const char *hint);
 extern void cql_too_deep(CqlParser *parser);
+extern void cql_too_large(CqlParser *parser, const char *message);
 
 /* ast.c */
 extern CqlList cql_append(CqlParser *parser, CqlList list, const void *item);

@@ -8,8 +8,8 @@
  */
 #include "postgres.h"
 
-#include "src/cql/bind/mutation.h"
 #include "src/cql/run/read.h"
+#include "src/cql/run/write.h"
 
 /* What is asked of one row, or of the partition's statics. */
 typedef struct Subject
@@ -27,6 +27,8 @@ typedef struct Test
 	CqlScope scope;	  /* its fields are the columns that a failure shows */
 	Subject *statics; /* or NULL */
 	List *rows;		  /* of Subject */
+	CqlSink *sink;
+	int nshown; /* of the fields */
 } Test;
 
 static int
@@ -155,20 +157,23 @@ gather(Test *test, List *mutations)
 	foreach(cell, mutations)
 	{
 		const CqlMutation *mutation = lfirst(cell);
-		CqlKeys *keys = cql_keys(mutation->where, false);
+		CqlKeys keys = cql_keys(mutation->where, false);
+		bool same_table = mutation->scope.table->relid == table->relid;
 
 		if (mutation->options.has_time)
 			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 					errmsg("a conditional batch cannot have USING TIMESTAMP"));
-		if (!cql_next_key(keys) && mutation->scope.table == table)
+		if (keys.count == 0 && same_table)
 			continue;
-		partition = partition ? partition : keys->values;
-		if (mutation->scope.table != table || cql_has_in(mutation->where, CQL_PARTITION_KEY) ||
-			compare_keys(table, partition, keys->values, table->npartition) != 0)
+		if (same_table)
+			cql_choose_key(&keys, 0);
+		partition = partition ? partition : keys.values;
+		if (!same_table || cql_has_in(mutation->where, CQL_PARTITION_KEY) ||
+			compare_keys(table, partition, keys.values, table->npartition) != 0)
 			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 					errmsg("a conditional batch must stay in one partition of one table"));
 		if (cql_is_conditional(mutation))
-			add_questions(test, mutation, keys->values);
+			add_questions(test, mutation, keys.values);
 	}
 	merge_rows(test);
 }
@@ -182,9 +187,11 @@ column_at(const Test *test, int field)
 static bool
 has_statics(const Test *test, CqlRow row)
 {
-	for (int i = 0; row != NULL && i < list_length(test->scope.fields); i++)
+	const CqlTable *table = test->scope.table;
+
+	for (int i = table->nkeys; row != NULL && i < table->ncolumns; i++)
 	{
-		if (column_at(test, i)->role == CQL_STATIC && row[i] != NULL)
+		if (table->columns[i].role == CQL_STATIC && row[i] != NULL)
 			return true;
 	}
 	return false;
@@ -193,7 +200,7 @@ has_statics(const Test *test, CqlRow row)
 static bool
 holds(const Test *test, const Subject *subject, bool exists)
 {
-	CqlRow row = subject->row ? subject->row : cql_new_items(list_length(test->scope.fields));
+	CqlRow row = subject->row ? subject->row : cql_new_row(&test->scope);
 	ListCell *cell;
 
 	foreach(cell, subject->conditions)
@@ -204,20 +211,26 @@ holds(const Test *test, const Subject *subject, bool exists)
 	return exists ? !subject->must_not_exist : !subject->must_exist;
 }
 
+/* The result has the shown columns only if there are rows to show. */
 static void
-emit_outcome(const Test *test, int nshown, bool applied, CqlRow row)
+emit_outcome(const Test *test, bool applied, List *rows)
 {
-	StringInfo json = makeStringInfo();
+	int count = rows != NIL ? 1 + test->nshown : 1;
+	CqlResultColumn *columns = palloc(sizeof(CqlResultColumn) * count);
+	const CqlValue **values = cql_new_items(count);
 
-	appendStringInfo(json, "{\"[applied]\": %s", applied ? "true" : "false");
-	for (int i = 0; row != NULL && i < nshown; i++)
+	columns[0] = (CqlResultColumn){"[applied]", cql_scalar_type(CQL_BOOLEAN)};
+	values[0] = cql_value(.integer = applied);
+	for (int i = 1; i < count; i++)
+		columns[i] = (CqlResultColumn){column_at(test, i - 1)->name, column_at(test, i - 1)->type};
+	test->sink->begin(test->sink, count, columns);
+
+	for (int n = 0; n < Max(list_length(rows), 1); n++)
 	{
-		appendStringInfoString(json, ", ");
-		cql_print_key(json, column_at(test, i)->name);
-		cql_print_json(json, column_at(test, i)->type, row[i], false);
+		for (int i = 1; i < count; i++)
+			values[i] = ((CqlRow) list_nth(rows, n))[column_at(test, i - 1)->position];
+		test->sink->row(test->sink, values);
 	}
-	appendStringInfoChar(json, '}');
-	cql_emit(test->scope.script, json);
 }
 
 /* Cassandra reads the columns that are tested, and all those of a role that is written. */
@@ -247,9 +260,9 @@ columns_read(const CqlTable *table, List *mutations)
 static CqlRow
 keep_only(const Test *test, CqlRow row, const Bitmapset *kept)
 {
-	for (int i = 0; row != NULL && i < list_length(test->scope.fields); i++)
+	for (int i = 0; row != NULL && i < test->scope.table->ncolumns; i++)
 	{
-		if (!bms_is_member(column_at(test, i)->position, kept))
+		if (!bms_is_member(i, kept))
 			row[i] = NULL;
 	}
 	return row;
@@ -269,27 +282,23 @@ read_statics(Test *test, const CqlValue **key, const Bitmapset *wanted)
 	return keep_only(test, cql_read_first(&test->scope, key, table->npartition), wanted);
 }
 
-/* Shows each tested row that exists, or else the statics.  With no row tested, shows the first. */
-static void
-emit_failure(Test *test, int nshown, Bitmapset *read)
+/* Each tested row that exists, or else the statics.  With no row tested, the first. */
+static List *
+rows_to_show(Test *test, Bitmapset *read)
 {
 	const CqlTable *table = test->scope.table;
-	bool shown = false;
+	List *rows = NIL;
 
 	if (test->rows == NIL)
-	{
-		emit_outcome(test, nshown, false, test->statics->row);
-		return;
-	}
+		return test->statics->row ? list_make1((void *) test->statics->row) : NIL;
 
 	foreach_ptr(Subject, subject, test->rows)
 	{
 		if (subject->row != NULL)
-			emit_outcome(test, nshown, false, keep_only(test, subject->row, read));
-		shown |= subject->row != NULL;
+			rows = lappend(rows, (void *) keep_only(test, subject->row, read));
 	}
-	if (shown)
-		return;
+	if (rows != NIL)
+		return rows;
 
 	for (int i = table->npartition; i < table->ncolumns; i++)
 	{
@@ -301,26 +310,27 @@ emit_failure(Test *test, int nshown, Bitmapset *read)
 						 ? read_statics(test, ((const Subject *) linitial(test->rows))->key, read)
 						 : NULL;
 
-	emit_outcome(test, nshown, false, has_statics(test, statics) ? statics : NULL);
+	return has_statics(test, statics) ? list_make1((void *) statics) : NIL;
 }
 
 bool
-cql_test_conditions(List *mutations, bool in_batch)
+cql_test_conditions(List *mutations, bool in_batch, CqlSink *sink)
 {
-	Test test = {((const CqlMutation *) linitial(mutations))->scope, NULL, NIL};
+	Test test = {.scope.table = ((const CqlMutation *) linitial(mutations))->scope.table,
+				 .sink = sink};
 	const CqlTable *table = test.scope.table;
 	bool applies = true;
 	ListCell *cell;
 
 	choose_columns(&test, mutations, in_batch);
 	gather(&test, mutations);
+	test.nshown = list_length(test.scope.fields);
 
-	int nshown = list_length(test.scope.fields);
 	Bitmapset *read = columns_read(table, mutations);
 
 	if (test.statics != NULL)
 	{
-		cql_lock_key(test.statics->mutation, test.statics->key, table->npartition);
+		cql_lock_key(test.statics->mutation, test.statics->key, true);
 		test.statics->row = read_statics(&test, test.statics->key, read);
 		applies = holds(&test, test.statics, has_statics(&test, test.statics->row));
 	}
@@ -328,14 +338,11 @@ cql_test_conditions(List *mutations, bool in_batch)
 	{
 		Subject *subject = lfirst(cell);
 
-		cql_lock_key(subject->mutation, subject->key, table->nkeys);
+		cql_lock_key(subject->mutation, subject->key, false);
 		subject->row = cql_read_first(&test.scope, subject->key, table->nkeys);
 		applies &= holds(&test, subject, subject->row != NULL);
 	}
 
-	if (applies)
-		emit_outcome(&test, nshown, true, NULL);
-	else
-		emit_failure(&test, nshown, read);
+	emit_outcome(&test, applies, applies ? NIL : rows_to_show(&test, read));
 	return applies;
 }

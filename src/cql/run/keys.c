@@ -1,17 +1,17 @@
 /*
  * keys.c
- *	  The keys that a WHERE names, and the SQL that finds their rows.
+ *	  The keys that a WHERE names, and where their rows lie in the store.
  *
- * IN is not handed to SQL.  One plan is run for each combination of the values,
- * which gives Cassandra's order and serves keys that have no row yet.
+ * Each combination of the values of IN is taken in turn, which gives Cassandra's
+ * order and serves keys that have no row yet.
  */
 #include "postgres.h"
 
-#include "catalog/pg_type.h"
 #include "lib/qunique.h"
 #include "miscadmin.h"
 
-#include "src/cql/bind/where.h"
+#include "src/cql/parse/parser.h"
+#include "src/cql/run/keys.h"
 
 typedef struct Order
 {
@@ -48,199 +48,188 @@ compare_values(const void *a, const void *b, void *arg)
 	return 0;
 }
 
-CqlKeys *
+void
+cql_check_key_count(double count)
+{
+	if (count > CQL_MAX_TERMS)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("the lists of IN combine into more than %d keys", CQL_MAX_TERMS),
+				errhint("Split the statement, or restrict a range of the clustering key."));
+}
+
+CqlKeys
 cql_keys(const CqlWhere *where, bool reverse)
 {
-	CqlKeys *keys = palloc(sizeof(CqlKeys));
-	ListCell *cell;
+	double count = 1;
+	double per_partition = 1;
 
-	*keys = (CqlKeys){where, cql_new_items(where->nbound),
-					  palloc0(sizeof(int) * list_length(where->prefix)), false};
-	foreach(cell, where->prefix)
+	foreach_ptr(CqlPredicate, predicate, where->prefix)
 	{
-		CqlPredicate *predicate = lfirst(cell);
 		Order order = {predicate, reverse};
 
-		qsort_arg((void *) predicate->values, predicate->nvalues, sizeof(CqlValue *),
-				  compare_values, &order);
-		predicate->nvalues = (int) qunique_arg((void *) predicate->values, predicate->nvalues,
-											   sizeof(CqlValue *), compare_values, &order);
+		if (predicate->nvalues > 1)
+		{
+			qsort_arg((void *) predicate->values, predicate->nvalues, sizeof(CqlValue *),
+					  compare_values, &order);
+			predicate->nvalues = (int) qunique_arg((void *) predicate->values, predicate->nvalues,
+												   sizeof(CqlValue *), compare_values, &order);
+		}
+		count = Min(count * predicate->nvalues, PG_INT32_MAX);
+		if (predicate->column->role == CQL_CLUSTERING_KEY)
+			per_partition = Min(per_partition * predicate->nvalues, PG_INT32_MAX);
 	}
-	return keys;
+	cql_check_key_count(count);
+	return (CqlKeys){where, (int64) count, (int64) per_partition, cql_new_items(where->nbound)};
 }
 
-/* Turns like an odometer. */
-static bool
-advance(CqlKeys *keys)
+/* The last column changes fastest. */
+void
+cql_choose_key(CqlKeys *keys, int64 combination)
 {
+	CHECK_FOR_INTERRUPTS();
 	for (int i = list_length(keys->where->prefix) - 1; i >= 0; i--)
 	{
-		if (++keys->positions[i] <
-			((const CqlPredicate *) list_nth(keys->where->prefix, i))->nvalues)
-			return true;
-		keys->positions[i] = 0;
-	}
-	return false;
-}
+		const CqlPredicate *predicate = list_nth(keys->where->prefix, i);
 
-bool
-cql_next_key(CqlKeys *keys)
-{
-	ListCell *cell;
-
-	CHECK_FOR_INTERRUPTS();
-	if (keys->started && !advance(keys))
-		return false;
-	keys->started = true;
-
-	foreach(cell, keys->where->prefix)
-	{
-		const CqlPredicate *predicate = lfirst(cell);
-
-		if (predicate->nvalues == 0)
-			return false;
 		for (int j = 0; j < predicate->ncolumns; j++)
 			keys->values[predicate->column->position + j] =
-				cql_predicate_value(predicate, keys->positions[foreach_current_index(cell)], j);
+				cql_predicate_value(predicate, (int) (combination % predicate->nvalues), j);
+		combination /= predicate->nvalues;
 	}
-	return true;
-}
-
-void
-cql_skip_partition(CqlKeys *keys)
-{
-	for (int i = keys->where->table->npartition; i < list_length(keys->where->prefix); i++)
-		keys->positions[i] = ((const CqlPredicate *) list_nth(keys->where->prefix, i))->nvalues - 1;
-}
-
-void
-cql_add_sort_key(CqlSql *sql, const CqlColumn *column)
-{
-	if (column->type->kind == CQL_UUID)
-		appendStringInfo(&sql->text, "wide.uuid_rank(%s)", column->sql_name);
-	else
-	{
-		cql_sql_add(sql, column->sql_name);
-		if (column->collated)
-			cql_sql_add(sql, " COLLATE pg_catalog.\"C\"");
-	}
-}
-
-void
-cql_add_token(CqlSql *sql, const CqlTable *table)
-{
-	cql_sql_add(sql, "wide.token(");
-	for (int i = 0; i < table->npartition; i++)
-	{
-		cql_sql_add(sql, i > 0 ? ", " : "");
-		cql_sql_add(sql, table->columns[i].sql_name);
-	}
-	cql_sql_add(sql, ")");
-}
-
-static void
-add_operator(CqlSql *sql, CqlOperator op)
-{
-	cql_sql_add(sql, " OPERATOR(pg_catalog.");
-	cql_sql_add(sql, cql_operator_names[op]);
-	cql_sql_add(sql, ") ");
-}
-
-/* A bound on one column is a comparison of rows too. */
-static void
-add_bound(CqlSql *sql, const CqlPredicate *bound)
-{
-	cql_sql_add(sql, "(");
-	for (int j = 0; j < bound->ncolumns; j++)
-	{
-		cql_sql_add(sql, j > 0 ? ", " : "");
-		cql_add_sort_key(sql, &bound->column[j]);
-	}
-	cql_sql_add(sql, ")");
-	add_operator(sql, bound->op);
-	cql_sql_add(sql, "(");
-	for (int j = 0; j < bound->ncolumns; j++)
-	{
-		bool ranked = bound->column[j].type->kind == CQL_UUID;
-
-		cql_sql_add(sql, j > 0 ? ", " : "");
-		cql_sql_add(sql, ranked ? "wide.uuid_rank(" : "");
-		cql_sql_add_value(sql, &bound->column[j], cql_predicate_value(bound, 0, j));
-		cql_sql_add(sql, ranked ? ")" : "");
-	}
-	cql_sql_add(sql, ")");
-}
-
-static void
-add_token_range(CqlSql *sql, const CqlWhere *where)
-{
-	for (int side = 0; side < 2; side++)
-	{
-		cql_sql_add(sql, side == 0 ? "(" : where->tokens_wrap ? " OR " : " AND ");
-		cql_add_token(sql, where->table);
-		add_operator(sql, side == 0 ? CQL_GE : CQL_LE);
-		cql_sql_add_datum(sql, INT8OID, Int64GetDatum(where->tokens[side]));
-	}
-	cql_sql_add(sql, ")");
-}
-
-static void
-add_conjunction(CqlSql *sql, int *count)
-{
-	cql_sql_add(sql, (*count)++ == 0 ? " WHERE " : " AND ");
-}
-
-static void
-add_equality(CqlSql *sql, const CqlColumn *column, const CqlValue *value)
-{
-	cql_sql_add(sql, column->sql_name);
-	add_operator(sql, CQL_EQ);
-	cql_sql_add_value(sql, column, value);
-}
-
-bool
-cql_reads_index(const CqlWhere *where)
-{
-	return !where->keyed && where->index != NULL && cql_index_is_view(where->index->column);
 }
 
 int
-cql_add_where(CqlSql *sql, const CqlWhere *where)
+cql_first_ranked(const CqlTable *table, int position)
 {
-	int first = sql->params->numParams;
-	int count = 0;
+	position = Max(position, table->npartition);
+	while (position < table->nkeys && table->columns[position].type->kind != CQL_UUID)
+		position++;
+	return position;
+}
 
-	for (int i = 0; i < where->nbound; i++)
-	{
-		add_conjunction(sql, &count);
-		add_equality(sql, &where->table->columns[i], NULL);
-	}
-	for (int side = 0; side < 2; side++)
-	{
-		if (where->slice[side] != NULL)
-		{
-			add_conjunction(sql, &count);
-			add_bound(sql, where->slice[side]);
-		}
-	}
-	if (where->has_tokens)
-	{
-		add_conjunction(sql, &count);
-		add_token_range(sql, where);
-	}
+/* The position after the last column that the key or the slice restricts. */
+static int
+slice_end(const CqlWhere *where)
+{
+	return where->nbound + Max(where->slice[0] ? where->slice[0]->ncolumns : 0,
+							   where->slice[1] ? where->slice[1]->ncolumns : 0);
+}
 
-	/* The planner answers this from the index's view. */
-	if (cql_reads_index(where))
-	{
-		add_conjunction(sql, &count);
-		add_equality(sql, where->indexed->column, cql_predicate_value(where->indexed, 0, 0));
-	}
-	return first;
+bool
+cql_slice_is_loose(const CqlWhere *where)
+{
+	return cql_first_ranked(where->table, where->nbound) < slice_end(where);
+}
+
+bool
+cql_slice_holds(const CqlWhere *where, CqlRow row)
+{
+	return (where->slice[0] == NULL || cql_predicate_holds(where->slice[0], row)) &&
+		   (where->slice[1] == NULL || cql_predicate_holds(where->slice[1], row));
+}
+
+Bitmapset *
+cql_key_attnums(const CqlWhere *where)
+{
+	int end = Max(slice_end(where), where->has_tokens ? where->table->npartition : 0);
+	Bitmapset *attnums = NULL;
+
+	for (int i = 0; i < end; i++)
+		attnums = bms_add_member(attnums, where->table->columns[i].attnum);
+	return attnums;
 }
 
 void
-cql_set_key(CqlSql *sql, int parameter, const CqlKeys *keys)
+cql_append_sort_field(StringInfo key, const CqlTable *table, int position, Datum value)
 {
-	for (int i = 0; i < keys->where->nbound; i++)
-		cql_sql_set_value(sql, parameter + i, &keys->where->table->columns[i], keys->values[i]);
+	const CqlColumn *column = &table->columns[position];
+	char rank[CQL_UUID_RANK_SIZE];
+
+	if (column->type->kind != CQL_UUID)
+	{
+		wide_key_append(key, &table->keys[position], value);
+		return;
+	}
+	cql_uuid_rank(DatumGetPointer(value), rank);
+	for (int i = 0; i < CQL_UUID_RANK_SIZE; i++)
+		appendStringInfoCharMacro(key, column->descending ? ~rank[i] : rank[i]);
+}
+
+/* The keys that start with what a buffer holds. */
+static WideSpan
+span_of(const StringInfoData *prefix)
+{
+	return wide_span_of_prefix(wide_bytes_concat(cql_bytes(prefix), (LsmSlice){0}));
+}
+
+/*
+ * The spans under a prefix that a bound, or NULL, allows; they may be empty.  A
+ * tuple beats another in its first column that differs, whichever way each is
+ * stored, so each column has a span, and equality one more.
+ */
+static int
+bound_spans(const CqlWhere *where, const CqlPredicate *bound, StringInfo prefix, WideSpan *spans)
+{
+	const CqlTable *table = where->table;
+	int usable = cql_first_ranked(table, where->nbound) - where->nbound;
+	int length = prefix->len;
+	WideSpan equal = span_of(prefix);
+	int count = 0;
+
+	for (int j = 0; bound != NULL && j < Min(bound->ncolumns, usable); j++)
+	{
+		const CqlColumn *column = &bound->column[j];
+		WideSpan outer = equal;
+
+		wide_key_append(prefix, &table->keys[column->position],
+						cql_column_datum(column, cql_predicate_value(bound, 0, j)));
+		equal = span_of(prefix);
+		if (cql_is_lower_bound(bound->op) == column->descending)
+			spans[count++] = (WideSpan){outer.lower, equal.lower};
+		else if (equal.upper.data != NULL)
+			spans[count++] = (WideSpan){equal.upper, outer.upper};
+	}
+	if (bound == NULL || bound->ncolumns > usable || bound->op == CQL_LE || bound->op == CQL_GE)
+		spans[count++] = equal;
+	prefix->len = length;
+	return count;
+}
+
+WidePart
+cql_key_part(const CqlKeys *keys)
+{
+	const CqlWhere *where = keys->where;
+	const CqlTable *table = where->table;
+	Datum *datums = palloc(sizeof(Datum) * where->nbound);
+	StringInfoData key;
+
+	for (int i = 0; i < where->nbound; i++)
+	{
+		datums[i] = cql_column_datum(&table->columns[i], keys->values[i]);
+		if (wide_key_value_size(&table->keys[i], datums[i]) > LSM_MAX_KEY_SIZE)
+			return (WidePart){0};
+	}
+	initStringInfo(&key);
+	wide_key_partition(&key, table->keys, table->npartition, datums);
+
+	LsmSlice partition = wide_bytes_concat(cql_bytes(&key), (LsmSlice){0});
+	Size room = slice_end(where) - where->nbound + 1;
+	WideSpan *lower = palloc(sizeof(WideSpan) * room * (room + 2));
+	WideSpan *upper = lower + room;
+	WideSpan *spans = upper + room;
+	int count = 0;
+
+	resetStringInfo(&key);
+	for (int i = table->npartition; i < where->nbound; i++)
+		wide_key_append(&key, &table->keys[i], datums[i]);
+
+	int nlower = bound_spans(where, where->slice[0], &key, lower);
+	int nupper = bound_spans(where, where->slice[1], &key, upper);
+
+	for (int i = 0; i < nlower * nupper; i++)
+	{
+		spans[count] = wide_span_intersect(lower[i / nupper], upper[i % nupper]);
+		count += !wide_span_is_empty(spans[count]);
+	}
+	return (WidePart){partition, spans, wide_spans_coalesce(spans, count)};
 }

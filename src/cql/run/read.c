@@ -2,229 +2,473 @@
  * read.c
  *	  Reading the rows that a WHERE matches, in Cassandra's order.
  *
- * SQL finds and orders the rows.  Filters are tested here as the rows arrive,
- * with CQL's own comparisons, and the query stops when no more are wanted.
+ * That is the store's order, with two exceptions: uuids in a clustering key, and
+ * rows that an index finds.  There the keys are found first, sorted a group at a
+ * time, and their rows then fetched.  Filters are tested as the rows arrive.
  */
 #include "postgres.h"
 
+#include "access/table.h"
 #include "access/xact.h"
+#include "catalog/pg_operator.h"
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "port/pg_bswap.h"
 #include "utils/builtins.h"
+#include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
-#include "utils/timestamp.h"
+#include "utils/tuplesort.h"
 
 #include "src/cql/run/read.h"
-#include "src/fdw/run/scan.h"
+#include "src/exec/read.h"
+#include "src/types/clock.h"
+
+/* Passing over so many rows of a partition costs about as much as seeking the next. */
+#define ROWS_PER_SEEK 16
 
 typedef struct Reader
 {
-	DestReceiver receiver;
-	const CqlScope *scope;
+	const CqlScan *scan;
 	const CqlWhere *where;
-	CqlRowHandler handler;
-	void *arg;
+	WideRead read;
+	WideRows *rows;
 	MemoryContext row_context;
 	CqlRow row;
+	bool loose; /* rows must be tested against the slice */
+
+	CqlPlace place;
+	const CqlPlace *from; /* while in its combination */
 	CqlDemand demand;
+
+	/* Keys that agree before the column ranked are a group.  Through an index, all are. */
+	int ranked;
+	Tuplesortstate *sort; /* NULL where the store's order will do */
+	StringInfoData group;
+	StringInfoData entry;
 } Reader;
 
-static const CqlValue *
-field_value(const CqlField *field, Datum datum)
+/* A key in the sort is a bytea: the place's key, the stored key, and then this. */
+typedef struct Lengths
 {
+	uint32 key;
+	uint32 partition;
+	uint32 stored;
+} Lengths;
+
+static const CqlValue *
+field_value(const Reader *reader, const CqlField *field, const TupleTableSlot *slot)
+{
+	int index = field->column->attnum - 1;
+	WideTimes times;
+
 	if (field->kind == CQL_FIELD_VALUE)
-		return cql_from_datum(field->type, field->column->sql_type, datum);
+		return slot->tts_isnull[index]
+				   ? NULL
+				   : cql_from_datum(field->type, field->column->sql_type, slot->tts_values[index]);
+	if (!wide_read_times(reader->rows, field->column->attnum, &times))
+		return NULL;
 
 	/* Only the least and the greatest of times could overflow. */
 	if (field->kind == CQL_FIELD_WRITETIME)
 		return cql_value(.integer =
-							 Min(DatumGetTimestampTz(datum), PG_INT64_MAX - CQL_EPOCH_USECS) +
-							 CQL_EPOCH_USECS);
-
-	const Interval *left = DatumGetIntervalP(datum);
-	int64 seconds =
-		((int64) left->day * SECS_PER_DAY) - cql_floor_divide(-left->time, USECS_PER_SEC);
-
-	return cql_value(.integer = Min(seconds, PG_INT32_MAX));
+							 Min(times.written, PG_INT64_MAX - CQL_EPOCH_USECS) + CQL_EPOCH_USECS);
+	if (times.expiry == LSM_NEVER)
+		return NULL;
+	return cql_value(.integer = Min(-cql_floor_divide(wide_now() - times.expiry, USECS_PER_SEC),
+									PG_INT32_MAX));
 }
 
 static bool
 passes_filters(const Reader *reader)
 {
-	ListCell *cell;
-
-	foreach(cell, reader->where->filters)
+	foreach_ptr(CqlPredicate, filter, reader->where->filters)
 	{
-		if (!cql_predicate_holds(lfirst(cell), reader->row))
+		if (!cql_predicate_holds(filter, reader->row))
 			return false;
 	}
-	return true;
+	return !reader->loose || cql_slice_holds(reader->where, reader->row);
 }
 
+/* Whether no more of this combination's rows are wanted. */
 static bool
-receive_row(TupleTableSlot *slot, DestReceiver *receiver)
+is_satisfied(const Reader *reader)
 {
-	Reader *reader = (Reader *) receiver;
-	ListCell *cell;
+	return reader->demand == CQL_WANT_NO_MORE ||
+		   (reader->demand == CQL_WANT_NEXT_PARTITION && reader->where->keyed);
+}
 
-	slot_getallattrs(slot);
+static void
+give_row(Reader *reader, const TupleTableSlot *slot)
+{
+	const CqlScan *scan = reader->scan;
+	MemoryContext caller = MemoryContextSwitchTo(reader->row_context);
 
-	MemoryContext old = MemoryContextSwitchTo(reader->row_context);
-
-	foreach(cell, reader->scope->fields)
-	{
-		int i = foreach_current_index(cell);
-
-		reader->row[i] =
-			slot->tts_isnull[i] ? NULL : field_value(lfirst(cell), slot->tts_values[i]);
-	}
-	reader->demand =
-		passes_filters(reader) ? reader->handler(reader->arg, reader->row) : CQL_WANT_MORE;
-	MemoryContextSwitchTo(old);
+	CHECK_FOR_INTERRUPTS();
+	foreach_ptr(CqlField, field, scan->scope->fields)
+		reader->row[field->place] = field_value(reader, field, slot);
+	reader->demand = passes_filters(reader) ? scan->handler(scan->arg, reader->row, &reader->place)
+											: CQL_WANT_MORE;
+	MemoryContextSwitchTo(caller);
 	MemoryContextReset(reader->row_context);
-
-	return reader->demand == CQL_WANT_MORE ||
-		   (reader->demand == CQL_WANT_NEXT_PARTITION && !reader->where->keyed);
 }
 
 static void
-start_receiving(DestReceiver *receiver, int operation, TupleDesc descriptor)
+give_stored_row(Reader *reader, const TupleTableSlot *slot)
 {
-}
-
-static void
-stop_receiving(DestReceiver *receiver)
-{
-}
-
-static void
-add_fields(CqlSql *sql, const CqlScope *scope)
-{
-	ListCell *cell;
-
-	foreach(cell, scope->fields)
+	if (reader->read.keys)
 	{
-		const CqlField *field = lfirst(cell);
+		WideKey key = wide_read_key(reader->rows);
 
-		cql_sql_add(sql, foreach_current_index(cell) > 0 ? ", " : "");
-		if (field->kind == CQL_FIELD_VALUE)
-			cql_sql_add(sql, field->column->sql_name);
-		else
-			appendStringInfo(&sql->text, "wide.%s(t.*, %s)",
-							 field->kind == CQL_FIELD_TTL ? "ttl" : "writetime",
-							 quote_literal_cstr(field->column->name));
+		reader->place.key = key.bytes;
+		reader->place.partition_len = key.partition_len;
+		reader->place.stored_len = key.bytes.len;
+	}
+	give_row(reader, slot);
+}
+
+static void
+read_in_stored_order(Reader *reader, LsmRange range)
+{
+	const TupleTableSlot *slot;
+	int unwanted = 0;
+
+	wide_read_seek(reader->rows, &range);
+	while (!is_satisfied(reader) && (slot = wide_read_next(reader->rows)) != NULL)
+	{
+		give_stored_row(reader, slot);
+		unwanted = reader->demand == CQL_WANT_NEXT_PARTITION ? unwanted + 1 : 0;
+		if (unwanted > ROWS_PER_SEEK && reader->read.keys)
+		{
+			LsmSlice partition = {reader->place.key.data, reader->place.partition_len};
+
+			range.lower = wide_span_of_prefix(partition).upper;
+			if (range.lower.data == NULL ||
+				wide_span_is_empty((WideSpan){range.lower, range.upper}))
+				return;
+			wide_read_seek(reader->rows, &range);
+			pfree((void *) range.lower.data);
+			unwanted = 0;
+		}
 	}
 }
 
-/* A plain scan is in that order already, and is spared a sort that the planner might not see
- * through. */
 static bool
-needs_order(const CqlWhere *where)
+has_wanted_token(const CqlWhere *where, LsmSlice key)
 {
-	const CqlTable *table = where->table;
+	uint64 prefix;
 
-	if (where->keyed || cql_reads_index(where))
-		return where->nbound < table->nkeys;
-	for (int i = table->npartition; i < table->nkeys; i++)
-	{
-		if (table->columns[i].type->kind == CQL_UUID)
-			return true;
-	}
-	return false;
+	memcpy(&prefix, key.data, sizeof(prefix));
+
+	int64 token = wide_token_from_key(pg_ntoh64(prefix));
+
+	return where->tokens_wrap ? token >= where->tokens[0] || token <= where->tokens[1]
+							  : token >= where->tokens[0] && token <= where->tokens[1];
+}
+
+/* Makes the entry for a key.  False if it is not wanted. */
+static bool
+make_entry(Reader *reader, WideKey key, Lengths *lengths)
+{
+	const CqlTable *table = reader->where->table;
+	const uint8 *at = key.bytes.data + key.partition_len;
+	const uint8 *end = key.bytes.data + key.bytes.len;
+	StringInfo entry = &reader->entry;
+
+	for (int i = table->npartition; i < reader->ranked && at < end; i++)
+		wide_key_skip(&table->keys[i], &at, end);
+	*lengths = (Lengths){.partition = key.partition_len, .stored = at - key.bytes.data};
+
+	resetStringInfo(entry);
+	appendStringInfoSpaces(entry, VARHDRSZ);
+	appendBinaryStringInfo(entry, (const char *) key.bytes.data, (int) lengths->stored);
+	for (int i = reader->ranked; i < table->nkeys && at < end; i++)
+		cql_append_sort_field(entry, table, i, wide_key_read(&table->keys[i], &at, end));
+	lengths->key = entry->len - VARHDRSZ;
+	appendBinaryStringInfo(entry, (const char *) key.bytes.data, (int) key.bytes.len);
+	appendBinaryStringInfo(entry, (const char *) lengths, sizeof(Lengths));
+	SET_VARSIZE(entry->data, entry->len);
+
+	LsmSlice sort_key = {(const uint8 *) VARDATA(entry->data), lengths->key};
+	int order = reader->from ? wide_bytes_compare(sort_key, reader->from->key) : 0;
+
+	return (reader->scan->reverse ? order <= 0 : order >= 0) &&
+		   has_wanted_token(reader->where, key.bytes);
 }
 
 static void
-add_order(CqlSql *sql, const CqlWhere *where, bool reverse)
+give_group(Reader *reader)
 {
-	const CqlTable *table = where->table;
+	Datum datum;
+	bool is_null;
 
-	cql_sql_add(sql, " ORDER BY ");
-	if (!where->keyed)
-		cql_add_token(sql, table);
-	for (int i = where->nbound; i < table->nkeys; i++)
+	tuplesort_performsort(reader->sort);
+	while (!is_satisfied(reader) &&
+		   tuplesort_getdatum(reader->sort, true, true, &datum, &is_null, NULL))
 	{
-		const CqlColumn *column = &table->columns[i];
+		const uint8 *entry = (const uint8 *) VARDATA_ANY(DatumGetPointer(datum));
+		Size size = VARSIZE_ANY_EXHDR(DatumGetPointer(datum)) - sizeof(Lengths);
+		Lengths lengths;
 
-		cql_sql_add(sql, i > where->nbound || !where->keyed ? ", " : "");
-		if (column->role == CQL_PARTITION_KEY)
-			cql_sql_add(sql, column->sql_name);
-		else
-			cql_add_sort_key(sql, column);
-		cql_sql_add(sql, column->descending != reverse ? " DESC" : "");
+		memcpy(&lengths, entry + size, sizeof(Lengths));
+		reader->place = (CqlPlace){
+			reader->place.combination, {entry, lengths.key}, lengths.partition, lengths.stored};
+
+		const TupleTableSlot *slot = wide_read_get(
+			reader->rows, (WideKey){{entry + lengths.key, size - lengths.key}, lengths.partition});
+
+		if (slot != NULL)
+			give_row(reader, slot);
+		pfree(DatumGetPointer(datum));
+	}
+	tuplesort_reset(reader->sort);
+	resetStringInfo(&reader->group);
+}
+
+static void
+read_in_sorted_order(Reader *reader, LsmRange range)
+{
+	WideKey key;
+	Lengths lengths;
+
+	wide_read_seek_keys(reader->rows, &range);
+	while (!is_satisfied(reader) && wide_read_next_key(reader->rows, &key))
+	{
+		MemoryContext caller = MemoryContextSwitchTo(reader->row_context);
+		bool wanted = make_entry(reader, key, &lengths);
+		LsmSlice group = {key.bytes.data, reader->read.view ? 1 : lengths.stored};
+
+		MemoryContextSwitchTo(caller);
+		MemoryContextReset(reader->row_context);
+		CHECK_FOR_INTERRUPTS();
+		if (!wanted)
+			continue;
+		if (reader->group.len > 0 && reader->read.view == NULL &&
+			wide_bytes_compare(group, cql_bytes(&reader->group)) != 0)
+			give_group(reader);
+		if (reader->group.len == 0)
+			appendBinaryStringInfo(&reader->group, (const char *) group.data, (int) group.len);
+		tuplesort_putdatum(reader->sort, PointerGetDatum(reader->entry.data), false);
+	}
+	if (reader->group.len > 0)
+		give_group(reader);
+}
+
+/* What is left to read of a part, whose spans start after so many bytes of a key. */
+static WideSpan
+span_left(const Reader *reader, Size skipped)
+{
+	const CqlPlace *from = reader->from;
+
+	if (from == NULL || from->stored_len <= skipped)
+		return reader->scan->within;
+
+	WideSpan group =
+		wide_span_of_prefix((LsmSlice){from->key.data + skipped, from->stored_len - skipped});
+
+	return reader->scan->reverse ? (WideSpan){.upper = group.upper}
+								 : (WideSpan){.lower = group.lower};
+}
+
+static void
+read_part(Reader *reader, WidePart part)
+{
+	WideSpan left = span_left(reader, part.partition.len);
+
+	for (int i = 0; i < part.nspans && !is_satisfied(reader); i++)
+	{
+		WideSpan span =
+			wide_span_intersect(part.spans[reader->scan->reverse ? part.nspans - 1 - i : i], left);
+
+		if (!wide_span_is_empty(span))
+			(reader->sort ? read_in_sorted_order : read_in_stored_order)(
+				reader, (LsmRange){part.partition, span.lower, span.upper});
 	}
 }
 
 static void
-read_each_key(Reader *reader, bool reverse)
+read_key(Reader *reader, const CqlKeys *keys)
 {
-	CqlSql *sql = cql_sql("SELECT ");
+	WidePart part = cql_key_part(keys);
 
-	add_fields(sql, reader->scope);
-	cql_sql_add(sql, " FROM ONLY ");
-	cql_sql_add(sql, reader->where->table->sql_name);
-	cql_sql_add(sql, " t");
-
-	int parameter = cql_add_where(sql, reader->where);
-	CqlKeys *keys = cql_keys(reader->where, reverse);
-
-	if (needs_order(reader->where))
-		add_order(sql, reader->where, reverse);
-
-	while (reader->demand != CQL_WANT_NO_MORE && cql_next_key(keys))
+	if (part.nspans == 0 || !has_wanted_token(reader->where, part.partition))
+		return;
+	if (reader->where->nbound < reader->where->table->nkeys)
 	{
-		cql_set_key(sql, parameter, keys);
+		read_part(reader, part);
+		return;
+	}
+
+	const TupleTableSlot *slot = wide_read_get(
+		reader->rows,
+		(WideKey){wide_bytes_concat(part.partition, part.spans[0].lower), part.partition.len});
+
+	if (slot != NULL)
+		give_stored_row(reader, slot);
+}
+
+static void
+read_keys(Reader *reader)
+{
+	CqlKeys keys = cql_keys(reader->where, reader->scan->reverse);
+	MemoryContext caller = CurrentMemoryContext;
+	MemoryContext scratch =
+		keys.count > 1 ? AllocSetContextCreate(caller, "CQL key", ALLOCSET_DEFAULT_SIZES) : caller;
+	int64 *next = &reader->place.combination;
+
+	MemoryContextSwitchTo(scratch);
+	for (*next = reader->from ? reader->from->combination : 0;
+		 *next < keys.count && reader->demand != CQL_WANT_NO_MORE; (*next)++)
+	{
 		reader->demand = CQL_WANT_MORE;
-		cql_sql_read(sql, &reader->receiver);
+		cql_choose_key(&keys, *next);
+		read_key(reader, &keys);
 		if (reader->demand == CQL_WANT_NEXT_PARTITION)
-			cql_skip_partition(keys);
+			*next += keys.per_partition - 1 - (*next % keys.per_partition);
+		reader->from = NULL;
+		if (scratch != caller)
+			MemoryContextReset(scratch);
+	}
+	MemoryContextSwitchTo(caller);
+}
+
+static void
+read_tokens(Reader *reader)
+{
+	const int64 *tokens = reader->where->tokens;
+	uint64 ends[2] = {pg_hton64(wide_token_to_key(tokens[0])),
+					  pg_hton64(wide_token_to_key(tokens[1]))};
+	WideSpan span = {
+		{(const uint8 *) &ends[0], tokens[0] == PG_INT64_MIN ? 0 : LSM_TOKEN_SIZE},
+		wide_span_of_prefix((LsmSlice){(const uint8 *) &ends[1], LSM_TOKEN_SIZE}).upper};
+
+	read_part(reader, (WidePart){.spans = &span, .nspans = 1});
+}
+
+static void
+read_index(Reader *reader)
+{
+	const CqlPredicate *indexed = reader->where->indexed;
+	const WideKeyColumn *column = wide_table(reader->read.view)->keys;
+	Datum value = cql_column_datum(indexed->column, cql_predicate_value(indexed, 0, 0));
+	StringInfo partition = makeStringInfo();
+
+	if (wide_key_value_size(column, value) > LSM_MAX_KEY_SIZE)
+		return;
+	wide_key_partition(partition, column, 1, &value);
+	read_in_sorted_order(reader, (LsmRange){.partition = cql_bytes(partition)});
+}
+
+/* Without its view, as under a snapshot that is older than that, an index is a filter. */
+static void
+open_index(Reader *reader, Relation rel)
+{
+	const CqlWhere *where = reader->where;
+	Oid relid = get_relname_relid(where->index->name, where->table->schema);
+
+	foreach_ptr(WideView, view, wide_views(rel))
+	{
+		if (view->relid != relid || view->filter != NIL || view->npartition != 1 ||
+			!IsA(linitial(view->keys), Var) ||
+			linitial_node(Var, view->keys)->varattno != where->index->column->attnum ||
+			!wide_view_is_routable(view, GetActiveSnapshot()))
+			continue;
+		reader->read.view = try_table_open(relid, AccessShareLock);
+		reader->read.column_of = view->column_of;
 	}
 }
 
-void
-cql_read(CqlScope *scope, const CqlWhere *where, bool reverse, CqlRowHandler handler, void *arg)
+static void
+begin_reading(Reader *reader, Relation rel)
 {
-	ListCell *cell;
+	const CqlWhere *where = reader->where;
+	const CqlTable *table = where->table;
+	bool indexed = !where->keyed && where->index != NULL && cql_index_is_view(where->index->column);
+	Bitmapset *tested = cql_key_attnums(where);
+	Bitmapset *columns = NULL;
 
-	foreach(cell, where->filters)
-		cql_predicate_needs(lfirst(cell), scope);
+	foreach_ptr(CqlField, field, reader->scan->scope->fields)
+	{
+		columns = bms_add_member(columns, field->column->attnum);
+		reader->read.times |= field->kind != CQL_FIELD_VALUE;
+	}
 
+	/* An order that is asked for tells something of the columns that it is by. */
+	for (int i = 0; i < table->nkeys && (where->keyed || indexed || reader->ranked < table->nkeys);
+		 i++)
+		tested = bms_add_member(tested, table->columns[i].attnum);
+
+	if (indexed)
+		open_index(reader, rel);
+	reader->read.columns = columns;
+	reader->read.tested = tested;
+	reader->rows = wide_read_begin(rel, GetActiveSnapshot(), &reader->read);
+	if (table->is_view)
+		wide_check_readable(rel, GetActiveSnapshot());
+
+	if (reader->read.view != NULL || reader->ranked < table->nkeys)
+	{
+		reader->sort = tuplesort_begin_datum(
+			BYTEAOID, reader->scan->reverse ? get_commutator(ByteaLessOperator) : ByteaLessOperator,
+			InvalidOid, false, work_mem, NULL, TUPLESORT_NONE);
+		initStringInfo(&reader->group);
+		initStringInfo(&reader->entry);
+	}
+}
+
+static void
+read_store(const CqlScan *scan)
+{
+	const CqlWhere *where = scan->where;
+	Relation rel = table_open(where->table->relid, AccessShareLock);
 	Reader reader = {
-		.receiver = {receive_row, start_receiving, stop_receiving, stop_receiving, DestNone},
-		.scope = scope,
+		.scan = scan,
 		.where = where,
-		.handler = handler,
-		.arg = arg,
+		.read = {.keys = scan->placed,
+				 .reverse = scan->reverse,
+				 .lone_statics = !cql_restriction_of(where, CQL_CLUSTERING_KEY) &&
+								 !cql_restriction_of(where, CQL_REGULAR)},
 		.row_context =
 			AllocSetContextCreate(CurrentMemoryContext, "CQL row", ALLOCSET_DEFAULT_SIZES),
-		.row = cql_new_items(list_length(scope->fields)),
+		.row = cql_new_row(scan->scope),
+		.loose = cql_slice_is_loose(where),
+		.from = scan->from,
+		.ranked = cql_first_ranked(where->table, where->nbound),
 	};
-	bool outer_setting = wide_scan_lone_statics;
 
 	CommandCounterIncrement();
 	PushActiveSnapshot(GetTransactionSnapshot());
-	wide_scan_lone_statics =
-		!cql_restriction_of(where, CQL_CLUSTERING_KEY) && !cql_restriction_of(where, CQL_REGULAR);
-	PG_TRY();
-	{
-		read_each_key(&reader, reverse);
-	}
-	PG_FINALLY();
-	{
-		wide_scan_lone_statics = outer_setting;
-	}
-	PG_END_TRY();
+	begin_reading(&reader, rel);
+	if (where->keyed)
+		read_keys(&reader);
+	else if (reader.read.view != NULL)
+		read_index(&reader);
+	else
+		read_tokens(&reader);
+
+	if (reader.sort != NULL)
+		tuplesort_end(reader.sort);
+	wide_read_end(reader.rows);
 	PopActiveSnapshot();
+	if (reader.read.view != NULL)
+		table_close(reader.read.view, NoLock);
+	table_close(rel, NoLock);
 	MemoryContextDelete(reader.row_context);
+}
+
+void
+cql_read(const CqlScan *scan)
+{
+	(scan->where->table->source ? scan->where->table->source : read_store)(scan);
 }
 
 CqlRow
 cql_copy_row(const CqlScope *scope, CqlRow row)
 {
-	CqlRow copy = cql_new_items(list_length(scope->fields));
-	ListCell *cell;
+	CqlRow copy = cql_new_row(scope);
 
-	foreach(cell, scope->fields)
-		copy[foreach_current_index(cell)] = cql_copy_value(((const CqlField *) lfirst(cell))->type,
-														   row[foreach_current_index(cell)]);
+	foreach_ptr(CqlField, field, scope->fields)
+		copy[field->place] = cql_copy_value(field->type, row[field->place]);
 	return copy;
 }
 
@@ -236,21 +480,27 @@ typedef struct FirstRow
 } FirstRow;
 
 static CqlDemand
-keep_first(void *arg, CqlRow row)
+keep_first(void *arg, CqlRow row, const CqlPlace *place)
 {
 	FirstRow *first = arg;
-	MemoryContext old = MemoryContextSwitchTo(first->context);
+	MemoryContext caller = MemoryContextSwitchTo(first->context);
 
 	first->row = cql_copy_row(first->scope, row);
-	MemoryContextSwitchTo(old);
+	MemoryContextSwitchTo(caller);
 	return CQL_WANT_NO_MORE;
 }
 
 CqlRow
-cql_read_first(CqlScope *scope, const CqlValue **key, int nbound)
+cql_read_first(const CqlScope *scope, const CqlValue **key, int nbound)
 {
+	const CqlExpr **exprs = (const CqlExpr **) palloc(sizeof(CqlExpr *) * nbound);
 	FirstRow first = {scope, CurrentMemoryContext, NULL};
 
-	cql_read(scope, cql_where_key(scope->table, key, nbound), false, keep_first, &first);
+	for (int i = 0; i < nbound; i++)
+		exprs[i] = cql_constant(scope->table->columns[i].type, key[i]);
+	cql_read(&(CqlScan){.scope = scope,
+						.where = cql_fill_where(cql_where_key(scope->table, exprs, nbound), NULL),
+						.handler = keep_first,
+						.arg = &first});
 	return first.row;
 }

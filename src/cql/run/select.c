@@ -1,259 +1,397 @@
 /*
  * select.c
- *	  Turning the rows of a SELECT into its result: groups, limits and JSON.
+ *	  Turning the rows of a SELECT into its result: groups, limits and pages.
  *
  * Rows come in key order, so a group or a partition has ended when the next
  * begins.  Only a merge of several partitions holds more than one row.
  */
 #include "postgres.h"
 
+#include "libpq/pqformat.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "src/cql/bind/query.h"
 #include "src/cql/run/read.h"
+#include "src/cql/run/select.h"
 
-/* A row of the result that waits for its place. */
+/*
+ * The first row of the next page.  In a merge the place has only a key, the one
+ * that is merged by.  As bytes, big-endian:
+ *
+ *	  emitted (8), passed (8), combination (8), partition_len (4), stored_len (4), key
+ */
+typedef struct Position
+{
+	int64 emitted;
+	int64 passed; /* rows or groups of its partition; in a merge, rows with its key */
+	CqlPlace place;
+} Position;
+
+#define POSITION_HEADER_SIZE 32
+
+/* A row of a merge's result that waits for its place. */
 typedef struct Pending
 {
-	StringInfoData json;
-	const CqlValue **key;
+	const CqlValue **values;
+	LsmSlice key;
 	int arrival;
 } Pending;
 
-typedef struct KeptRow
-{
-	CqlRow row; /* or NULL */
-	MemoryContext context;
-} KeptRow;
-
 typedef struct Selection
 {
-	CqlQuery *query;
+	const CqlQuery *query;
+	CqlInput input;
+	CqlSink *sink;
+	CqlPage *page;
 	MemoryContext context;
-	int *key_fields; /* of as many key columns as are needed */
-	int nkey_fields;
 
-	KeptRow partition; /* the first rows of the present partition and group */
-	KeptRow group;
+	Position from;
+	int64 emitted; /* on all pages */
+	int64 page_end;
+	int64 limit;
+	int64 partition_limit;
 
-	int64 in_partition; /* rows or groups begun */
-	int64 emitted;
-	StringInfoData json;
+	StringInfoData partition; /* its key; unused unless the scan is placed */
+	int64 in_partition;		  /* rows or groups begun */
+	CqlRow group;			  /* its first row, or NULL */
+	MemoryContext group_context;
+
 	List *pending;
+	int64 held;	 /* of those, from this partition */
+	int64 equal; /* rows so far with the key of from */
 } Selection;
+
+static void
+save_position(Selection *selection, int64 passed, const CqlPlace *place)
+{
+	MemoryContext caller = MemoryContextSwitchTo(selection->context);
+	StringInfo bytes = makeStringInfo();
+
+	pq_sendint64(bytes, selection->emitted);
+	pq_sendint64(bytes, passed);
+	pq_sendint64(bytes, place->combination);
+	pq_sendint32(bytes, place->partition_len);
+	pq_sendint32(bytes, place->stored_len);
+	appendBinaryStringInfo(bytes, (const char *) place->key.data, (int) place->key.len);
+	selection->page->next = cql_bytes(bytes);
+	MemoryContextSwitchTo(caller);
+}
+
+static bool
+parse_position(LsmSlice from, Position *position)
+{
+	StringInfoData bytes = {.data = (char *) from.data, .len = (int) from.len};
+	CqlPlace *place = &position->place;
+
+	if (from.len < POSITION_HEADER_SIZE || from.len > (Size) 2 * LSM_MAX_KEY_SIZE)
+		return false;
+	position->emitted = pq_getmsgint64(&bytes);
+	position->passed = pq_getmsgint64(&bytes);
+	place->combination = pq_getmsgint64(&bytes);
+	place->partition_len = pq_getmsgint(&bytes, 4);
+	place->stored_len = pq_getmsgint(&bytes, 4);
+	place->key = (LsmSlice){from.data + bytes.cursor, from.len - bytes.cursor};
+	return position->passed >= 0 && position->passed <= position->emitted &&
+		   position->emitted < PG_INT64_MAX / 2 && place->combination >= 0 &&
+		   place->partition_len <= place->stored_len && place->stored_len <= place->key.len;
+}
+
+static const CqlValue **
+evaluate_outputs(Selection *selection, CqlRow row)
+{
+	const CqlQuery *query = selection->query;
+	const CqlValue **values = cql_new_items(query->noutputs);
+
+	selection->input.row = row;
+	for (int i = 0; i < query->noutputs; i++)
+		values[i] = cql_evaluate(query->outputs[i], &selection->input);
+	return values;
+}
+
+/* A partition's lone statics have no clustering key, and so come first. */
+static LsmSlice
+merge_key(const CqlQuery *query, CqlRow row)
+{
+	const CqlTable *table = query->scope.table;
+	StringInfo key = makeStringInfo();
+
+	for (int i = table->npartition; i < query->merge_end && row[i] != NULL; i++)
+		cql_append_sort_field(key, table, i, cql_column_datum(&table->columns[i], row[i]));
+	return cql_bytes(key);
+}
+
+static int
+compare_merge_keys(const CqlQuery *query, LsmSlice a, LsmSlice b)
+{
+	return query->reverse ? wide_bytes_compare(b, a) : wide_bytes_compare(a, b);
+}
 
 static void
 hold_back(Selection *selection, CqlRow row)
 {
-	MemoryContext old = MemoryContextSwitchTo(selection->context);
-	List *columns = selection->query->merge_by;
+	const CqlQuery *query = selection->query;
+	LsmSlice key = merge_key(query, row);
+	int order = selection->page->from.len > 0
+					? compare_merge_keys(query, key, selection->from.place.key)
+					: 1;
+
+	if (order < 0 || (order == 0 && selection->equal++ < selection->from.passed))
+		return;
+
+	const CqlValue **values = evaluate_outputs(selection, row);
+	MemoryContext caller = MemoryContextSwitchTo(selection->context);
 	Pending *pending = palloc(sizeof(Pending));
-	ListCell *cell;
 
-	*pending = (Pending){selection->json, cql_new_items(list_length(columns)),
+	*pending = (Pending){cql_new_items(query->noutputs), wide_bytes_concat(key, (LsmSlice){0}),
 						 list_length(selection->pending)};
-	pending->json.data = pstrdup(selection->json.data);
-	foreach(cell, columns)
-	{
-		const CqlColumn *column = lfirst(cell);
-
-		pending->key[foreach_current_index(cell)] =
-			cql_copy_value(column->type, row[selection->key_fields[column->position]]);
-	}
+	for (int i = 0; i < query->noutputs; i++)
+		pending->values[i] = cql_copy_value(query->columns[i].type, values[i]);
 	selection->pending = lappend(selection->pending, pending);
-	MemoryContextSwitchTo(old);
+	selection->held++;
+	MemoryContextSwitchTo(caller);
 }
 
 static void
 output(Selection *selection, CqlRow row)
 {
-	const CqlQuery *query = selection->query;
-	StringInfo json = &selection->json;
-
-	resetStringInfo(json);
-	for (const CqlOutput *each = query->outputs; each < query->outputs + query->noutputs; each++)
-	{
-		appendBinaryStringInfo(json, each->key, each->key_length);
-		cql_print_json(json, each->expr->type, cql_evaluate(each->expr, row), false);
-	}
-	appendStringInfoChar(json, '}');
-
-	if (query->merge_by != NIL)
+	if (selection->query->merge_end > 0)
 		hold_back(selection, row);
 	else
 	{
-		cql_emit(query->scope.script, json);
+		selection->sink->row(selection->sink, evaluate_outputs(selection, row));
 		selection->emitted++;
 	}
 }
 
-/* Whether a row differs from a kept one in the first count columns of the key. */
-static bool
-differs(const Selection *selection, const KeptRow *kept, CqlRow row, int count)
+static CqlDemand
+take_row(Selection *selection, CqlRow row, const CqlPlace *place)
 {
-	const CqlColumn *columns = selection->query->scope.table->columns;
-
-	for (int i = 0; kept->row != NULL && i < count; i++)
+	if (selection->in_partition >= selection->partition_limit)
+		return CQL_WANT_NEXT_PARTITION;
+	if (selection->emitted == selection->page_end)
 	{
-		int field = selection->key_fields[i];
-
-		if (cql_compare(columns[i].type, row[field], kept->row[field]) != 0)
-			return true;
+		save_position(selection, selection->in_partition, place);
+		return CQL_WANT_NO_MORE;
 	}
-	return kept->row == NULL;
+	output(selection, row);
+	if (selection->emitted == selection->limit)
+		return CQL_WANT_NO_MORE;
+
+	/* No partition can give a merge more than a page, and the first row of the next. */
+	selection->in_partition++;
+	if (selection->held > selection->page_end - selection->emitted)
+		selection->in_partition = selection->partition_limit;
+	return selection->in_partition == selection->partition_limit ? CQL_WANT_NEXT_PARTITION
+																 : CQL_WANT_MORE;
 }
 
-static void
-keep(const Selection *selection, KeptRow *kept, CqlRow row)
+static bool
+is_in_group(const Selection *selection, CqlRow row)
 {
-	if (kept->context == NULL)
-		kept->context =
-			AllocSetContextCreate(selection->context, "CQL kept row", ALLOCSET_SMALL_SIZES);
+	const CqlQuery *query = selection->query;
 
-	MemoryContext old = MemoryContextSwitchTo(kept->context);
-
-	MemoryContextReset(kept->context);
-	kept->row = cql_copy_row(&selection->query->scope, row);
-	MemoryContextSwitchTo(old);
+	for (int i = 0; selection->group != NULL && i < query->ngrouped; i++)
+	{
+		if (cql_compare(query->scope.table->columns[i].type, row[i], selection->group[i]) != 0)
+			return false;
+	}
+	return selection->group != NULL;
 }
 
 static void
 begin_group(Selection *selection, CqlRow row)
 {
-	ListCell *cell;
+	MemoryContext caller = MemoryContextSwitchTo(selection->group_context);
 
-	keep(selection, &selection->group, row);
-	foreach(cell, selection->query->scope.aggregates)
-		cql_aggregate_reset(lfirst(cell));
+	MemoryContextReset(selection->group_context);
+	selection->group = cql_copy_row(&selection->query->scope, row);
+	selection->input.aggregates = cql_begin_aggregates(&selection->query->scope);
+	MemoryContextSwitchTo(caller);
+}
+
+static void
+end_group(Selection *selection)
+{
+	if (selection->group != NULL)
+		output(selection, selection->group);
+	selection->group = NULL;
 }
 
 static CqlDemand
-take_row(Selection *selection, CqlRow row)
+take_into_group(Selection *selection, CqlRow row, const CqlPlace *place)
 {
-	const CqlQuery *query = selection->query;
-
-	if (selection->in_partition >= query->partition_limit)
-		return CQL_WANT_NEXT_PARTITION;
-	output(selection, row);
-	if (selection->emitted == query->limit)
-		return CQL_WANT_NO_MORE;
-	return ++selection->in_partition == query->partition_limit ? CQL_WANT_NEXT_PARTITION
-															   : CQL_WANT_MORE;
-}
-
-static CqlDemand
-take_into_group(Selection *selection, CqlRow row)
-{
-	const CqlQuery *query = selection->query;
-	ListCell *cell;
-
-	if (differs(selection, &selection->group, row, query->ngrouped))
+	if (!is_in_group(selection, row))
 	{
-		if (selection->in_partition >= query->partition_limit)
-			return CQL_WANT_NEXT_PARTITION;
-		if (selection->group.row != NULL)
-			output(selection, selection->group.row);
-		if (selection->emitted == query->limit)
+		end_group(selection);
+		if (selection->emitted == selection->limit)
 			return CQL_WANT_NO_MORE;
+		if (selection->in_partition >= selection->partition_limit)
+			return CQL_WANT_NEXT_PARTITION;
+		if (selection->emitted == selection->page_end)
+		{
+			save_position(selection, selection->in_partition, place);
+			return CQL_WANT_NO_MORE;
+		}
 		begin_group(selection, row);
 		selection->in_partition++;
 	}
-	foreach(cell, query->scope.aggregates)
-		cql_aggregate_add(lfirst(cell), row);
+	selection->input.row = row;
+	cql_add_to_aggregates(&selection->query->scope, &selection->input);
 	return CQL_WANT_MORE;
 }
 
+/* Whether a row is the first to be seen of its partition. */
+static bool
+enters_partition(Selection *selection, const CqlPlace *place)
+{
+	const CqlPlace *from = &selection->from.place;
+	LsmSlice partition = {place->key.data, place->partition_len};
+
+	if (wide_bytes_compare(partition, cql_bytes(&selection->partition)) == 0)
+		return false;
+	resetStringInfo(&selection->partition);
+	appendBinaryStringInfo(&selection->partition, (const char *) partition.data,
+						   (int) partition.len);
+	selection->in_partition =
+		wide_bytes_compare(partition, (LsmSlice){from->key.data, from->partition_len}) == 0
+			? selection->from.passed
+			: 0;
+	selection->held = 0;
+	return true;
+}
+
 static CqlDemand
-handle_row(void *arg, CqlRow row)
+handle_row(void *arg, CqlRow row, const CqlPlace *place)
 {
 	Selection *selection = arg;
-	const CqlQuery *query = selection->query;
 
-	if (selection->nkey_fields > 0 &&
-		differs(selection, &selection->partition, row, query->scope.table->npartition))
-	{
-		keep(selection, &selection->partition, row);
-		selection->in_partition = 0;
-	}
-	else if (query->distinct)
+	if (selection->partition.data != NULL && !enters_partition(selection, place) &&
+		selection->query->distinct)
 		return CQL_WANT_NEXT_PARTITION;
-
-	return query->grouping ? take_into_group(selection, row) : take_row(selection, row);
+	return (selection->query->grouping ? take_into_group : take_row)(selection, row, place);
 }
 
 static int
-compare_pending(const void *a, const void *b, void *arg)
+compare_pending(const void *a, const void *b, void *query)
 {
 	const Pending *x = lfirst((const ListCell *) a);
 	const Pending *y = lfirst((const ListCell *) b);
-	const CqlQuery *query = arg;
-	ListCell *cell;
+	int order = compare_merge_keys(query, x->key, y->key);
 
 	CHECK_FOR_INTERRUPTS();
-	foreach(cell, query->merge_by)
+	return order != 0 ? order : x->arrival - y->arrival;
+}
+
+static void
+emit_merged(Selection *selection)
+{
+	Position last = selection->from;
+	MemoryContext scratch =
+		AllocSetContextCreate(selection->context, "CQL row", ALLOCSET_DEFAULT_SIZES);
+
+	qsort_arg(selection->pending->elements, list_length(selection->pending), sizeof(ListCell),
+			  compare_pending, (void *) selection->query);
+	MemoryContextSwitchTo(scratch);
+	foreach_ptr(Pending, pending, selection->pending)
 	{
-		const CqlColumn *column = lfirst(cell);
-		const CqlValue *p = x->key[foreach_current_index(cell)];
-		const CqlValue *q = y->key[foreach_current_index(cell)];
-		int order = cql_compare(column->type, p, q);
-
-		/* A partition's lone statics come first in clustering order, whatever its direction. */
-		if (order != 0)
-			return (column->descending && p != NULL && q != NULL) != query->reverse ? -order
-																					: order;
+		if (wide_bytes_compare(pending->key, last.place.key) != 0)
+			last = (Position){.place.key = pending->key};
+		if (selection->emitted == selection->page_end)
+			save_position(selection, last.passed, &(CqlPlace){.key = pending->key});
+		if (selection->emitted == selection->page_end)
+			break;
+		selection->sink->row(selection->sink, pending->values);
+		MemoryContextReset(scratch);
+		last.passed++;
+		if (++selection->emitted == selection->limit)
+			break;
 	}
-	return x->arrival - y->arrival;
+	MemoryContextSwitchTo(selection->context);
 }
 
-static void
-emit_merged(const Selection *selection)
+/*
+ * A merge goes on in every partition at once.  It can seek to its key where that
+ * is as the store has it, and the rows before it need not be counted.
+ */
+static WideSpan
+span_to_merge(const Selection *selection)
 {
-	List *pending = selection->pending;
-
-	qsort_arg(pending->elements, list_length(pending), sizeof(ListCell), compare_pending,
-			  selection->query);
-	for (int i = 0; i < Min(list_length(pending), selection->query->limit); i++)
-		cql_emit(selection->query->scope.script, &((const Pending *) list_nth(pending, i))->json);
-}
-
-/* The key is read only as far as something depends on it. */
-static void
-read_key(Selection *selection)
-{
-	CqlQuery *query = selection->query;
+	const CqlQuery *query = selection->query;
 	const CqlTable *table = query->scope.table;
-	int count = query->ngrouped;
+	WideSpan equal = wide_span_of_prefix(selection->from.place.key);
 
-	/* No partition can give a merge more than the whole of its result. */
-	if (query->merge_by != NIL)
-	{
-		query->partition_limit = Min(query->partition_limit, query->limit);
-		count = Max(count, ((const CqlColumn *) llast(query->merge_by))->position + 1);
-	}
-	if (query->distinct || query->partition_limit != PG_INT64_MAX)
-		count = Max(count, table->npartition);
+	if (query->grouping || query->partition_limit != NULL ||
+		cql_first_ranked(table, 0) < query->merge_end || (query->reverse && table->has_statics))
+		return (WideSpan){0};
+	return query->reverse ? (WideSpan){.upper = equal.upper} : (WideSpan){.lower = equal.lower};
+}
 
-	selection->nkey_fields = count;
-	selection->key_fields = palloc(sizeof(int) * count);
-	for (int i = 0; i < count; i++)
-		selection->key_fields[i] = cql_field(&query->scope, &table->columns[i], CQL_FIELD_VALUE);
+static int64
+limit_value(const CqlExpr *expr, const CqlInput *input, const char *clause)
+{
+	if (expr == NULL || cql_is_unset(expr, input))
+		return PG_INT64_MAX;
+
+	const CqlValue *limit = cql_evaluate(expr, input);
+
+	if (limit == NULL || limit->integer <= 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_ROW_COUNT_IN_LIMIT_CLAUSE),
+				errmsg("%s must be positive", clause));
+	return limit->integer;
+}
+
+static void
+set_bounds(Selection *selection)
+{
+	const CqlQuery *query = selection->query;
+	const CqlPage *page = selection->page;
+
+	selection->limit = limit_value(query->limit, &selection->input, "LIMIT");
+	selection->partition_limit =
+		limit_value(query->partition_limit, &selection->input, "PER PARTITION LIMIT");
+	if (query->merge_end > 0)
+		selection->partition_limit = Min(selection->partition_limit, selection->limit);
+
+	if (page->from.len > 0 && (!parse_position(page->from, &selection->from) ||
+							   selection->from.emitted >= selection->limit))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("invalid paging state"));
+	selection->emitted = selection->from.emitted;
+	selection->page_end = page->size > 0 ? selection->emitted + page->size : PG_INT64_MAX;
 }
 
 void
-cql_select(CqlScript *script, const CqlStatement *statement)
+cql_select(const CqlQuery *query, const CqlValue *const *values, CqlPage *page, CqlSink *sink)
 {
-	CqlQuery *query = cql_bind_query(script, statement);
-	Selection selection = {.query = query, .context = CurrentMemoryContext};
+	Selection selection = {.query = query,
+						   .input.values = values,
+						   .sink = sink,
+						   .page = page,
+						   .context = CurrentMemoryContext};
+	CqlScan scan = {.scope = &query->scope,
+					.where = cql_fill_where(query->where, &selection.input),
+					.reverse = query->reverse,
+					.handler = handle_row,
+					.arg = &selection};
 
-	initStringInfo(&selection.json);
-	read_key(&selection);
-	cql_read(&query->scope, query->where, query->reverse, handle_row, &selection);
+	set_bounds(&selection);
+	page->next = (LsmSlice){0};
+	if (page->from.len > 0 && query->merge_end > 0)
+		scan.within = span_to_merge(&selection);
+	else if (page->from.len > 0)
+		scan.from = &selection.from.place;
+	scan.placed = page->size > 0 || query->distinct || selection.partition_limit != PG_INT64_MAX;
+	if (scan.placed)
+		initStringInfo(&selection.partition);
+	if (query->grouping)
+		selection.group_context =
+			AllocSetContextCreate(selection.context, "CQL group", ALLOCSET_DEFAULT_SIZES);
 
-	if (query->grouping && query->ngrouped == 0 && selection.group.row == NULL)
-		begin_group(&selection, cql_new_items(list_length(query->scope.fields)));
-	if (query->grouping && selection.group.row != NULL && selection.emitted < query->limit)
-		output(&selection, selection.group.row);
+	sink->begin(sink, query->noutputs, query->columns);
+	cql_read(&scan);
+
+	if (query->grouping && query->ngrouped == 0 && selection.group == NULL)
+		begin_group(&selection, cql_new_row(&query->scope));
+	end_group(&selection);
 	if (selection.pending != NIL)
 		emit_merged(&selection);
 }

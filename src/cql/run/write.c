@@ -1,6 +1,6 @@
 /*
  * write.c
- *	  Running INSERT, UPDATE, DELETE and batches as SQL.
+ *	  Running INSERT, UPDATE, DELETE and batches.
  *
  * An UPDATE, and a DELETE of cells, is an upsert of the columns that it assigns,
  * with no row marker.  What depends on a column's old value reads it under the
@@ -8,214 +8,202 @@
  */
 #include "postgres.h"
 
+#include "access/table.h"
 #include "utils/memutils.h"
 
-#include "src/cql/bind/mutation.h"
 #include "src/cql/run/read.h"
+#include "src/cql/run/write.h"
+#include "src/exec/change.h"
+
+static void
+set_column(WideChange *change, const CqlColumn *column, const CqlValue *value)
+{
+	((bool *) change->nulls)[column->attnum - 1] = value == NULL;
+	((Datum *) change->values)[column->attnum - 1] = value ? cql_column_datum(column, value) : 0;
+}
+
+/* A change that has the first nbound columns of a key, and nothing else. */
+static WideChange
+change_of_key(const CqlMutation *mutation, const CqlValue **key, int nbound)
+{
+	const CqlTable *table = mutation->scope.table;
+	WideChange change = {.command = mutation->deletes_rows ? CMD_DELETE : CMD_INSERT,
+						 .values = palloc0(sizeof(Datum) * table->natts),
+						 .nulls = memset(palloc(table->natts), true, table->natts),
+						 .options = mutation->options};
+
+	for (int i = 0; i < nbound; i++)
+		set_column(&change, &table->columns[i], key[i]);
+	return change;
+}
 
 static uint64
-run_with_options(CqlSql *sql, WideWriteOptions options)
+make_change(const CqlTable *table, const WideChange *change)
 {
-	WideWriteOptions *outer = wide_set_write_options(&options);
-	volatile uint64 count = 0;
+	Relation rel = table_open(table->relid, RowExclusiveLock);
+	uint64 count = wide_exec_change(rel, change);
 
-	PG_TRY();
-	{
-		count = cql_sql_run(sql);
-	}
-	PG_FINALLY();
-	{
-		wide_set_write_options(outer);
-	}
-	PG_END_TRY();
+	table_close(rel, NoLock);
 	return count;
 }
 
-static CqlSql *
-sql_on(const char *verb, const CqlTable *table)
+void
+cql_lock_key(const CqlMutation *mutation, const CqlValue **key, bool statics)
 {
-	CqlSql *sql = cql_sql(verb);
+	const CqlTable *table = mutation->scope.table;
+	WideChange change = change_of_key(mutation, key, statics ? table->npartition : table->nkeys);
+	Relation rel = table_open(table->relid, RowExclusiveLock);
 
-	cql_sql_add(sql, table->sql_name);
-	return sql;
+	change.options.statics_only = statics;
+	wide_exec_lock(rel, &change, statics);
+	table_close(rel, NoLock);
+}
+
+static bool
+is_in_slice(void *arg, TupleTableSlot *slot)
+{
+	const CqlWhere *where = arg;
+	CqlRow row = cql_new_items(where->table->nkeys);
+
+	for (int i = where->nbound; i < where->table->nkeys; i++)
+	{
+		const CqlColumn *column = &where->table->columns[i];
+		bool is_null;
+		Datum datum = slot_getattr(slot, column->attnum, &is_null);
+
+		row[i] = is_null ? NULL : cql_from_datum(column->type, column->sql_type, datum);
+	}
+	return cql_slice_holds(where, row);
 }
 
 static void
 delete_rows(const CqlMutation *mutation, const CqlKeys *keys)
 {
-	const CqlTable *table = mutation->scope.table;
-	CqlSql *sql = sql_on("DELETE FROM ONLY ", table);
+	const CqlWhere *where = mutation->where;
+	WideChange change = change_of_key(mutation, keys->values, where->nbound);
+	WidePart part;
+	WideRanges ranges = {&part, 0, !cql_slice_is_loose(where)};
 
-	cql_set_key(sql, cql_add_where(sql, keys->where), keys);
-	if (run_with_options(sql, mutation->options) == 0 && keys->where->nbound == table->nkeys)
-		cql_bury_key(mutation, keys->values, table->nkeys);
+	change.read = cql_key_attnums(where);
+	if (where->nbound < where->table->nkeys)
+	{
+		part = cql_key_part(keys);
+		ranges.nparts = part.nspans > 0;
+		change.ranges = &ranges;
+		change.filter = ranges.exact ? NULL : is_in_slice;
+		change.filter_arg = (void *) where;
+	}
+	make_change(where->table, &change);
 }
 
-/* Puts into values, by position, the present ones of the columns of a role that are changed in
- * part. */
+/* Puts into a row the present values of the columns of a role that are changed in part. */
 static void
-read_before(const CqlMutation *mutation, const CqlKeys *keys, CqlRole role, const CqlValue **values)
+read_before(const CqlMutation *mutation, const CqlKeys *keys, CqlRole role, CqlRow values)
 {
-	CqlScope scope = mutation->scope;
-	int nbound = role == CQL_STATIC ? scope.table->npartition : scope.table->nkeys;
-	ListCell *cell;
+	CqlScope scope = {.table = mutation->scope.table};
 
-	foreach(cell, mutation->changes)
+	foreach_ptr(CqlChange, change, mutation->changes)
 	{
-		const CqlChange *change = lfirst(cell);
-
 		if (change->kind != CQL_ASSIGN && change->column->role == role)
 			cql_field(&scope, change->column, CQL_FIELD_VALUE);
 	}
 	if (scope.fields == NIL)
 		return;
 
-	cql_lock_key(mutation, keys->values, nbound);
+	cql_lock_key(mutation, keys->values, role == CQL_STATIC);
 
-	CqlRow row = cql_read_first(&scope, keys->values, nbound);
+	CqlRow row = cql_read_first(&scope, keys->values,
+								role == CQL_STATIC ? scope.table->npartition : scope.table->nkeys);
 
-	foreach(cell, scope.fields)
-		values[((const CqlField *) lfirst(cell))->column->position] =
-			row ? row[foreach_current_index(cell)] : NULL;
-}
-
-static void
-upsert(const CqlMutation *mutation, const CqlKeys *keys, const Bitmapset *changed,
-	   const CqlValue **values)
-{
-	const CqlTable *table = mutation->scope.table;
-	CqlSql *sql = sql_on("INSERT INTO ", table);
-	Bitmapset *listed = bms_add_range(bms_copy(changed), 0, keys->where->nbound - 1);
-
-	for (int i = -1; (i = bms_next_member(listed, i)) >= 0;)
-	{
-		cql_sql_add(sql, i == 0 ? " (" : ", ");
-		cql_sql_add(sql, table->columns[i].sql_name);
-	}
-	for (int i = -1; (i = bms_next_member(listed, i)) >= 0;)
-	{
-		cql_sql_add(sql, i == 0 ? ") VALUES (" : ", ");
-		cql_sql_add_value(sql, &table->columns[i], i < table->nkeys ? keys->values[i] : values[i]);
-	}
-	cql_sql_add(sql, ")");
-	run_with_options(sql, mutation->options);
-}
-
-/* False if there is no such row. */
-static bool
-update_in_place(const CqlMutation *mutation, const CqlKeys *keys, const Bitmapset *changed,
-				const CqlValue **values)
-{
-	const CqlTable *table = mutation->scope.table;
-	CqlSql *sql = sql_on("UPDATE ONLY ", table);
-
-	for (int i = -1; (i = bms_next_member(changed, i)) >= 0;)
-	{
-		appendStringInfo(&sql->text, "%s%s = ", sql->params->numParams == 0 ? " SET " : ", ",
-						 table->columns[i].sql_name);
-		cql_sql_add_value(sql, &table->columns[i], values[i]);
-	}
-	cql_set_key(sql, cql_add_where(sql, keys->where), keys);
-	cql_lock_key(mutation, keys->values, keys->where->nbound);
-	return run_with_options(sql, mutation->options) > 0;
+	foreach_ptr(CqlField, field, scope.fields)
+		values[field->place] = row ? row[field->place] : NULL;
 }
 
 static void
 write_cells(const CqlMutation *mutation, const CqlKeys *keys)
 {
 	const CqlTable *table = mutation->scope.table;
-	const CqlValue **values = cql_new_items(table->ncolumns);
+	WideChange write = change_of_key(mutation, keys->values, mutation->where->nbound);
+	Bitmapset *key = cql_key_attnums(mutation->where);
+	CqlRow before = cql_new_items(table->ncolumns);
 	Bitmapset *changed = NULL;
-	ListCell *cell;
 
-	read_before(mutation, keys, CQL_STATIC, values);
-	read_before(mutation, keys, CQL_REGULAR, values);
-	foreach(cell, mutation->changes)
+	read_before(mutation, keys, CQL_STATIC, before);
+	read_before(mutation, keys, CQL_REGULAR, before);
+	foreach_ptr(CqlChange, change, mutation->changes)
 	{
-		const CqlColumn *column = ((const CqlChange *) lfirst(cell))->column;
+		const CqlColumn *column = change->column;
 
-		if (!bms_is_member(column->position, changed))
-			values[column->position] =
-				cql_apply_changes(column, mutation->changes, values[column->position]);
-		changed = bms_add_member(changed, column->position);
+		if (!bms_is_member(column->attnum, changed))
+			set_column(&write, column,
+					   cql_apply_changes(column, mutation->changes, before[column->position]));
+		changed = bms_add_member(changed, column->attnum);
 	}
 
-	/* An upsert would put a column's default over its value, and that of a missing row could not be
-	 * all null. */
-	if (table->is_strict && mutation->options.no_marker && !mutation->options.statics_only &&
-		(update_in_place(mutation, keys, changed, values) ||
-		 mutation->statement->kind == CQL_DELETE))
-		return;
-	upsert(mutation, keys, changed, values);
+	/* An upsert would put defaults over values, and that of a missing row could not be all null. */
+	if (table->is_strict && mutation->options.no_marker && !mutation->options.statics_only)
+	{
+		WideChange update = write;
+
+		update.command = CMD_UPDATE;
+		update.columns = changed;
+		update.read = key;
+		cql_lock_key(mutation, keys->values, false);
+		if (make_change(table, &update) > 0 || mutation->statement->kind == CQL_DELETE)
+			return;
+	}
+	write.columns = bms_add_members(changed, key);
+	make_change(table, &write);
 }
 
 static void
-apply(const CqlMutation *mutation)
+apply(const CqlMutation *mutation, MemoryContext scratch)
 {
-	CqlKeys *keys = cql_keys(mutation->where, false);
-	MemoryContext scratch =
-		AllocSetContextCreate(CurrentMemoryContext, "CQL write", ALLOCSET_DEFAULT_SIZES);
-	MemoryContext old = MemoryContextSwitchTo(scratch);
+	/* Unset values may have left an UPDATE with nothing to do. */
+	if (mutation->changes == NIL && !mutation->deletes_rows &&
+		(mutation->options.no_marker || mutation->options.statics_only))
+		return;
 
-	while (cql_next_key(keys))
+	CqlKeys keys = cql_keys(mutation->where, false);
+	MemoryContext caller = MemoryContextSwitchTo(scratch);
+
+	for (int64 i = 0; i < keys.count; i++)
 	{
-		if (mutation->statement->kind == CQL_DELETE && mutation->changes == NIL)
-			delete_rows(mutation, keys);
-		else
-			write_cells(mutation, keys);
+		cql_choose_key(&keys, i);
+		(mutation->deletes_rows ? delete_rows : write_cells)(mutation, &keys);
 		MemoryContextReset(scratch);
 	}
-	MemoryContextSwitchTo(old);
-	MemoryContextDelete(scratch);
-}
-
-/* The statements of a batch share the descriptions of their tables. */
-static const CqlTable *
-find_table(List **tables, CqlName name)
-{
-	Oid relid = cql_find_relation(name, false);
-	ListCell *cell;
-
-	foreach(cell, *tables)
-	{
-		if (((const CqlTable *) lfirst(cell))->relid == relid)
-			return lfirst(cell);
-	}
-	*tables = lappend(*tables, (void *) cql_table(relid));
-	return llast(*tables);
+	MemoryContextSwitchTo(caller);
 }
 
 void
-cql_write(CqlScript *script, const CqlStatement *statement)
+cql_write(List *mutations, bool in_batch, const int64 *timestamp, CqlSink *sink,
+		  ErrorContextCallback *context)
 {
-	const CqlStatement *batch = statement->kind == CQL_BATCH ? statement : NULL;
-	CqlList members = batch ? batch->write.statements : (CqlList){1, (void **) &statement};
-	List *tables = NIL;
-	List *mutations = NIL;
 	bool conditional = false;
-	ListCell *cell;
+	double nkeys = 0;
 
-	if (batch != NULL && batch->write.ttl != NULL)
-		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("USING TTL goes on the statements of a batch, not on the batch"));
-
-	cql_foreach(CqlStatement, member, members)
+	foreach_ptr(CqlMutation, mutation, mutations)
 	{
-		script->line = member->line;
-		mutations = lappend(
-			mutations, cql_bind_mutation(script, find_table(&tables, member->name), member, batch));
-		conditional |= cql_is_conditional(llast(mutations));
+		conditional |= cql_is_conditional(mutation);
+		if (in_batch)
+			cql_check_key_count(nkeys += (double) cql_keys(mutation->where, false).count);
 	}
-
-	script->line = statement->line;
-	if (conditional && !cql_test_conditions(mutations, batch != NULL))
+	if (conditional && !cql_test_conditions(mutations, in_batch, sink))
 		return;
 
-	foreach(cell, mutations)
-	{
-		const CqlMutation *mutation = lfirst(cell);
+	MemoryContext scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "CQL write", ALLOCSET_DEFAULT_SIZES);
 
-		script->line = mutation->statement->line;
-		apply(mutation);
+	foreach_ptr(CqlMutation, mutation, mutations)
+	{
+		context->arg = (void *) mutation->statement;
+
+		/* A write that rests on what it has read, and says so, must be stored. */
+		mutation->options.overrides = conditional || cql_incremented_counter(mutation) != NULL;
+		if (timestamp != NULL && !mutation->options.overrides && !mutation->options.has_time)
+			cql_set_write_time(&mutation->options, timestamp);
+		apply(mutation, scratch);
 	}
+	MemoryContextDelete(scratch);
 }

@@ -12,10 +12,8 @@
 #include "nodes/makefuncs.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
-#include "utils/guc.h"
 #include "utils/lsyscache.h"
 
-#include "src/cql/bind/sql.h"
 #include "src/cql/schema/schema.h"
 
 Oid
@@ -30,20 +28,6 @@ cql_find_keyspace(const char *name)
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_SCHEMA), errmsg("no keyspace is in use"),
 				errhint("Name one, or run USE."));
 	return linitial_oid(path);
-}
-
-List *
-cql_list_oids(const char *query)
-{
-	uint64 count = cql_sql_run(cql_sql(query));
-	List *oids = NIL;
-	bool is_null;
-
-	for (uint64 i = 0; i < count; i++)
-		oids = lappend_oid(oids, DatumGetObjectId(SPI_getbinval(
-									 SPI_tuptable->vals[i], SPI_tuptable->tupdesc, 1, &is_null)));
-	SPI_freetuptable(SPI_tuptable);
-	return oids;
 }
 
 List *
@@ -122,21 +106,12 @@ cql_base_to_extend(const CqlStatement *statement)
 	return table_to_alter((CqlName){keyspace ? keyspace : base.keyspace, base.name}, false, false);
 }
 
-/* As in Cassandra, the keyspace stays in use for the session, and hides every other. */
 static void
-use_keyspace(const char *name)
-{
-	LookupExplicitNamespace(cql_checked_name(name), false);
-	set_config_option("search_path", quote_identifier(name), PGC_USERSET, PGC_S_SESSION,
-					  GUC_ACTION_SET, true, 0, false);
-}
-
-static void
-create_keyspace(CqlScript *script, const CqlStatement *statement)
+create_keyspace(CqlCommand *command, const CqlStatement *statement)
 {
 	const char *name = cql_new_name(statement->name.name);
 
-	cql_read_options(script, statement);
+	cql_read_options(command, statement);
 	if (!statement->if_not_exists || !OidIsValid(get_namespace_oid(name, true)))
 		cql_run_ddl(psprintf("CREATE SCHEMA %s", quote_identifier(name)));
 }
@@ -171,7 +146,7 @@ drop_keyspace(const char *name, bool if_exists)
 }
 
 static void
-alter_relation(CqlScript *script, const CqlStatement *statement)
+alter_relation(CqlCommand *command, const CqlStatement *statement)
 {
 	CqlStatementKind kind = statement->kind;
 	const CqlTable *table =
@@ -180,7 +155,7 @@ alter_relation(CqlScript *script, const CqlStatement *statement)
 	if (table == NULL)
 		return;
 	if (kind == CQL_ALTER_TABLE || kind == CQL_ALTER_VIEW)
-		cql_apply_options(table->relid, cql_read_options(script, statement));
+		cql_apply_options(table->relid, cql_read_options(command, statement));
 	else if (kind == CQL_DROP_TABLE)
 		cql_drop_table(table);
 	else if (kind == CQL_DROP_VIEW)
@@ -190,33 +165,30 @@ alter_relation(CqlScript *script, const CqlStatement *statement)
 }
 
 void
-cql_define(CqlScript *script, const CqlStatement *statement)
+cql_define(CqlCommand *command, const CqlStatement *statement)
 {
 	switch (statement->kind)
 	{
-		case CQL_USE:
-			use_keyspace(statement->name.name);
-			break;
 		case CQL_TRUNCATE:
 			cql_run_ddl(
 				psprintf("TRUNCATE ONLY %s", find_table(statement->name, false, false)->sql_name));
 			break;
 		case CQL_CREATE_KEYSPACE:
-			create_keyspace(script, statement);
+			create_keyspace(command, statement);
 			break;
 		case CQL_ALTER_KEYSPACE:
 			if (OidIsValid(get_namespace_oid(cql_checked_name(statement->name.name),
 											 statement->if_exists)))
-				cql_read_options(script, statement);
+				cql_read_options(command, statement);
 			break;
 		case CQL_DROP_KEYSPACE:
 			drop_keyspace(statement->name.name, statement->if_exists);
 			break;
 		case CQL_CREATE_TABLE:
-			cql_create_table(script, statement);
+			cql_create_table(command, statement);
 			break;
 		case CQL_CREATE_VIEW:
-			cql_create_view(script, statement);
+			cql_create_view(command, statement);
 			break;
 		case CQL_CREATE_INDEX:
 			cql_create_index(statement);
@@ -225,6 +197,6 @@ cql_define(CqlScript *script, const CqlStatement *statement)
 			cql_drop_index(statement);
 			break;
 		default:
-			alter_relation(script, statement);
+			alter_relation(command, statement);
 	}
 }

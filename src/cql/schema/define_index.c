@@ -12,7 +12,6 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-#include "src/cql/bind/sql.h"
 #include "src/cql/schema/schema.h"
 
 List *

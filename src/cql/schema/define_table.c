@@ -9,7 +9,6 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-#include "src/cql/bind/sql.h"
 #include "src/cql/schema/schema.h"
 
 static int
@@ -158,12 +157,12 @@ check_key_is_declared(const CqlStatement *statement)
 }
 
 void
-cql_create_table(CqlScript *script, const CqlStatement *statement)
+cql_create_table(CqlCommand *command, const CqlStatement *statement)
 {
 	const CqlDefinition *definition = &statement->definition;
 	const char *name = cql_new_name(statement->name.name);
 	Oid schema = cql_find_keyspace(statement->name.keyspace);
-	CqlOptions options = cql_read_options(script, statement);
+	CqlOptions options = cql_read_options(command, statement);
 	StringInfo sql = makeStringInfo();
 
 	if (statement->if_not_exists && OidIsValid(get_relname_relid(name, schema)))
@@ -202,7 +201,7 @@ cql_create_table(CqlScript *script, const CqlStatement *statement)
 static void
 add_columns(const CqlTable *table, const CqlDefinition *definition)
 {
-	AttrNumber first = (AttrNumber) (table->wide->natts + 1);
+	AttrNumber first = (AttrNumber) (table->natts + 1);
 	StringInfo sql = makeStringInfo();
 
 	cql_foreach(CqlColumnDefinition, column, definition->columns)

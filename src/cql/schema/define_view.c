@@ -4,13 +4,10 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_type.h"
-#include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
 #include "src/cql/bind/predicate.h"
-#include "src/cql/bind/sql.h"
 #include "src/cql/schema/schema.h"
 
 List *
@@ -78,11 +75,11 @@ selected_columns(const CqlTable *base, CqlList selectors)
 }
 
 /* An array of names for wide.create_view. */
-static Datum
+static const char *
 column_names(const CqlTable *base, const CqlStatement *statement, const Bitmapset *key)
 {
 	Bitmapset *selected = selected_columns(base, statement->select.selectors);
-	ArrayBuildState *names = initArrayResult(TEXTOID, CurrentMemoryContext, false);
+	StringInfo names = makeStringInfo();
 
 	for (int i = 0; i < base->ncolumns; i++)
 	{
@@ -101,10 +98,10 @@ column_names(const CqlTable *base, const CqlStatement *statement, const Bitmapse
 		if (column->type->kind == CQL_COUNTER)
 			ereport(NOTICE,
 					errmsg("Cassandra would refuse counter \"%s\" in a view", column->name));
-		accumArrayResult(names, CStringGetTextDatum(column->name), false, TEXTOID,
-						 CurrentMemoryContext);
+		appendStringInfo(names, "%s%s", names->len > 0 ? ", " : "",
+						 quote_literal_cstr(column->name));
 	}
-	return makeArrayResult(names, CurrentMemoryContext);
+	return psprintf("ARRAY[%s]::pg_catalog.text[]", names->data);
 }
 
 static void
@@ -117,10 +114,10 @@ add_literal(StringInfo sql, const CqlColumn *column, const CqlValue *value)
 		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
 				errmsg("the value for column \"%s\" cannot be null", column->name));
 	getTypeOutputInfo(column->sql_type, &output, &is_varlena);
-	appendStringInfo(sql, "%s::%s",
-					 quote_literal_cstr(OidOutputFunctionCall(
-						 output, cql_to_datum(column->type, column->sql_type, value))),
-					 format_type_be_qualified(column->sql_type));
+	appendStringInfo(
+		sql, "%s::%s",
+		quote_literal_cstr(OidOutputFunctionCall(output, cql_column_datum(column, value))),
+		format_type_be_qualified(column->sql_type));
 }
 
 static void
@@ -152,18 +149,28 @@ add_condition(StringInfo sql, const CqlPredicate *predicate)
 /* The WHERE as SQL, or NULL.  A view leaves out rows with a null in their key without being told.
  */
 static const char *
-filter(CqlScript *script, const CqlTable *base, const CqlStatement *statement, const Bitmapset *key)
+filter(CqlCommand *command, const CqlTable *base, const CqlStatement *statement,
+	   const Bitmapset *key)
 {
-	CqlScope scope = {.script = script, .table = base};
+	CqlScope scope = {.table = base,
+					  .markers = palloc0(sizeof(CqlMarker) * statement->markers.count)};
+	List *predicates = NIL;
 	Bitmapset *unrestricted = bms_copy(key);
 	StringInfo sql = makeStringInfo();
 
+	if (statement->markers.count > 0 && command->supply == NULL)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("the definition of a view cannot have bind markers"));
 	cql_foreach(CqlRelation, relation, statement->where)
-	{
-		const CqlPredicate *predicate = cql_bind_predicate(&scope, relation);
+		predicates = lappend(predicates, cql_bind_predicate(&scope, relation));
 
+	CqlInput input = {.values =
+						  command->supply ? command->supply(command->arg, scope.markers) : NULL};
+
+	foreach_ptr(CqlPredicate, predicate, predicates)
+	{
 		if (predicate->op != CQL_IS_NOT_NULL)
-			add_condition(sql, predicate);
+			add_condition(sql, cql_fill_predicate(predicate, &input));
 		unrestricted = bms_del_member(unrestricted, predicate->column->position);
 	}
 	if (!bms_is_empty(unrestricted))
@@ -174,44 +181,35 @@ filter(CqlScript *script, const CqlTable *base, const CqlStatement *statement, c
 	return sql->len > 0 ? sql->data : NULL;
 }
 
-void
-cql_run_create_view(const CqlTable *base, const char *name, const char *partition_key,
-					const char *clustering_key, const Datum *columns, const char *condition)
+static const char *
+literal(const char *text)
 {
-	CqlSql *sql = cql_sql("SELECT wide.create_view(");
-
-	cql_sql_add_text(sql, quote_qualified_identifier(base->keyspace, name));
-	cql_sql_add(sql, ", ");
-	cql_sql_add_datum(sql, REGCLASSOID, ObjectIdGetDatum(base->relid));
-	cql_sql_add(sql, ", ");
-	cql_sql_add_text(sql, partition_key);
-	cql_sql_add(sql, ", ");
-	cql_sql_add_text(sql, clustering_key);
-	cql_sql_add(sql, ", filter => ");
-	cql_sql_add_text(sql, condition);
-	if (columns != NULL)
-	{
-		cql_sql_add(sql, ", columns => ");
-		cql_sql_add_datum(sql, TEXTARRAYOID, *columns);
-	}
-	cql_sql_add(sql, ")");
-	cql_sql_run(sql);
-	SPI_freetuptable(SPI_tuptable);
+	return text ? quote_literal_cstr(text) : "NULL";
 }
 
 void
-cql_create_view(CqlScript *script, const CqlStatement *statement)
+cql_run_create_view(const CqlTable *base, const char *name, const char *partition_key,
+					const char *clustering_key, const char *columns, const char *condition)
+{
+	cql_run_ddl(psprintf("SELECT wide.create_view(%s, '%u'::pg_catalog.regclass, %s, %s, %s, %s)",
+						 literal(quote_qualified_identifier(base->keyspace, name)), base->relid,
+						 literal(partition_key), literal(clustering_key),
+						 columns ? columns : "NULL", literal(condition)));
+}
+
+void
+cql_create_view(CqlCommand *command, const CqlStatement *statement)
 {
 	const CqlDefinition *definition = &statement->definition;
 	const CqlTable *base = cql_base_to_extend(statement);
 	const char *name = cql_new_name(statement->name.name);
-	CqlOptions options = cql_read_options(script, statement);
+	CqlOptions options = cql_read_options(command, statement);
 
 	if (statement->if_not_exists && OidIsValid(get_relname_relid(name, base->schema)))
 		return;
 
 	Bitmapset *key = key_columns(base, statement);
-	Datum columns = column_names(base, statement, key);
+	const char *columns = column_names(base, statement, key);
 
 	if (definition->order.count > 0 && definition->order.count < definition->clustering_key.count)
 		ereport(
@@ -222,7 +220,7 @@ cql_create_view(CqlScript *script, const CqlStatement *statement)
 						definition->clustering_key.count > 0
 							? cql_key_option(definition->clustering_key, definition->order, base)
 							: NULL,
-						statement->select.selectors.count > 0 ? &columns : NULL,
-						filter(script, base, statement, key));
+						statement->select.selectors.count > 0 ? columns : NULL,
+						filter(command, base, statement, key));
 	cql_apply_options(get_relname_relid(name, base->schema), options);
 }

@@ -48,7 +48,7 @@ static void
 add_options(StringInfo out, const CqlTable *table, const char *lead)
 {
 	const char *comment = GetComment(table->relid, RelationRelationId, 0);
-	int64 ttl = table->wide->default_ttl;
+	int64 ttl = table->default_ttl;
 	const char *and = "\n    AND ";
 
 	if (table->nkeys > table->npartition)
@@ -177,7 +177,7 @@ cql_table_definition(const CqlTable *table)
 		return as_view;
 	if (table->is_view)
 		appendStringInfoString(out, "-- CQL cannot define this view.  This table has its shape.\n");
-	if (table->wide->ttl_column != InvalidAttrNumber)
+	if (table->has_ttl_column)
 		appendStringInfoString(out, "-- CQL has no ttl_column: give each write USING TTL.\n");
 
 	appendStringInfo(out, "CREATE TABLE %s (\n", qualified_name(table));

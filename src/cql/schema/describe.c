@@ -5,51 +5,53 @@
 #include "postgres.h"
 
 #include "catalog/namespace.h"
-#include "utils/json.h"
 #include "utils/lsyscache.h"
 
 #include "src/cql/bind/expr.h"
 #include "src/cql/schema/schema.h"
 
-/* definition is NULL in a mere listing. */
+/* A mere listing has no definitions. */
 static void
-emit(CqlScript *script, Oid schema, const char *type, const char *name, const char *definition)
+begin(CqlCommand *command, bool listing)
 {
-	StringInfo json = makeStringInfo();
+	static const char *const names[] = {"keyspace_name", "type", "name", "create_statement"};
+	CqlResultColumn *columns = palloc(sizeof(CqlResultColumn) * lengthof(names));
 
-	appendStringInfoString(json, "{\"keyspace_name\": ");
-	escape_json(json, cql_quote_name(get_namespace_name(schema)));
-	appendStringInfo(json, ", \"type\": \"%s\", \"name\": ", type);
-	escape_json(json, cql_quote_name(name));
-	if (definition != NULL)
-	{
-		appendStringInfoString(json, ", \"create_statement\": ");
-		escape_json(json, definition);
-	}
-	appendStringInfoChar(json, '}');
-	cql_emit(script, json);
+	for (size_t i = 0; i < lengthof(names); i++)
+		columns[i] = (CqlResultColumn){names[i], cql_scalar_type(CQL_TEXT)};
+	command->sink->begin(command->sink, (int) lengthof(names) - listing, columns);
 }
 
 static void
-emit_index(CqlScript *script, const CqlTable *table, const CqlIndex *index)
+emit(CqlCommand *command, Oid schema, const char *type, const char *name, const char *definition)
 {
-	emit(script, table->schema, "index", index->name, cql_index_definition(table, index));
+	const CqlValue *values[] = {cql_text_value(cql_quote_name(get_namespace_name(schema))),
+								cql_text_value(type), cql_text_value(cql_quote_name(name)),
+								definition ? cql_text_value(definition) : NULL};
+
+	command->sink->row(command->sink, values);
+}
+
+static void
+emit_index(CqlCommand *command, const CqlTable *table, const CqlIndex *index)
+{
+	emit(command, table->schema, "index", index->name, cql_index_definition(table, index));
 }
 
 /* A table comes with its indexes and views. */
 static void
-emit_table(CqlScript *script, const CqlTable *table)
+emit_table(CqlCommand *command, const CqlTable *table)
 {
 	List *indexes = cql_all_indexes(table);
 	List *views = table->is_view ? NIL : cql_materialized_views(table);
 	ListCell *cell;
 
-	emit(script, table->schema, table->is_view ? "materialized_view" : "table", table->name,
+	emit(command, table->schema, table->is_view ? "materialized_view" : "table", table->name,
 		 cql_table_definition(table));
 	foreach(cell, indexes)
-		emit_index(script, table, lfirst(cell));
+		emit_index(command, table, lfirst(cell));
 	foreach(cell, views)
-		emit_table(script, cql_table(lfirst_oid(cell)));
+		emit_table(command, cql_table(lfirst_oid(cell)));
 }
 
 /* The tables of a schema, and the views that have no wide base to come with. */
@@ -68,19 +70,19 @@ base_tables(Oid schema)
 }
 
 static void
-emit_keyspace(CqlScript *script, Oid schema, bool with_tables)
+emit_keyspace(CqlCommand *command, Oid schema, bool with_tables)
 {
 	const char *name = get_namespace_name(schema);
 	List *relids = with_tables ? base_tables(schema) : NIL;
 	ListCell *cell;
 
 	emit(
-		script, schema, "keyspace", name,
+		command, schema, "keyspace", name,
 		psprintf(
 			"CREATE KEYSPACE %s WITH replication = {'class': 'SimpleStrategy', 'replication_factor': '1'};",
 			cql_quote_name(name)));
 	foreach(cell, relids)
-		emit_table(script, cql_table(lfirst_oid(cell)));
+		emit_table(command, cql_table(lfirst_oid(cell)));
 }
 
 /* The schemas that a user could keep tables in. */
@@ -93,7 +95,7 @@ keyspaces(void)
 }
 
 static void
-emit_keyspaces(CqlScript *script, bool in_full)
+emit_keyspaces(CqlCommand *command, bool in_full)
 {
 	List *schemas = keyspaces();
 	ListCell *cell;
@@ -101,35 +103,35 @@ emit_keyspaces(CqlScript *script, bool in_full)
 	foreach(cell, schemas)
 	{
 		if (in_full)
-			emit_keyspace(script, lfirst_oid(cell), true);
+			emit_keyspace(command, lfirst_oid(cell), true);
 		else
-			emit(script, lfirst_oid(cell), "keyspace", get_namespace_name(lfirst_oid(cell)), NULL);
+			emit(command, lfirst_oid(cell), "keyspace", get_namespace_name(lfirst_oid(cell)), NULL);
 	}
 }
 
 static void
-list_tables(CqlScript *script)
+list_tables(CqlCommand *command)
 {
 	Oid schema = cql_find_keyspace(NULL);
 	List *relids = base_tables(schema);
 	ListCell *cell;
 
 	foreach(cell, relids)
-		emit(script, schema, "table", get_rel_name(lfirst_oid(cell)), NULL);
+		emit(command, schema, "table", get_rel_name(lfirst_oid(cell)), NULL);
 }
 
 static void
-describe_relation(CqlScript *script, CqlName name)
+describe_relation(CqlCommand *command, CqlName name)
 {
 	const CqlTable *table = cql_table(cql_find_relation(name, false));
 
 	cql_check_may_describe(table);
-	emit_table(script, table);
+	emit_table(command, table);
 }
 
 /* False if there is none. */
 static bool
-describe_index(CqlScript *script, CqlName name, bool missing_ok)
+describe_index(CqlCommand *command, CqlName name, bool missing_ok)
 {
 	const CqlTable *table;
 	const CqlIndex *index = cql_find_index(name, missing_ok, &table);
@@ -137,50 +139,53 @@ describe_index(CqlScript *script, CqlName name, bool missing_ok)
 	if (index == NULL)
 		return false;
 	cql_check_may_describe(table);
-	emit_index(script, table, index);
+	emit_index(command, table, index);
 	return true;
 }
 
 static void
-describe_anything(CqlScript *script, CqlName name)
+describe_anything(CqlCommand *command, CqlName name)
 {
 	const char *word = name.keyspace == NULL ? cql_checked_name(name.name) : "";
 
+	begin(command, strcmp(word, "keyspaces") == 0 || strcmp(word, "tables") == 0);
 	if (strcmp(word, "keyspaces") == 0)
-		emit_keyspaces(script, false);
+		emit_keyspaces(command, false);
 	else if (strcmp(word, "tables") == 0)
-		list_tables(script);
+		list_tables(command);
 	else if (strcmp(word, "cluster") == 0 || strcmp(word, "types") == 0 ||
 			 strcmp(word, "functions") == 0 || strcmp(word, "aggregates") == 0)
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("DESCRIBE %s is not supported", word));
 	else if (OidIsValid(get_namespace_oid(word, true)))
-		emit_keyspace(script, get_namespace_oid(word, false), true);
-	else if (!describe_index(script, name, true))
-		describe_relation(script, name);
+		emit_keyspace(command, get_namespace_oid(word, false), true);
+	else if (!describe_index(command, name, true))
+		describe_relation(command, name);
 }
 
 void
-cql_describe(CqlScript *script, const CqlStatement *statement)
+cql_describe(CqlCommand *command, const CqlStatement *statement)
 {
+	if (statement->kind != CQL_DESCRIBE)
+		begin(command, false);
 	switch (statement->kind)
 	{
 		case CQL_DESCRIBE_SCHEMA:
-			emit_keyspaces(script, true);
+			emit_keyspaces(command, true);
 			break;
 		case CQL_DESCRIBE_KEYSPACE:
 		case CQL_DESCRIBE_ONLY_KEYSPACE:
-			emit_keyspace(script, cql_find_keyspace(statement->name.name),
+			emit_keyspace(command, cql_find_keyspace(statement->name.name),
 						  statement->kind == CQL_DESCRIBE_KEYSPACE);
 			break;
 		case CQL_DESCRIBE_TABLE:
 		case CQL_DESCRIBE_VIEW:
-			describe_relation(script, statement->name);
+			describe_relation(command, statement->name);
 			break;
 		case CQL_DESCRIBE_INDEX:
-			describe_index(script, statement->name, false);
+			describe_index(command, statement->name, false);
 			break;
 		default:
-			describe_anything(script, statement->name);
+			describe_anything(command, statement->name);
 	}
 }

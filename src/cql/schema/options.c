@@ -47,13 +47,13 @@ static const char *const table_options[] = {
 };
 
 static void
-ignore(CqlScript *script, const char *name, const char *const *known)
+ignore(CqlCommand *command, const char *name, const char *const *known)
 {
 	while (*known != NULL && strcmp(*known, name) != 0)
 		known++;
 	if (*known == NULL)
 		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("unknown option \"%s\"", name));
-	cql_ignore_option(script, name);
+	command->ignored = lappend(command->ignored, (void *) name);
 }
 
 static const char *
@@ -66,7 +66,7 @@ option_text(const CqlOption *option)
 }
 
 CqlOptions
-cql_read_options(CqlScript *script, const CqlStatement *statement)
+cql_read_options(CqlCommand *command, const CqlStatement *statement)
 {
 	CqlStatementKind kind = statement->kind;
 	CqlOptions options = {-1, NULL};
@@ -79,7 +79,7 @@ cql_read_options(CqlScript *script, const CqlStatement *statement)
 	cql_foreach(CqlOption, option, statement->definition.options)
 	{
 		if (kind <= CQL_DROP_KEYSPACE)
-			ignore(script, option->name, keyspace_options);
+			ignore(command, option->name, keyspace_options);
 		else if (strcmp(option->name, "comment") == 0)
 			options.comment = option_text(option);
 		else if (strcmp(option->name, "default_time_to_live") == 0)
@@ -87,7 +87,7 @@ cql_read_options(CqlScript *script, const CqlStatement *statement)
 				cql_parse_scalar(cql_scalar_type(CQL_INT), option_text(option), option->name)
 					->integer);
 		else
-			ignore(script, option->name, table_options);
+			ignore(command, option->name, table_options);
 	}
 	if (kind >= CQL_CREATE_VIEW && options.default_ttl > 0)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),

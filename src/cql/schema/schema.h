@@ -5,8 +5,21 @@
 #ifndef WIDE_CQL_SCHEMA_SCHEMA_H
 #define WIDE_CQL_SCHEMA_SCHEMA_H
 
-#include "src/cql/bind/script.h"
-#include "src/cql/bind/table.h"
+#include "utils/guc.h"
+
+#include "src/cql/bind/expr.h"
+#include "src/cql/types/sink.h"
+
+/* What a statement that defines or describes has of its caller. */
+typedef struct CqlCommand
+{
+	CqlSink *sink;
+	List *ignored; /* gains the names of the options that have done nothing */
+
+	/* Gives the values of a view's markers, whose types are known only now; or is NULL. */
+	const CqlValue *const *(*supply)(void *arg, const CqlMarker *markers);
+	void *arg;
+} CqlCommand;
 
 /* What WITH says that has an effect here. */
 typedef struct CqlOptions
@@ -15,16 +28,23 @@ typedef struct CqlOptions
 	const char *comment; /* or NULL */
 } CqlOptions;
 
-/* define.c */
+/* sql.c */
 
-/* Any statement from USE to DROP INDEX. */
-extern void cql_define(CqlScript *script, const CqlStatement *statement);
-
-/* The schema of that name, or with NULL the first of the search path. */
-extern Oid cql_find_keyspace(const char *name);
+/* The caller quotes all that it puts in. */
+extern void cql_run_ddl(const char *command);
 
 /* The result of a query for one column of OIDs. */
 extern List *cql_list_oids(const char *query);
+
+extern void cql_set_search_path(const char *keyspace, GucAction action);
+
+/* define.c */
+
+/* Any statement from TRUNCATE to DROP INDEX. */
+extern void cql_define(CqlCommand *command, const CqlStatement *statement);
+
+/* The schema of that name, or with NULL the first of the search path. */
+extern Oid cql_find_keyspace(const char *name);
 
 /* The OIDs of the wide tables and views in a schema, by name. */
 extern List *cql_list_tables(Oid schema);
@@ -38,7 +58,7 @@ extern bool cql_is_word_character(char c);
 extern const CqlTable *cql_base_to_extend(const CqlStatement *statement);
 
 /* options.c */
-extern CqlOptions cql_read_options(CqlScript *script, const CqlStatement *statement);
+extern CqlOptions cql_read_options(CqlCommand *command, const CqlStatement *statement);
 extern void cql_apply_options(Oid relid, CqlOptions options);
 
 /* Sets an option of a table or, with a name, of its column.  NULL drops it. */
@@ -46,7 +66,7 @@ extern void cql_set_option(const CqlTable *table, const CqlColumn *column, const
 						   const char *value);
 
 /* define_table.c */
-extern void cql_create_table(CqlScript *script, const CqlStatement *statement);
+extern void cql_create_table(CqlCommand *command, const CqlStatement *statement);
 extern void cql_alter_columns(const CqlTable *table, const CqlStatement *statement);
 extern void cql_drop_table(const CqlTable *table);
 
@@ -58,11 +78,11 @@ extern void cql_check_key_column(const char *name, const CqlType *type, bool is_
 extern const char *cql_key_option(CqlList names, CqlList order, const CqlTable *base);
 
 /* define_view.c */
-extern void cql_create_view(CqlScript *script, const CqlStatement *statement);
+extern void cql_create_view(CqlCommand *command, const CqlStatement *statement);
 
-/* Calls wide.create_view.  The last three, of which columns is an array of text, may be NULL. */
+/* Calls wide.create_view.  The last three, of which columns is an array as SQL, may be NULL. */
 extern void cql_run_create_view(const CqlTable *base, const char *name, const char *partition_key,
-								const char *clustering_key, const Datum *columns,
+								const char *clustering_key, const char *columns,
 								const char *condition);
 
 /* The OIDs of a table's views that are not its indexes. */
@@ -81,7 +101,7 @@ extern void cql_demolish_index(const CqlTable *table, const CqlIndex *index);
 extern const CqlIndex *cql_find_index(CqlName name, bool missing_ok, const CqlTable **table);
 
 /* describe.c */
-extern void cql_describe(CqlScript *script, const CqlStatement *statement);
+extern void cql_describe(CqlCommand *command, const CqlStatement *statement);
 
 /* definition.c: statements that make the thing again. */
 extern const char *cql_table_definition(const CqlTable *table);

@@ -9,6 +9,7 @@
 #include "miscadmin.h"
 #include "utils/fmgrprotos.h"
 
+#include "src/cql/parse/parser.h"
 #include "src/cql/types/value.h"
 
 /* Unlike escape_json(), takes text that has no terminator, and copies it in stretches. */
@@ -115,9 +116,49 @@ cql_json_root(Jsonb *jsonb)
 	return root;
 }
 
+static void
+check_count(int count)
+{
+	if (count > CQL_MAX_TERMS)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("JSON in a CQL statement has more than %d values", CQL_MAX_TERMS));
+}
+
+void
+cql_check_json_size(JsonbContainer *json)
+{
+	JsonbIterator *iterator = JsonbIteratorInit(json);
+	JsonbIteratorToken token;
+	JsonbValue item;
+	int count = 0;
+
+	while ((token = JsonbIteratorNext(&iterator, &item, false)) != WJB_DONE)
+		check_count(count += token != WJB_END_ARRAY && token != WJB_END_OBJECT);
+}
+
+/* Counts before parsing, which takes a hundred bytes for each value. */
+static void
+check_text_size(const char *text, int length)
+{
+	bool quoted = false;
+	int count = 0;
+
+	for (int i = 0; i < length; i++)
+	{
+		if (text[i] == '\\')
+			i++;
+		else if (text[i] == '"')
+			quoted = !quoted;
+		else if (!quoted && (text[i] == ',' || text[i] == ':' || text[i] == '['))
+			count++;
+	}
+	check_count(count);
+}
+
 const JsonbValue *
 cql_parse_json(const char *text, int length)
 {
+	check_text_size(text, length);
 	return cql_json_root(
 		DatumGetJsonbP(DirectFunctionCall1(jsonb_in, CStringGetDatum(pnstrdup(text, length)))));
 }

@@ -15,6 +15,8 @@
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
+const CqlValue cql_unset = {0};
+
 const CqlValue *
 cql_new_value(CqlValue value)
 {

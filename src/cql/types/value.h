@@ -46,6 +46,10 @@ typedef union CqlValue
 
 /* value.c */
 
+/* As the value of a marker, it leaves a column, a TTL, a timestamp or a limit alone. */
+extern const CqlValue cql_unset;
+#define CQL_UNSET (&cql_unset)
+
 extern const CqlValue *cql_new_value(CqlValue value);
 #define cql_value(...) cql_new_value((CqlValue){__VA_ARGS__})
 
@@ -98,6 +102,9 @@ extern void cql_print_json(StringInfo out, const CqlType *type, const CqlValue *
 
 extern const CqlValue *cql_from_json(const CqlType *type, const JsonbValue *json,
 									 const char *receiver);
+
+/* Refuses a user's JSON that has more values than a statement may have terms. */
+extern void cql_check_json_size(JsonbContainer *json);
 
 /* The value at the top of a jsonb, and that of a text. */
 extern const JsonbValue *cql_json_root(Jsonb *jsonb);

@@ -10,16 +10,14 @@
 #include "miscadmin.h"
 
 #include "src/compat.h"
+#include "src/exec/read.h"
 #include "src/fdw/plan/guard.h"
 #include "src/fdw/run/aggregate.h"
 #include "src/fdw/run/ctid.h"
 #include "src/fdw/run/scan.h"
 #include "src/fdw/run/scan_state.h"
 #include "src/row/writer.h"
-#include "src/settings.h"
 #include "src/view/keyed/view.h"
-
-bool wide_scan_lone_statics = false;
 
 static void
 prepare_values(WideScan *scan)
@@ -74,7 +72,6 @@ begin_scan(ForeignScanState *node, int eflags)
 	scan->plan = plan;
 	scan->spec = wide_plan_spec(plan);
 	scan->slot = node->ss.ss_ScanTupleSlot;
-	scan->lone_statics = wide_scan_lone_statics;
 	prepare_values(scan);
 	if (plan->fdw_scan_tlist != NIL)
 		wide_aggregator_begin(scan);
@@ -137,7 +134,7 @@ open_cursor(WideScan *scan, bool for_recheck)
 		.reverse = spec->order.reverse,
 		.rows_only =
 			spec->order.partitions != WIDE_MERGED && scan->route == NULL && !needs_records(scan),
-		.lone_statics = (scan->lone_statics || spec->whole_partitions) && scan->route == NULL &&
+		.lone_statics = spec->whole_partitions && scan->route == NULL &&
 						wide_plan_exprs(scan->plan, WIDE_EXPRS_CLUSTERING_QUALS) == NIL,
 	};
 
@@ -316,17 +313,8 @@ end_scan(ForeignScanState *node)
 	if (scan->row_ids != NULL)
 		wide_row_ids_end(scan->row_ids);
 
-	if (wide_tombstone_warn_threshold >= 0 &&
-		!(IsParallelWorker() && node->ss.ps.plan->parallel_aware) &&
-		scan->stats.tombstones > (uint64) wide_tombstone_warn_threshold)
-		ereport(
-			WARNING,
-			errmsg("scan of wide table \"%s\" passed %llu tombstones",
-				   RelationGetRelationName(node->ss.ss_currentRelation),
-				   (unsigned long long) scan->stats.tombstones),
-			errdetail("Deleted and expired rows slow reads until a compaction purges them."),
-			errhint(
-				"Bound the clustering key so that the scan starts after them, run wide.compact, or raise wide.tombstone_warn_threshold."));
+	if (!(IsParallelWorker() && node->ss.ps.plan->parallel_aware))
+		wide_warn_of_tombstones(node->ss.ss_currentRelation, scan->stats.tombstones);
 }
 
 void

@@ -9,13 +9,6 @@
 
 #include "lsm.h"
 
-/*
- * Scans that start while this is set show a partition that has statics but no
- * rows as one row, as CQL does.  Whoever sets it restores it, in PG_FINALLY, and
- * runs no parallel plan meanwhile.
- */
-extern bool wide_scan_lone_statics;
-
 extern void wide_add_scan_routines(FdwRoutine *routine);
 
 /* What a scan has read so far, in this process and in workers that have finished. */

@@ -22,7 +22,6 @@ typedef struct WideScan
 	ForeignScanState *node;
 	const ForeignScan *plan;
 	const WideScanSpec *spec;
-	bool lone_statics;
 
 	int nvalues;
 	NullableDatum *values;
