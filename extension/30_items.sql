@@ -5,7 +5,8 @@ CREATE FUNCTION wide.put(tbl regclass, item jsonb, ttl interval = NULL, writetim
     AS 'MODULE_PATHNAME', 'wide_put' LANGUAGE c;
 COMMENT ON FUNCTION wide.put IS 'insert a JSON object as a row of a wide table';
 
-CREATE FUNCTION wide.batch(statements text[], ttl interval = NULL, writetime timestamptz = NULL)
+CREATE FUNCTION wide.batch(statements text[], ttl interval = NULL, writetime timestamptz = NULL,
+                           require_rows boolean = false)
     RETURNS bigint AS 'MODULE_PATHNAME', 'wide_batch' LANGUAGE c;
 COMMENT ON FUNCTION wide.batch IS 'run INSERT, UPDATE and DELETE statements, all or none';
 

@@ -20,6 +20,7 @@ typedef struct Batch
 	int count;
 	Datum *statements;
 	bool *nulls;
+	bool require_rows;
 	volatile int current; /* the one that an error is about */
 	volatile int64 rows;
 } Batch;
@@ -73,6 +74,9 @@ run_statement(Batch *batch, char *sql)
 
 	if (status < 0)
 		elog(ERROR, "SPI_execute failed: %s", SPI_result_code_string(status));
+	if (batch->require_rows && SPI_processed == 0)
+		ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND), errmsg("no row was changed"),
+				errdetail("With require_rows, each statement must change a row."));
 	batch->rows += (int64) SPI_processed;
 }
 
@@ -106,7 +110,8 @@ wide_batch(PG_FUNCTION_ARGS)
 	ArrayType *array = DatumGetArrayTypeP(wide_required_arg(fcinfo, 0, "statements"));
 	WideWriteOptions options = wide_write_options_arg(fcinfo, 1);
 	MemoryContext context = CurrentMemoryContext;
-	Batch batch = {0};
+	Batch batch = {.require_rows = PG_NARGS() > 3 &&
+								   DatumGetBool(wide_required_arg(fcinfo, 3, "require_rows"))};
 
 	deconstruct_array(array, TEXTOID, -1, false, TYPALIGN_INT, &batch.statements, &batch.nulls,
 					  &batch.count);

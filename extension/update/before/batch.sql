@@ -1,0 +1,1 @@
+DROP FUNCTION wide.batch(text[], interval, timestamptz);
