@@ -15,6 +15,10 @@ SELECT t, xmax FROM t WHERE k = 1 FOR UPDATE;
 SELECT count(cmin) FROM t;
 UPDATE t SET v = 'x' WHERE k = 1 AND c = 1 AND cmax = '0';
 SELECT FROM one a JOIN one b ON a.k = b.k AND a.v::text = b.xmin::text;
+UPDATE t SET v = 'x' WHERE k = 1 AND c = 1 RETURNING xmin;
+INSERT INTO t VALUES (1, 1) RETURNING xmax = 0;
+DELETE FROM t WHERE k = 1 AND c = 1 RETURNING (SELECT t.cmin);
+UPDATE t SET v = 'x' WHERE k = 1 AND c = 1 RETURNING ctid;
 UPDATE one SET v = v WHERE k = 'a' RETURNING tableoid::regclass;
 
 -- Other tables keep theirs.
@@ -22,6 +26,7 @@ CREATE TABLE parent (k int, v int) PARTITION BY LIST (k);
 CREATE TABLE heap PARTITION OF parent FOR VALUES IN (1);
 CREATE FOREIGN TABLE part PARTITION OF parent FOR VALUES IN (2) SERVER wide OPTIONS (partition_key 'k');
 INSERT INTO parent VALUES (1, 1) RETURNING ctid;
+INSERT INTO parent VALUES (2, 2) RETURNING xmin;
 INSERT INTO parent VALUES (2, 2);
 UPDATE one SET v = one.v FROM heap WHERE one.k = 'a' RETURNING heap.ctid, heap.xmax;
 SELECT * FROM parent WHERE ctid = '(0,1)';

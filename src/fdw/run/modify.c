@@ -13,6 +13,7 @@
 #include "optimizer/appendinfo.h"
 #include "utils/snapmgr.h"
 
+#include "src/fdw/plan/system_columns.h"
 #include "src/fdw/run/modify.h"
 
 typedef struct Modify
@@ -49,6 +50,8 @@ begin_insert(ModifyTableState *state, ResultRelInfo *target)
 
 	if (target->ri_FdwState != NULL || (estate->es_top_eflags & EXEC_FLAG_EXPLAIN_ONLY))
 		return;
+	if (plan != NULL)
+		wide_check_returning(plan, rel);
 
 	/* COPY sets neither a snapshot nor a command. */
 	WideStatement statement = {
