@@ -25,6 +25,7 @@ int wide_read_cache = 4 * 1024;
 int wide_max_workers = 4;
 int wide_freeze_delay = -1;
 int64 wide_clock_offset = 0;
+char *wide_snapshot_time = NULL;
 static char *clock_offset_text = NULL;
 
 /* Far enough for any test, and too near for a timestamp to overflow. */
@@ -148,6 +149,12 @@ define_store_settings(void)
 		"wide.clock_offset", "Shows wide tables as they will be after an interval.",
 		"Meanwhile they cannot be written to.", &clock_offset_text, "0", PGC_USERSET, GUC_EXPLAIN,
 		check_clock_offset, assign_clock_offset, NULL);
+
+	DefineCustomStringVariable(
+		"wide.snapshot_time", "Tells parallel workers by what time rows expire.", NULL,
+		&wide_snapshot_time, "", PGC_SUSET,
+		GUC_NO_SHOW_ALL | GUC_NO_RESET_ALL | GUC_NOT_IN_SAMPLE | GUC_DISALLOW_IN_FILE, NULL, NULL,
+		NULL);
 }
 
 void

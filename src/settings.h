@@ -21,8 +21,9 @@ extern int wide_log_size;
 extern int wide_batch_memory;
 extern int wide_read_cache;
 extern int wide_max_workers;
-extern int wide_freeze_delay;	/* seconds, or -1 to go by the standbys */
-extern int64 wide_clock_offset; /* microseconds */
+extern int wide_freeze_delay;	 /* seconds, or -1 to go by the standbys */
+extern int64 wide_clock_offset;	 /* microseconds */
+extern char *wide_snapshot_time; /* internal; see types/clock.c */
 
 #define WIDE_MAX_WORKERS 16
 

@@ -19,9 +19,11 @@
 #include "src/am/access.h"
 #include "src/am/record.h"
 #include "src/am/routines.h"
+#include "src/catalog/missing.h"
 #include "src/host/revisit.h"
 #include "src/host/store.h"
 #include "src/host/visibility.h"
+#include "src/row/missing.h"
 #include "src/row/writer.h"
 #include "src/settings.h"
 
@@ -33,6 +35,8 @@ typedef struct StoreScan
 	TableScanDescData base;
 	WideStore *store; /* NULL if there is nothing to read */
 	WideVisibility visibility;
+	const WideTable *table;
+	int natts; /* the columns that a dump with this snapshot declares */
 	WideRecordWriter *writer;
 	LsmScan *records;
 	bool started;
@@ -50,6 +54,8 @@ open_store(StoreScan *scan, Oid relid)
 	if (!RelationIsValid(table))
 		elog(ERROR, "could not open relation with OID %u", relid);
 	scan->store = wide_store_open(table, AccessShareLock);
+	scan->table = wide_table(table);
+	scan->natts = wide_columns_in_snapshot(scan->table, scan->base.rs_snapshot);
 	scan->writer = wide_record_writer(table);
 	RelationClose(table);
 
@@ -143,6 +149,7 @@ fill_batch(StoreScan *scan)
 
 	MemoryContext caller = MemoryContextSwitchTo(scan->batch_context);
 	int level = wide_use_output_settings();
+	WideRecordRoom room = {.context = scan->batch_context};
 	StringInfoData line;
 
 	initStringInfo(&line);
@@ -157,6 +164,7 @@ fill_batch(StoreScan *scan)
 		scan->ended = record == NULL;
 		if (scan->ended)
 			break;
+		record = wide_supply_missing(scan->table, scan->natts, record, &room);
 		resetStringInfo(&line);
 		if (wide_record_write(scan->writer, record, &line))
 			scan->batch = lappend(scan->batch, cstring_to_text_with_len(line.data, line.len));

@@ -46,6 +46,7 @@ typedef struct Pass
 	TupleTableSlot *slot;
 	WideReader *reader;
 	WideWriter *writer; /* NULL if nothing can change */
+	uint64 expired;
 
 	/* The partition in hand, and the values that its new static columns got. */
 	MemoryContext partition_context;
@@ -200,7 +201,7 @@ expire_alike(const LsmRecord *a, const LsmRecord *b)
 }
 
 static void
-rewrite(const Pass *pass, const LsmRecord *old)
+rewrite(Pass *pass, const LsmRecord *old)
 {
 	LsmRecord *record = wide_merge_records(pass->table, NULL, old, 0);
 	bool filled = fill_record(pass, record);
@@ -208,12 +209,15 @@ rewrite(const Pass *pass, const LsmRecord *old)
 	if (record->ncells == 0)
 		return;
 	wide_finish_record(pass->revision->rel, pass->table, record);
+	if (record->expiry <= wide_statement_time() && record->expiry != old->expiry &&
+		!wide_is_statics(pass->table, wide_record_key(record)))
+		pass->expired++;
 	if (filled || !expire_alike(old, record))
 		wide_writer_put(pass->writer, record);
 }
 
 static void
-rewrite_statics(const Pass *pass)
+rewrite_statics(Pass *pass)
 {
 	const LsmRecord *statics = wide_reader_statics(pass->reader);
 	LsmRecord none = {.key = pass->partition,
@@ -299,13 +303,13 @@ begin_pass(const WideRevision *revision, EState *estate)
 }
 
 /* At any isolation level, it reads all that has committed. */
-void
+uint64
 wide_revise(const WideRevision *revision)
 {
 	bool writes = revision->fills != NIL || revision->retime;
 
 	if ((!writes && revision->checks == NIL) || wide_holds_nothing(revision->rel))
-		return;
+		return 0;
 
 	/* Rows that a shifted clock hides would escape. */
 	wide_check_clock_for_write();
@@ -326,4 +330,5 @@ wide_revise(const WideRevision *revision)
 	FreeExecutorState(estate);
 	UnregisterSnapshot(snapshot);
 	CommandCounterIncrement();
+	return pass.expired;
 }

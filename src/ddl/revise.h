@@ -29,7 +29,8 @@ extern void wide_revise_fill(WideRevision *revision, AttrNumber attnum, Expr *va
 extern void wide_revise_check(WideRevision *revision, Expr *condition, int sqlstate,
 							  const char *message, const char *constraint);
 
-extern void wide_revise(const WideRevision *revision);
+/* Returns how many rows expire at once by it. */
+extern uint64 wide_revise(const WideRevision *revision);
 
 /* Whether the table has no record at all, not even a dead one. */
 extern bool wide_holds_nothing(Relation rel);

@@ -32,6 +32,7 @@ wide_append(WideWriter *writer, const LsmRecord *record, const LsmGuard *guard)
 	LsmVerdict verdict;
 	int written;
 
+	record = wide_pad_record(writer->table, record, &writer->padded);
 	wide_store_check(store,
 					 lsm_write(store->db, record, 1, guard ? guard : &none, &written, &verdict));
 	return verdict;
@@ -192,8 +193,11 @@ void
 wide_writer_resolve(WideWriter *writer, WidePendingKind kind, const LsmRecord *record)
 {
 	WideKey key = wide_record_key(record);
+	WideRecordRoom room = {.context = CurrentMemoryContext};
 	WideVersions change;
 
+	/* This only takes the padding off. */
+	record = wide_supply_missing(writer->table, 0, record, &room);
 	if (kind == WIDE_PENDING_RAW || kind == WIDE_PENDING_MOVED)
 	{
 		LsmRecord lock = wide_lock_record(writer, key);

@@ -23,7 +23,9 @@ wide_access_begin(WideKeyAccess *access, Relation rel, Snapshot snapshot)
 	access->store = wide_store_open(rel, RowExclusiveLock);
 	wide_do_owed_maintenance(rel, access->store);
 	access->context = CurrentMemoryContext;
+	access->table = wide_table(rel);
 	access->scan = NULL;
+	access->room = (WideRecordRoom){.context = CurrentMemoryContext};
 	wide_see_snapshot_and_own(&access->snapshot, snapshot);
 	wide_see_latest(&access->latest, snapshot);
 }
@@ -94,7 +96,7 @@ wide_newest_version(WideKeyAccess *access, WideKey key)
 		access->scan = lsm_scan_create(access->store->db, wide_arena(access->context), &options);
 	wide_store_check(access->store,
 					 lsm_scan_get(access->scan, key.bytes, key.partition_len, &record));
-	return record;
+	return wide_supply_missing(access->table, access->table->natts, record, &access->room);
 }
 
 const LsmRecord *
@@ -103,7 +105,7 @@ wide_older_version(WideKeyAccess *access)
 	const LsmRecord *record;
 
 	wide_store_check(access->store, lsm_scan_get_older(access->scan, &record));
-	return record;
+	return wide_supply_missing(access->table, access->table->natts, record, &access->room);
 }
 
 LsmRecord *

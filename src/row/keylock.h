@@ -7,15 +7,17 @@
 
 #include "src/host/store.h"
 #include "src/host/visibility.h"
-#include "src/row/row.h"
+#include "src/row/missing.h"
 
 typedef struct WideKeyAccess
 {
+	const WideTable *table;
 	WideStore *store;
 	MemoryContext context;
 	WideVisibility snapshot; /* with all of this transaction's writes */
 	WideVisibility latest;
 	LsmScan *scan; /* by latest, with dead rows; made when first needed */
+	WideRecordRoom room;
 } WideKeyAccess;
 
 typedef enum WideHold

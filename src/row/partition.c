@@ -101,6 +101,7 @@ wide_writer_visit_rows(WideWriter *writer, WideKey key, WideRowVisitor visit, vo
 	const LsmRecord *statics = wide_copy_newest_version(&writer->access, wide_bare_key(key));
 	LsmScan *scan = lsm_scan_create(store->db, wide_arena(whole),
 									&(LsmScanOptions){.view = &writer->access.latest.view});
+	WideRecordRoom room = {.context = whole};
 	const LsmRecord *row;
 
 	if (!wide_record_is_live(statics, writer->stamp.now))
@@ -112,6 +113,7 @@ wide_writer_visit_rows(WideWriter *writer, WideKey key, WideRowVisitor visit, vo
 		MemoryContextReset(each);
 		CHECK_FOR_INTERRUPTS();
 		wide_store_check(store, lsm_scan_next(scan, &row));
+		row = wide_supply_missing(writer->table, writer->table->natts, row, &room);
 	} while (row != NULL && visit(arg, row, statics));
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(whole);

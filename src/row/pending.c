@@ -145,6 +145,7 @@ wide_pending_add(WideWriter *writer, WidePendingKind kind, const LsmRecord *reco
 	if (pending->batch == NULL)
 		start_batch(writer, kind);
 
+	record = wide_pad_record(writer->table, record, &writer->padded);
 	if (kind == WIDE_PENDING_MOVED)
 		add_moved(pending, record);
 	else

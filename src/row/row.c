@@ -11,6 +11,10 @@
 #include "utils/timestamp.h"
 
 #include "src/row/row.h"
+#include "src/types/clock.h"
+
+/* DynamoDB takes a time that long past for a mistake. */
+#define ANCIENT (INT64CONST(5) * SECS_PER_YEAR * USECS_PER_SEC)
 
 static Datum
 key_value(Relation rel, const WideKeyColumn *column, const Datum *values, const bool *nulls,
@@ -189,6 +193,8 @@ wide_record_deadline(const WideTable *table, const LsmRecord *record)
 
 	int64 by_column = ttl_column_deadline(table, record);
 
+	if (table->ttl_ignore_ancient && by_column <= wide_statement_time() - ANCIENT)
+		return deadline;
 	return Min(deadline, by_column);
 }
 

@@ -106,7 +106,7 @@ extern int64 wide_record_lifetime(const WideTable *table, const LsmRecord *recor
 /* The latest write time of those that have not expired. */
 extern int64 wide_record_writetime(const WideTable *table, const LsmRecord *record, int64 now);
 
-/* When its ttl_column or its deadline cell ends it. */
+/* When its ttl_column or its deadline cell ends it, if it is written now. */
 extern int64 wide_record_deadline(const WideTable *table, const LsmRecord *record);
 
 /* When it stops being a row: the earlier of the two. */

@@ -39,7 +39,7 @@ wide_writer_begin(Relation rel, Snapshot snapshot, CommandId cid, const WideWrit
 		.expiry = wide_expiry(now, options->has_ttl ? options->ttl : table->default_ttl),
 		.now = wide_now()};
 	writer->lost_to = PG_INT64_MIN;
-	writer->context = CurrentMemoryContext;
+	writer->context = writer->padded.context = CurrentMemoryContext;
 	writer->row_context =
 		AllocSetContextCreate(CurrentMemoryContext, "wide written row", ALLOCSET_DEFAULT_SIZES);
 	writer->owner = CurrentResourceOwner;

@@ -65,6 +65,7 @@ struct WideWriter
 	bool whole;
 
 	StringInfoData key;
+	WideRecordRoom padded;
 	LsmCell *cells;		  /* room for a row and for its statics */
 	TupleTableSlot *slot; /* made when first needed */
 };

@@ -78,6 +78,11 @@ wide_derive_from_base(Relation rel, Snapshot snapshot, WideRecordSink sink, void
 
 	Bitmapset *timed = bms_copy(wide_projector_timed_columns(projector));
 
+	/* A missing value takes its record's time, and a view's record may be older than its base's. */
+	for (int i = 0; i < wide_table(rel)->natts; i++)
+		if (wide_column_may_be_missing(&wide_table(rel)->columns[i]))
+			timed = bms_del_member(timed, i + 1);
+
 	wide_reader_end(reader);
 	wide_projector_end(projector);
 	table_close(base, NoLock);

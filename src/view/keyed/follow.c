@@ -185,13 +185,13 @@ scan_rows(const Follower *follower, const WideVisibility *visibility, const LsmR
 }
 
 static const LsmRecord *
-next_row(const Follower *follower, LsmScan *scan)
+next_row(const Follower *follower, LsmScan *scan, WideRecordRoom *room)
 {
 	const LsmRecord *row;
 
 	CHECK_FOR_INTERRUPTS();
 	wide_store_check(follower->access->store, lsm_scan_next(scan, &row));
-	return row;
+	return wide_supply_missing(follower->access->table, follower->access->table->natts, row, room);
 }
 
 /*
@@ -203,11 +203,12 @@ check_rows_unchanged(const Follower *follower, const LsmRecord *statics)
 {
 	LsmScan *seen = scan_rows(follower, &follower->access->snapshot, statics);
 	LsmScan *newest = scan_rows(follower, &follower->access->latest, statics);
+	WideRecordRoom rooms[] = {{.context = CurrentMemoryContext}, {.context = CurrentMemoryContext}};
 
 	for (;;)
 	{
-		const LsmRecord *a = next_row(follower, seen);
-		const LsmRecord *b = next_row(follower, newest);
+		const LsmRecord *a = next_row(follower, seen, &rooms[0]);
+		const LsmRecord *b = next_row(follower, newest, &rooms[1]);
 
 		if (a == NULL && b == NULL)
 			return;
@@ -235,10 +236,11 @@ statics_changed(Follower *follower, const LsmRecord *before, const LsmRecord *af
 		check_rows_unchanged(follower, after);
 
 	LsmScan *scan = scan_rows(follower, &follower->access->latest, after);
+	WideRecordRoom room = {.context = scratch};
 	const LsmRecord *row;
 	ListCell *cell;
 
-	while ((row = next_row(follower, scan)) != NULL)
+	while ((row = next_row(follower, scan, &room)) != NULL)
 		foreach(cell, follower->static_views)
 		{
 			FollowedView *view = lfirst(cell);
