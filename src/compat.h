@@ -215,4 +215,14 @@ extern PGDLLEXPORT void _PG_init(void);
 #define wide_collation_is_bytewise(collation) lc_collate_is_c(collation)
 #endif
 
+#include "storage/lockdefs.h"
+
+/* Since the minor releases of November 2024, whoever changes a row of pg_class locks it. */
+#ifndef InplaceUpdateTupleLock
+#define SearchSysCacheLockedCopy1 SearchSysCacheCopy1
+#define wide_unlock_catalog_row(catalog, tid) ((void) (tid))
+#else
+#define wide_unlock_catalog_row(catalog, tid) UnlockTuple(catalog, tid, InplaceUpdateTupleLock)
+#endif
+
 #endif /* WIDE_COMPAT_H */

@@ -101,7 +101,12 @@ static void
 replace_acl(Oid relid, const Acl *old, const Acl *new)
 {
 	Relation catalog = table_open(RelationRelationId, RowExclusiveLock);
-	HeapTuple tuple = SearchSysCacheCopy1(RELOID, ObjectIdGetDatum(relid));
+	HeapTuple tuple = SearchSysCacheLockedCopy1(RELOID, ObjectIdGetDatum(relid));
+
+	if (!HeapTupleIsValid(tuple))
+		elog(ERROR, "cache lookup failed for relation %u", relid);
+
+	ItemPointerData place = tuple->t_self;
 	int column = Anum_pg_class_relacl;
 	Datum value = PointerGetDatum(new);
 	bool isnull = false;
@@ -112,7 +117,8 @@ replace_acl(Oid relid, const Acl *old, const Acl *new)
 
 	tuple =
 		heap_modify_tuple_by_cols(tuple, RelationGetDescr(catalog), 1, &column, &value, &isnull);
-	CatalogTupleUpdate(catalog, &tuple->t_self, tuple);
+	CatalogTupleUpdate(catalog, &place, tuple);
+	wide_unlock_catalog_row(catalog, &place);
 	updateAclDependencies(RelationRelationId, relid, 0, wide_relation_owner(relid), nold, old_roles,
 						  nnew, new_roles);
 	table_close(catalog, RowExclusiveLock);

@@ -100,7 +100,7 @@ vacate_beside(const RangeVar *neighbor, const char *name)
 		wide_vacate_name(get_rel_namespace(RangeVarGetRelid(neighbor, NoLock, true)), name);
 }
 
-/* A restore that makes a store or a source a second time must fail as it would for a table. */
+/* A restore that makes a store a second time must fail as it would for a table. */
 static bool
 makes_store(const CreateStmt *create)
 {
@@ -110,10 +110,11 @@ makes_store(const CreateStmt *create)
 	return strcmp(method, "wide_store") == 0;
 }
 
+/* The same holds for a source.  And a view may turn out to be temporary, and need no schema. */
 static bool
-names_source(const ViewStmt *view)
+names_store(const ViewStmt *view)
 {
-	return get_rel_relkind(RangeVarGetRelid(view->view, NoLock, true)) == RELKIND_VIEW;
+	return wide_is_store(RangeVarGetRelid(view->view, NoLock, true));
 }
 
 static void
@@ -162,7 +163,7 @@ wide_vacate_name_for(Node *statement)
 			vacate_new_relation(((CreateTableAsStmt *) statement)->into->rel);
 			break;
 		case T_ViewStmt:
-			if (!names_source((ViewStmt *) statement))
+			if (names_store((ViewStmt *) statement))
 				vacate_new_relation(((ViewStmt *) statement)->view);
 			break;
 		case T_CreateSeqStmt:

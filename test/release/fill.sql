@@ -62,3 +62,6 @@ SELECT wide.cql($$
 BEGIN;
 DELETE FROM events WHERE device = 6;
 ROLLBACK;
+
+CREATE ROLE reader;
+GRANT SELECT ON hits TO reader;

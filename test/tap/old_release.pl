@@ -90,6 +90,7 @@ for my $end (qw(stop kill))
 
 	$node->safe_psql('postgres', 'ALTER EXTENSION wide_fdw UPDATE');
 	isnt(version_of($node), '1.0.0', "$end: the update is made");
+	is($node->safe_psql('postgres', 'SET ROLE reader; SELECT count(*) FROM hits_store'), 1, "$end: a reader can dump");
 	works($node, 'postgres', $contents, "$end, after the update");
 
 	$node->safe_psql('postgres', 'SELECT wide.compact(name) FROM wide.tables');
