@@ -4,13 +4,23 @@
  */
 #include "postgres.h"
 
+#include "access/parallel.h"
 #include "access/xact.h"
 #include "common/int.h"
+#include "tcop/pquery.h"
+#include "utils/builtins.h"
+#include "utils/guc.h"
+#include "utils/memutils.h"
+#include "utils/snapmgr.h"
 #include "utils/timestamp.h"
 
 #include "lsm.h"
 #include "src/settings.h"
 #include "src/types/clock.h"
+
+/* The time of the transaction's snapshot, as a number and in decimal; 0 until it is needed. */
+static TimestampTz snapshot_time = 0;
+static char snapshot_time_text[32];
 
 /* A procedure that commits starts new transactions within one statement. */
 TimestampTz
@@ -19,10 +29,54 @@ wide_statement_time(void)
 	return Max(GetCurrentStatementStartTimestamp(), GetCurrentTransactionStartTimestamp());
 }
 
+static void
+forget_snapshot_time(void *arg)
+{
+	snapshot_time = 0;
+}
+
+/*
+ * Purging spares only what expires after a snapshot was taken, which may be long
+ * after its transaction or statement began.  So the clock is read afterwards.
+ * Parallel workers learn the time from a setting, which a rollback to a savepoint
+ * may have undone.  Where it is not set, they and the leader use the statement's.
+ */
+static TimestampTz
+transaction_snapshot_time(void)
+{
+	static MemoryContextCallback on_end = {.func = forget_snapshot_time};
+
+	if (IsParallelWorker())
+		return *wide_snapshot_time != '\0' ? pg_strtoint64(wide_snapshot_time)
+										   : wide_statement_time();
+	if (snapshot_time == 0)
+	{
+		snapshot_time = IsInParallelMode() ? wide_statement_time() : GetCurrentTimestamp();
+		pg_lltoa(snapshot_time, snapshot_time_text);
+		MemoryContextRegisterResetCallback(TopTransactionContext, &on_end);
+	}
+	if (!IsInParallelMode() && strcmp(wide_snapshot_time, snapshot_time_text) != 0)
+		set_config_option("wide.snapshot_time", snapshot_time_text, PGC_SUSET, PGC_S_SESSION,
+						  GUC_ACTION_LOCAL, true, 0, false);
+	return snapshot_time;
+}
+
+/* Each FETCH is a statement, but a cursor has one snapshot. */
+static TimestampTz
+statement_snapshot_time(void)
+{
+	if (ActivePortal != NULL && ActivePortal->queryDesc != NULL && !IsInParallelMode() &&
+		ActiveSnapshotSet() && ActivePortal->queryDesc->snapshot == GetActiveSnapshot())
+		return Max(ActivePortal->creation_time, GetCurrentTransactionStartTimestamp());
+	return wide_statement_time();
+}
+
 TimestampTz
 wide_now(void)
 {
-	return wide_statement_time() + wide_clock_offset;
+	bool lasting = IsolationUsesXactSnapshot() && FirstSnapshotSet;
+
+	return (lasting ? transaction_snapshot_time() : statement_snapshot_time()) + wide_clock_offset;
 }
 
 void

@@ -10,7 +10,10 @@
 /* When the statement began.  A write takes this as its time, and its TTL counts from it. */
 extern TimestampTz wide_statement_time(void);
 
-/* The statement's "now", moved by wide.clock_offset. */
+/*
+ * The time by which the present snapshot judges expiry, moved by
+ * wide.clock_offset.  It stays the same for as long as the snapshot does.
+ */
 extern TimestampTz wide_now(void);
 
 /* Refuses, with 25006, to write while wide.clock_offset is set. */

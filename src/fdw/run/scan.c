@@ -17,6 +17,7 @@
 #include "src/fdw/run/scan.h"
 #include "src/fdw/run/scan_state.h"
 #include "src/row/writer.h"
+#include "src/types/clock.h"
 #include "src/view/keyed/view.h"
 
 static void
@@ -82,9 +83,12 @@ begin_scan(ForeignScanState *node, int eflags)
 	if (OidIsValid(scan->spec->view))
 		begin_route(scan);
 
-	/* Workers cannot see rows that this backend has yet to write. */
+	/* Workers cannot see rows that this backend has yet to write, nor ask it the time. */
 	if (estate->es_plannedstmt->parallelModeNeeded && !IsParallelWorker())
+	{
 		wide_drain_before(estate->es_snapshot->curcid);
+		wide_now();
+	}
 
 	/* An EvalPlanQual recheck is handed rows that are locked already. */
 	if (estate->es_epq_active != NULL)
