@@ -49,6 +49,7 @@ static const Option known_options[] = {
 	{"clustering_key", ForeignTableRelationId, FORM_ORDERED_COLUMNS, false},
 	{"default_ttl", ForeignTableRelationId, FORM_TTL, false},
 	{"ttl_column", ForeignTableRelationId, FORM_NAME, false},
+	{"ttl_ignore_ancient", ForeignTableRelationId, FORM_BOOL, false},
 	{"allow_filtering", ForeignTableRelationId, FORM_BOOL, false},
 	{"static", AttributeRelationId, FORM_BOOL, false},
 	{"attributes", AttributeRelationId, FORM_BOOL, false},
@@ -60,6 +61,7 @@ static const Option known_options[] = {
 	{"building", ForeignTableRelationId, FORM_TEXT, true},
 	{"refreshed", ForeignTableRelationId, FORM_TEXT, true},
 	{"cql_where", ForeignTableRelationId, FORM_TEXT, true},
+	{"missing", AttributeRelationId, FORM_TEXT, true},
 	{"cql_type", AttributeRelationId, FORM_TEXT, true},
 	{"cql_index", AttributeRelationId, FORM_TEXT, true},
 };

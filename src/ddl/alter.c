@@ -5,19 +5,16 @@
 #include "postgres.h"
 
 #include "access/table.h"
-#include "catalog/heap.h"
 #include "foreign/foreign.h"
 #include "nodes/makefuncs.h"
-#include "nodes/nodeFuncs.h"
-#include "parser/parse_coerce.h"
-#include "rewrite/rewriteHandler.h"
 #include "storage/lmgr.h"
 #include "utils/lsyscache.h"
-#include "utils/typcache.h"
 
+#include "src/catalog/missing.h"
 #include "src/catalog/options.h"
 #include "src/compat.h"
 #include "src/ddl/alter.h"
+#include "src/ddl/fill.h"
 #include "src/ddl/key_dependencies.h"
 #include "src/ddl/refuse.h"
 #include "src/ddl/revise.h"
@@ -81,9 +78,14 @@ wide_alter_begin(Oid relid, const AlterTableStmt *statement)
 
 	before->table = wide_table(rel);
 	before->descriptor = CreateTupleDescCopyConstr(descriptor);
+	before->missing = palloc0(descriptor->natts * sizeof(char *));
 	for (int i = 0; i < descriptor->natts; i++)
+	{
 		if (wide_attribute_is_never_null(descriptor, i))
 			before->never_null = bms_add_member(before->never_null, i + 1);
+		if (before->table->columns[i].filled)
+			before->missing[i] = wide_get_missing(relid, (AttrNumber) (i + 1));
+	}
 
 	/* The label will be written anew, which must not cover up a mismatch. */
 	if (wide_alter_has(statement, AT_AddColumn) && OidIsValid(before->table->store_relid))
@@ -92,90 +94,6 @@ wide_alter_begin(Oid relid, const AlterTableStmt *statement)
 		wide_unbind_keys(before->table);
 	table_close(rel, NoLock);
 	return before;
-}
-
-/* ---- Filling columns ---- */
-
-/* The definition of a new column whose default the same statement went on to change. */
-static const ColumnDef *
-overridden_definition(const AlterTableStmt *statement, const char *name)
-{
-	const ColumnDef *definition = NULL;
-	bool overridden = false;
-	ListCell *cell;
-
-	foreach(cell, statement->cmds)
-	{
-		const AlterTableCmd *command = lfirst(cell);
-
-		if (command->subtype == AT_AddColumn &&
-			strcmp(castNode(ColumnDef, command->def)->colname, name) == 0)
-			definition = castNode(ColumnDef, command->def);
-		overridden |= command->subtype == AT_ColumnDefault && command->def != NULL &&
-					  strcmp(command->name, name) == 0;
-	}
-	return overridden ? definition : NULL;
-}
-
-static Node *
-declared_default(const ColumnDef *definition, Form_pg_attribute attribute)
-{
-	ListCell *cell;
-
-	foreach(cell, definition->constraints)
-		if (lfirst_node(Constraint, cell)->contype == CONSTR_DEFAULT)
-			return cookDefault(make_parsestate(NULL), lfirst_node(Constraint, cell)->raw_expr,
-							   attribute->atttypid, attribute->atttypmod, definition->colname, 0);
-	return get_typdefault(attribute->atttypid);
-}
-
-/* What stored rows get in a new column, or NULL.  A domain has its say even on a null. */
-static Expr *
-first_value(Relation rel, Form_pg_attribute attribute, const AlterTableStmt *statement)
-{
-	const ColumnDef *definition = overridden_definition(statement, NameStr(attribute->attname));
-	Node *value = definition != NULL ? declared_default(definition, attribute)
-									 : build_column_default(rel, attribute->attnum);
-
-	if (value == NULL && DomainHasConstraints(attribute->atttypid))
-		value = (Node *) makeNullConst(getBaseType(attribute->atttypid), -1, InvalidOid);
-	if (value == NULL)
-		return NULL;
-	return (Expr *) coerce_to_target_type(NULL, value, exprType(value), attribute->atttypid,
-										  attribute->atttypmod, COERCION_ASSIGNMENT,
-										  COERCE_IMPLICIT_CAST, -1);
-}
-
-static Node *
-expression_of(TupleDesc descriptor, AttrNumber attnum)
-{
-	const TupleConstr *constraints = descriptor->constr;
-
-	for (int i = 0; constraints != NULL && i < constraints->num_defval; i++)
-		if (constraints->defval[i].adnum == attnum)
-			return stringToNode(constraints->defval[i].adbin);
-	return NULL;
-}
-
-/* Generated columns come last, since they may read the others. */
-static void
-plan_fills(WideRevision *revision, const WideBefore *before, const AlterTableStmt *statement)
-{
-	Relation rel = revision->rel;
-	TupleDesc descriptor = RelationGetDescr(rel);
-
-	for (int i = before->descriptor->natts; i < descriptor->natts; i++)
-	{
-		Form_pg_attribute attribute = TupleDescAttr(descriptor, i);
-		Expr *value = attribute->attgenerated ? NULL : first_value(rel, attribute, statement);
-
-		if (value != NULL)
-			wide_revise_fill(revision, attribute->attnum, value);
-	}
-	for (int attnum = 1; attnum <= descriptor->natts; attnum++)
-		if (TupleDescAttr(descriptor, attnum - 1)->attgenerated == ATTRIBUTE_GENERATED_STORED &&
-			!equal(expression_of(before->descriptor, attnum), expression_of(descriptor, attnum)))
-			wide_revise_fill(revision, attnum, (Expr *) build_column_default(rel, attnum));
 }
 
 /* ---- Checking constraints ---- */
@@ -193,6 +111,14 @@ check_not_null(WideRevision *revision, Form_pg_attribute attribute)
 					  psprintf("column \"%s\" of relation \"%s\" contains null values",
 							   NameStr(attribute->attname), RelationGetRelationName(revision->rel)),
 					  NULL);
+}
+
+/* Every row has the missing value of a new column. */
+static bool
+was_never_null(const WideBefore *before, const WideTable *table, int index)
+{
+	return index < before->descriptor->natts ? bms_is_member(index + 1, before->never_null)
+											 : wide_column_may_be_missing(&table->columns[index]);
 }
 
 static bool
@@ -217,7 +143,7 @@ plan_checks(WideRevision *revision, const WideBefore *before, bool all)
 
 	for (int i = 0; i < descriptor->natts; i++)
 		if (wide_attribute_is_never_null(descriptor, i) && table->columns[i].key_index < 0 &&
-			(all || !bms_is_member(i + 1, before->never_null)))
+			(all || !was_never_null(before, table, i)))
 			check_not_null(revision, TupleDescAttr(descriptor, i));
 
 	for (int i = 0; constraints != NULL && i < constraints->num_check; i++)
@@ -233,6 +159,14 @@ plan_checks(WideRevision *revision, const WideBefore *before, bool all)
 	}
 }
 
+static bool
+moves_deadlines(const WideTable *old, const WideTable *new)
+{
+	return old->ttl_column != new->ttl_column ||
+		   (new->ttl_column != InvalidAttrNumber && old->ttl_ignore_ancient &&
+			!new->ttl_ignore_ancient);
+}
+
 /*
  * A cell that a new constraint reads must last as long as its row.  That is seen
  * to even if the constraint is NOT VALID, since VALIDATE lets writers go on.
@@ -244,7 +178,7 @@ expires_differently(const WideTable *old, const WideTable *new)
 		if (new->columns[i].constrained &&
 			!old->columns[i].constrained &&new->columns[i].key_index < 0)
 			return true;
-	return old->ttl_column != new->ttl_column;
+	return moves_deadlines(old, new);
 }
 
 static void
@@ -253,9 +187,22 @@ revise_rows(Relation rel, const WideBefore *before, const AlterTableStmt *statem
 	WideRevision revision = {.rel = rel,
 							 .retime = expires_differently(before->table, wide_table(rel))};
 
-	plan_fills(&revision, before, statement);
+	wide_plan_fills(&revision, before, statement);
 	plan_checks(&revision, before, wide_alter_has(statement, AT_SetExpression));
-	wide_revise(&revision);
+
+	const WideTable *table = wide_table(rel);
+	bool tells = table->ttl_column != InvalidAttrNumber && moves_deadlines(before->table, table) &&
+				 !wide_holds_nothing(rel);
+	uint64 expired = wide_revise(&revision);
+
+	if (tells)
+		ereport(expired > 0 ? WARNING : NOTICE,
+				errmsg_plural("%llu row of wide table \"%s\" expires at once",
+							  "%llu rows of wide table \"%s\" expire at once", expired,
+							  (unsigned long long) expired, RelationGetRelationName(rel)),
+				expired > 0 ? errdetail("Column \"%s\" has a time that has passed.",
+										get_attname(table->relid, table->ttl_column, false))
+							: 0);
 }
 
 void
@@ -265,6 +212,7 @@ wide_alter_end(const WideBefore *before, const AlterTableStmt *statement)
 	Oid store = before->table->store_relid;
 
 	wide_refuse_misreading(rel, before);
+	wide_guard_missing(rel, before);
 	if (wide_alter_has(statement, AT_DropColumn) || wide_alter_has(statement, AT_AlterColumnType))
 		wide_bind_keys(before->table);
 

@@ -15,6 +15,7 @@ typedef struct WideBefore
 	const WideTable *table;
 	TupleDesc descriptor;  /* with its constraints */
 	Bitmapset *never_null; /* attnums under a valid NOT NULL */
+	const char **missing;  /* that option, by attnum - 1 */
 } WideBefore;
 
 #endif /* WIDE_DDL_BEFORE_H */

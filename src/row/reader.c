@@ -7,12 +7,16 @@
  */
 #include "postgres.h"
 
+#include "access/xact.h"
 #include "miscadmin.h"
 
 #include "src/host/store.h"
 #include "src/host/visibility.h"
+#include "src/row/missing.h"
 #include "src/row/reader.h"
 #include "src/row/writer.h"
+#include "src/settings.h"
+#include "src/types/clock.h"
 
 struct WideReader
 {
@@ -27,6 +31,8 @@ struct WideReader
 	int nkeys;			   /* key columns up to the last that is wanted */
 	bool tracks_partition; /* something in the template depends on it */
 	bool lone_statics;	   /* for this range */
+	int known_natts;	   /* the columns that the snapshot knows of */
+	WideRecordRoom room;
 
 	const LsmRecord *record;
 	bool hurried;	/* rows need no more than their columns decoded */
@@ -108,6 +114,9 @@ wide_reader_begin(Relation rel, Snapshot snapshot, const WideReadOptions *option
 		reader->partition_context = small_context("wide partition");
 	}
 
+	reader->room.context = CurrentMemoryContext;
+	reader->known_natts =
+		table->has_filled ? wide_check_known_columns(rel, snapshot, reader->wanted) : table->natts;
 	reader->hurried =
 		options->rows_only && !options->complete && !table->has_statics && !table->is_view;
 	scan.skip_bare = reader->hurried && table->nkeys > table->npartition;
@@ -123,6 +132,22 @@ void
 wide_reader_end(WideReader *reader)
 {
 	wide_store_close(reader->store);
+}
+
+/*
+ * A standby without feedback cannot keep the primary from purging what an old
+ * snapshot still sees.  A purge ahead of the clock shows only that clocks differ.
+ */
+static void
+check_not_purged(const WideReader *reader)
+{
+	int64 purged = lsm_scan_now(reader->scan);
+
+	if (unlikely(purged > reader->visibility.view.now) && IsolationUsesXactSnapshot() &&
+		purged <= wide_statement_time() + wide_clock_offset)
+		ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+				errmsg("could not serialize access due to a purge of expired rows"),
+				errhint("On a standby, turn hot_standby_feedback on."));
 }
 
 void
@@ -141,6 +166,7 @@ wide_reader_seek(WideReader *reader, const LsmRange *range)
 	wide_drain_before(reader->visibility.own_before);
 	wide_predicate_lock_range(reader->store->rel, range, reader->visibility.snapshot);
 	wide_store_check(reader->store, lsm_scan_seek(reader->scan, &rows));
+	check_not_purged(reader);
 }
 
 /* Decodes the wanted ones among the key columns from first to before end. */
@@ -176,6 +202,13 @@ read_statics(WideReader *reader)
 	wide_predicate_lock_row(reader->store->rel, &bare, reader->visibility.snapshot);
 	wide_store_check(reader->store,
 					 lsm_scan_get(reader->side_scan, key.bytes, key.partition_len, &statics));
+	if (unlikely(reader->known_natts < reader->table->natts))
+	{
+		bare.time = reader->record->time;
+		bare.expiry = LSM_NEVER;
+		statics = wide_supply_statics(reader->table, reader->known_natts, statics ? statics : &bare,
+									  &(WideRecordRoom){.context = CurrentMemoryContext});
+	}
 	reader->statics = statics ? lsm_record_copy(wide_arena(CurrentMemoryContext), statics) : NULL;
 
 	for (int i = 0; i < reader->table->natts; i++)
@@ -286,6 +319,20 @@ partition_has_rows(WideReader *reader)
 	return first != NULL;
 }
 
+/* The engine's records are its own, but it decodes their cells anew for each. */
+static inline void
+supply_missing(WideReader *reader, const LsmRecord *records, int count)
+{
+	const WideTable *table = reader->table;
+
+	if (likely(table->nmissing == 0) || count == 0)
+		return;
+	if (reader->options.complete)
+		reader->record = wide_supply_missing(table, table->natts, records, &reader->room);
+	else if (reader->hurried || !wide_is_statics(table, wide_record_key(records)))
+		wide_supply_projected(table, unconstify(LsmRecord *, records), count);
+}
+
 static inline bool
 advance(WideReader *reader)
 {
@@ -297,6 +344,7 @@ advance(WideReader *reader)
 	} while (!reader->hurried &&
 			 unlikely(wide_is_statics(reader->table, wide_record_key(reader->record))) &&
 			 (!reader->lone_statics || partition_has_rows(reader)));
+	supply_missing(reader, reader->record, 1);
 	return true;
 }
 
@@ -339,6 +387,7 @@ next_from_scan(WideReader *reader, TupleTableSlot *slot)
 		{
 			if (reader->hurried)
 				reader->nfollowing = lsm_scan_take_rest(reader->scan);
+			supply_missing(reader, reader->record + 1, reader->nfollowing);
 			store_row(reader, slot);
 			return true;
 		}
@@ -378,8 +427,10 @@ wide_reader_get(WideReader *reader, WideKey key, TupleTableSlot *slot)
 	wide_predicate_lock_row(reader->store->rel, &wanted, reader->visibility.snapshot);
 	wide_store_check(reader->store,
 					 lsm_scan_get(reader->scan, key.bytes, key.partition_len, &reader->record));
+	check_not_purged(reader);
 	if (reader->record == NULL || is_unborn(reader))
 		return false;
+	supply_missing(reader, reader->record, 1);
 	store_row(reader, slot);
 	return true;
 }

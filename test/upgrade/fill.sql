@@ -12,3 +12,6 @@ DELETE FROM events WHERE device = 3;
 UPDATE events SET kind = 'changed' WHERE device = 4;
 SELECT wide.put('events', '{"device": 100, "seq": 1, "kind": "lasting"}', ttl => '0');
 SELECT wide.put('events', '{"device": 100, "seq": 2, "kind": "brief"}', ttl => '1 day');
+
+-- Its value is in the catalog, and in none of the rows.
+ALTER FOREIGN TABLE events ADD COLUMN origin text NOT NULL DEFAULT 'old';

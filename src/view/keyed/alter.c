@@ -24,9 +24,12 @@
 #include "utils/ruleutils.h"
 
 #include "src/catalog/link.h"
+#include "src/catalog/missing.h"
+#include "src/catalog/options.h"
 #include "src/catalog/owner.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"
+#include "src/row/missing.h"
 #include "src/view/keyed/alter.h"
 #include "src/view/keyed/build.h"
 #include "src/view/keyed/definition.h"
@@ -236,6 +239,14 @@ before_option_change(Oid relid, List *options)
 	}
 }
 
+/* As a dump does; the rules for any wide table then apply. */
+static bool
+restores_missing(List *options)
+{
+	return list_length(options) == 1 && linitial_node(DefElem, options)->arg != NULL &&
+		   wide_option(options, "missing") != NULL;
+}
+
 static void
 before_alter_command(Oid relid, const AlterTableCmd *command)
 {
@@ -247,10 +258,13 @@ before_alter_command(Oid relid, const AlterTableCmd *command)
 		case AT_GenericOptions:
 			before_option_change(relid, (List *) command->def);
 			break;
+		case AT_AlterColumnGenericOptions:
+			if (wide_view_options(relid).source && !restores_missing((List *) command->def))
+				refuse_on_view(relid);
+			break;
 		case AT_AddColumn:
 		case AT_DropColumn:
 		case AT_AlterColumnType:
-		case AT_AlterColumnGenericOptions:
 		case AT_AddConstraint:
 		case AT_SetNotNull:
 		case AT_AddInherit:
@@ -395,7 +409,7 @@ views_of(Oid relid)
 	return views;
 }
 
-/* Gives a view a column of its base.  Returns whether stored rows may have a value in it. */
+/* Gives a view a column of its base.  Returns whether its stored rows must be written anew. */
 static bool
 add_column(const WideView *view, const char *name)
 {
@@ -408,7 +422,8 @@ add_column(const WideView *view, const char *name)
 	Oid source = wide_view_source(view->relid);
 	Relation base = table_open(view->base_relid, NoLock);
 	Form_pg_attribute column = TupleDescAttr(RelationGetDescr(base), attnum - 1);
-	bool filled = column->atthasdef || column->attidentity || get_typdefault(column->atttypid);
+	const char *missing = wide_get_missing(view->base_relid, attnum);
+	bool instant = wide_column_may_be_missing(&wide_table(base)->columns[attnum - 1]);
 	char *query = wide_source_with_column(source, base, attnum);
 	char *collation = OidIsValid(column->attcollation)
 						  ? psprintf(" COLLATE %s", generate_collation_name(column->attcollation))
@@ -421,7 +436,15 @@ add_column(const WideView *view, const char *name)
 	run(psprintf("CREATE OR REPLACE VIEW %s WITH (security_invoker) AS %s", qualified_name(source),
 				 query));
 	wide_leave_owner(caller);
-	return filled;
+
+	if (missing != NULL && (instant || !view->manual))
+	{
+		Relation rel = table_open(view->relid, NoLock);
+
+		wide_mark_filled(rel, get_attnum(view->relid, name), missing);
+		table_close(rel, NoLock);
+	}
+	return missing != NULL && !instant;
 }
 
 static void
