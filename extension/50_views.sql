@@ -14,6 +14,10 @@ CREATE FUNCTION wide._view_spec(
     LANGUAGE c AS 'MODULE_PATHNAME', 'wide_sql_view_spec';
 COMMENT ON FUNCTION wide._view_spec IS 'internal: the query and the key of a new view';
 
+CREATE FUNCTION wide._declare_unique(tbl regclass, partition_key text, clustering_key text) RETURNS void
+    LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'wide_sql_declare_unique';
+COMMENT ON FUNCTION wide._declare_unique IS 'internal: makes the declared key of an unbuilt view unique';
+
 CREATE FUNCTION wide._one_select(query text) RETURNS text
     LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'wide_sql_one_select';
 COMMENT ON FUNCTION wide._one_select IS 'internal: the query, if it is one SELECT';
@@ -114,12 +118,16 @@ COMMENT ON FUNCTION wide._create_table_view IS 'internal: makes an unbuilt view 
 
 CREATE FUNCTION wide.create_view(
     name text, base regclass, partition_key text, clustering_key text = NULL,
-    columns text[] = NULL, filter text = NULL, refresh text = 'immediate') RETURNS regclass
+    columns text[] = NULL, filter text = NULL, refresh text = 'immediate',
+    is_unique bool = false) RETURNS regclass
     LANGUAGE plpgsql AS $$
 DECLARE
     view pg_catalog.regclass :=
         wide._create_table_view(name, base, partition_key, clustering_key, columns, filter, refresh);
 BEGIN
+    IF is_unique THEN
+        PERFORM wide._declare_unique(view, partition_key, coalesce(clustering_key, ''));
+    END IF;
     PERFORM wide.refresh_view(view);
     RETURN view;
 END
@@ -141,12 +149,16 @@ COMMENT ON PROCEDURE wide.finish_view IS 'finishes an interrupted build of a vie
 
 CREATE PROCEDURE wide.create_view_concurrently(
     name text, base regclass, partition_key text, clustering_key text = NULL,
-    columns text[] = NULL, filter text = NULL, refresh text = 'immediate')
+    columns text[] = NULL, filter text = NULL, refresh text = 'immediate',
+    is_unique bool = false)
     LANGUAGE plpgsql AS $$
 DECLARE
     view pg_catalog.regclass :=
         wide._create_table_view(name, base, partition_key, clustering_key, columns, filter, refresh);
 BEGIN
+    IF is_unique THEN
+        PERFORM wide._declare_unique(view, partition_key, coalesce(clustering_key, ''));
+    END IF;
     CALL wide.finish_view(view);
 END
 $$;
@@ -176,7 +188,8 @@ SELECT t.ftrelid::regclass AS name,
        CASE WHEN info.ready THEN 'ready' ELSE 'building' END AS state,
        pg_relation_size(store.oid) AS bytes,
        pg_stat_get_tuples_inserted(store.oid) + pg_stat_get_xact_tuples_inserted(store.oid) AS writes,
-       info.refreshed AS last_refresh
+       info.refreshed AS last_refresh,
+       options.value ? 'unique_columns' AS is_unique
 FROM pg_foreign_table AS t
 JOIN pg_class AS c ON c.oid = t.ftrelid
 CROSS JOIN LATERAL wide._view_info(t.ftrelid) AS info

@@ -87,7 +87,7 @@ SELECT count(*) FROM slim;
 
 -- Many elements, and too many.
 SELECT wide.drop_view('videos_by_tag'), wide.drop_view('or_none');
-INSERT INTO videos (id, labels) SELECT 1, array_agg(i) FROM generate_series(1, 1000) i;
+INSERT INTO videos (id, labels) SELECT 1, array_agg(i) FROM generate_series(1, 20000) i;
 UPDATE videos SET labels = labels[2:] || '{0}' WHERE id = 1;
 SELECT count(*), min(tag::int) FROM slim;
 INSERT INTO videos (id, labels) VALUES (2, array_fill('x'::text, '{100001}'));

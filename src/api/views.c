@@ -25,11 +25,14 @@
 #include "src/compat.h"
 #include "src/view/keyed/build.h"
 #include "src/view/keyed/definition.h"
+#include "src/view/keyed/derive.h"
 #include "src/view/keyed/spec.h"
+#include "src/view/keyed/state.h"
 #include "src/view/keyed/syntax.h"
 
 PG_FUNCTION_INFO_V1(wide_sql_view_names);
 PG_FUNCTION_INFO_V1(wide_sql_view_spec);
+PG_FUNCTION_INFO_V1(wide_sql_declare_unique);
 PG_FUNCTION_INFO_V1(wide_sql_one_select);
 PG_FUNCTION_INFO_V1(wide_sql_view_source);
 PG_FUNCTION_INFO_V1(wide_sql_view_info);
@@ -153,6 +156,26 @@ wide_sql_view_spec(PG_FUNCTION_ARGS)
 
 	table_close(base, NoLock);
 	return result_row(fcinfo, values, nulls);
+}
+
+/* wide._declare_unique(tbl, partition_key, clustering_key) */
+Datum
+wide_sql_declare_unique(PG_FUNCTION_ARGS)
+{
+	Oid relid = own_view_argument(fcinfo);
+
+	if (!wide_view_changed_here(relid) || wide_view_options(relid).state != WIDE_VIEW_FILLING)
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("a wide view can be made unique only as it is created"));
+
+	Relation base = table_open(wide_require_base(relid), AccessShareLock);
+	int count = 0;
+
+	for (int argument = 1; argument <= 2; argument++)
+		count += list_length(wide_parse_key(base, optional_text(fcinfo, argument), "key"));
+	wide_view_set_option(relid, "unique_columns", psprintf("%d", count));
+	table_close(base, NoLock);
+	PG_RETURN_VOID();
 }
 
 Datum

@@ -58,6 +58,7 @@ static const Option known_options[] = {
 	{"refresh", ForeignTableRelationId, FORM_TEXT, true},
 	{"denormalized", ForeignTableRelationId, FORM_BOOL, true},
 	{"all_columns", ForeignTableRelationId, FORM_BOOL, true},
+	{"unique_columns", ForeignTableRelationId, FORM_TEXT, true},
 	{"building", ForeignTableRelationId, FORM_TEXT, true},
 	{"refreshed", ForeignTableRelationId, FORM_TEXT, true},
 	{"cql_where", ForeignTableRelationId, FORM_TEXT, true},

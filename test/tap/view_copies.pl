@@ -24,6 +24,7 @@ $primary->safe_psql(
 	SELECT wide.create_view('app.by_v', 'app.t', 'v'),
 		wide.create_view('"A side".halves', 'app.t', 'app.half(v)', columns => '{}'),
 		wide.create_view('app.by_either', 'app.t', 'unnest(ARRAY[v, w]) AS k', columns => '{}'),
+		wide.create_view('app.one_note', 'app.t', 'note', is_unique => true),
 		wide.create_view('app.no_w', 'app.t', 'v', filter => 'w IS NULL'),
 		wide.create_view('app.manual', 'app.t', 'w', refresh => 'manual');
 	DELETE FROM app.t WHERE p = 2});
@@ -33,7 +34,7 @@ $primary->psql('postgres',
 	q{CALL wide.create_view_concurrently('app.unbuilt', 'app.t', '7 / (w - 7) AS k')});
 
 my $contents = q{
-	SELECT name, base, partition_key, clustering_key, columns, filter, refresh, state, last_refresh
+	SELECT name, base, partition_key, clustering_key, columns, filter, refresh, state, last_refresh, is_unique
 	FROM wide.views ORDER BY name::text;
 	SELECT r.*, wide.writetime(r, 'note') FROM app.by_v r ORDER BY p;
 	SELECT * FROM "A side".halves ORDER BY p;
@@ -67,6 +68,8 @@ sub goes_on
 			SELECT wide.verify(name) FROM wide.views}),
 		"1\n400\n1\n400\n1\n400\n400",
 		"$what keeps them in step");
+	like(($node->psql($database, q{INSERT INTO app.t (p, note) VALUES (401, md5('1'))}))[2],
+		qr/violates unique constraint "one_note"/, "$what keeps a key unique");
 	is( $node->safe_psql(
 			$database, q{
 			DROP FOREIGN TABLE app.t CASCADE;

@@ -219,8 +219,8 @@ refuse_on_view(Oid relid)
 static void
 before_option_change(Oid relid, List *options)
 {
-	static const char *const of_views[] = {"source",   "refresh",	"denormalized",
-										   "building", "refreshed", "all_columns"};
+	static const char *const of_views[] = {"source",	"refresh",	   "denormalized",	"building",
+										   "refreshed", "all_columns", "unique_columns"};
 	ListCell *cell;
 
 	foreach(cell, options)

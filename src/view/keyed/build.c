@@ -13,6 +13,8 @@
  *    view: what it wrote is right, and newer.  If one is still at it, and so may
  *    roll back, commit and go to 2.  The build never waits while it holds a key,
  *    so it cannot deadlock with a writer.
+ * 4. If the view is unique, writers check their keys against it from now on.
+ *    Wait for those that do not, and then look for duplicates.
  *
  * The state is committed with each step, so a build can be resumed after any.
  * Locks are always taken on the source's tables first, and then on the view.
@@ -38,6 +40,7 @@
 #include "src/view/keyed/derive.h"
 #include "src/view/keyed/diff.h"
 #include "src/view/keyed/state.h"
+#include "src/view/keyed/unique.h"
 
 static WideWriter *
 begin_writer(Relation rel, Snapshot snapshot)
@@ -160,6 +163,27 @@ check_own_snapshot(Relation rel)
 		wide_view_runs_ahead(RelationGetRelid(rel));
 }
 
+static const WideView *
+describe(Relation rel)
+{
+	Relation base = table_open(wide_require_base(RelationGetRelid(rel)), NoLock);
+	const WideView *view = wide_view_define(rel, base);
+
+	table_close(base, NoLock);
+	return view;
+}
+
+static void
+check_unique(Relation rel)
+{
+	const WideView *view = describe(rel);
+	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
+
+	if (view->nunique > 0)
+		wide_unique_check_all(view, rel, snapshot);
+	UnregisterSnapshot(snapshot);
+}
+
 void
 wide_view_refresh(Oid relid)
 {
@@ -177,6 +201,8 @@ wide_view_refresh(Oid relid)
 				errmsg("could not serialize access due to concurrent refresh"));
 	fill(rel, snapshot);
 	UnregisterSnapshot(snapshot);
+	if (options.unique_columns > 0)
+		check_unique(rel);
 	wide_view_set_state(rel, WIDE_VIEW_READY);
 
 	if (IsolationUsesXactSnapshot() && !options.manual && !options.denormalized)
@@ -259,6 +285,13 @@ wide_view_build_step(Oid relid)
 	}
 	else if (state == WIDE_VIEW_CATCHING_UP && catch_up(rel))
 	{
+		state = options.unique_columns > 0 ? WIDE_VIEW_CHECKING : WIDE_VIEW_READY;
+		wide_view_set_state(rel, state);
+	}
+	else if (state == WIDE_VIEW_CHECKING)
+	{
+		wait_for_writers(wide_require_base(relid));
+		check_unique(rel);
 		state = WIDE_VIEW_READY;
 		wide_view_set_state(rel, state);
 	}

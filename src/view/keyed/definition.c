@@ -215,6 +215,8 @@ wide_view_define(Relation rel, Relation base)
 	wide_leave_owner(caller);
 
 	view->npartition = table->npartition;
+	if (options.unique_columns > 0 && options.unique_columns < table->nkeys)
+		view->nunique = Max(options.unique_columns, table->npartition);
 	foreach_ptr(Expr, condition, view->filter)
 	{
 		const NullTest *test = (NullTest *) condition;

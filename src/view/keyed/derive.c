@@ -70,7 +70,7 @@ wide_derive_from_base(Relation rel, Snapshot snapshot, WideRecordSink sink, void
 		if (done % PROGRESS_INTERVAL == 0)
 			wide_progress_update(done, Max(done, (uint64) size.records));
 		for (const WideViewRow *row = wide_project(projector, record, wide_reader_statics(reader));
-			 row != NULL; row = row->later)
+			 row != NULL; row = row->next)
 			sink(arg, &row->record);
 		wide_projector_reset(projector);
 		CHECK_FOR_INTERRUPTS();

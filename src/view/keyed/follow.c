@@ -3,8 +3,8 @@
  *	  Keeping a table's immediate views in step with its writes.
  *
  * A view's key includes its base's, so each record of a view stems from one row
- * of the base, and is written only under that row's lock.  The view is never
- * read: what it holds for a row follows from the row's previous version.
+ * of the base, and is written only under that row's lock.  No write needs
+ * to read the view: what it holds for a row follows from the row's previous version.
  *
  * That version is taken as it was stored, expired values and all.  A statement
  * that began before they expired may yet see this write, and must then not find
@@ -29,12 +29,15 @@
 #include "src/types/clock.h"
 #include "src/view/keyed/follow.h"
 #include "src/view/keyed/project.h"
+#include "src/view/keyed/unique.h"
 
 typedef struct FollowedView
 {
+	const WideView *definition;
 	Relation rel;
 	WideProjector *projector;
-	WideWriter *writer; /* NULL until there is something to write */
+	WideWriter *writer;	   /* NULL until there is something to write */
+	WideSorted *unchecked; /* from then on, if the view is unique: keys to check at the end */
 } FollowedView;
 
 typedef struct Follower
@@ -69,17 +72,25 @@ wide_following_views(Relation base)
 	return relids;
 }
 
+/* One of the records, which have the same key, may be NULL. */
 static void
-put(Follower *follower, FollowedView *view, const LsmRecord *record)
+change(Follower *follower, FollowedView *view, const LsmRecord *old, const LsmRecord *new)
 {
 	if (view->writer == NULL)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(follower->context);
 
 		view->writer = wide_writer_begin(view->rel, follower->snapshot, follower->cid, NULL, NULL);
+		if (view->definition->nunique > 0 && view->definition->state >= WIDE_VIEW_CHECKING)
+			view->unchecked = wide_sorted_begin(work_mem);
 		MemoryContextSwitchTo(caller);
 	}
-	wide_writer_put(view->writer, record);
+
+	LsmRecord record = new ? *new : wide_view_tombstone(old, old->time);
+
+	wide_writer_put(view->writer, &record);
+	if (view->unchecked)
+		wide_unique_note(view->unchecked, old, new);
 }
 
 static bool
@@ -88,34 +99,23 @@ same_key(const LsmRecord *a, const LsmRecord *b)
 	return a != NULL && b != NULL && wide_compare_keys(a->key, b->key) == 0;
 }
 
-static const LsmRecord *
-find_record(const WideViewRow *rows, LsmSlice key)
-{
-	for (; rows != NULL; rows = rows->later)
-		if (wide_compare_keys(rows->record.key, key) == 0)
-			return &rows->record;
-	return NULL;
-}
-
 /* Takes the view from the records that a row had to those that it has. */
 static void
 replace(Follower *follower, FollowedView *view, const WideViewRow *old, const WideViewRow *new)
 {
 	const Bitmapset *timed = wide_projector_timed_columns(view->projector);
 
-	for (const WideViewRow *row = old; row != NULL; row = row->later)
-		if (find_record(new, row->record.key) == NULL)
-		{
-			LsmRecord tombstone = wide_view_tombstone(&row->record, row->record.time);
-
-			put(follower, view, &tombstone);
-		}
-	for (const WideViewRow *row = new; row != NULL; row = row->later)
+	while (old || new)
 	{
-		const LsmRecord *stored = find_record(old, row->record.key);
+		int order = !new ? -1 : !old ? 1 : wide_compare_keys(old->record.key, new->record.key);
 
-		if (stored == NULL || !wide_same_row(stored, &row->record, PG_INT64_MIN, timed))
-			put(follower, view, &row->record);
+		if (order != 0 || !wide_same_row(&old->record, &new->record, PG_INT64_MIN, timed))
+			change(follower, view, order <= 0 ? &old->record : NULL,
+				   order >= 0 ? &new->record : NULL);
+		if (order <= 0)
+			old = old->next;
+		if (order >= 0)
+			new = new->next;
 	}
 	wide_projector_reset(view->projector);
 }
@@ -285,6 +285,12 @@ end(WideObserver *observer, WideWriter *base_writer)
 	{
 		FollowedView *view = lfirst(cell);
 
+		if (view->unchecked)
+		{
+			wide_unique_check_keys(view->definition, view->rel, follower->snapshot, view->writer,
+								   view->unchecked);
+			wide_sorted_end(view->unchecked);
+		}
 		if (view->writer)
 			wide_writer_end(view->writer);
 		wide_projector_end(view->projector);
@@ -318,6 +324,7 @@ begin(Relation base, Snapshot snapshot, CommandId cid)
 
 		FollowedView *followed = palloc0(sizeof(FollowedView));
 
+		followed->definition = view;
 		followed->rel = rel;
 		followed->projector = wide_projector_begin(view, rel, base);
 		if (wide_projector_reads_statics(followed->projector))

@@ -320,7 +320,7 @@ make_row(WideProjector *projector, WideKey key, const LsmRecord *row, const LsmR
 	WideViewRow *made = palloc(sizeof(WideViewRow) + cells_size + key.bytes.len);
 	LsmCell *cells = (LsmCell *) (made + 1);
 
-	made->later = NULL;
+	made->next = NULL;
 	made->ended = false;
 	made->record = (LsmRecord){
 		.key = {memcpy((char *) cells + cells_size, key.bytes.data, key.bytes.len), key.bytes.len},
@@ -440,19 +440,19 @@ merge_period(const WideProjector *projector, WideViewRow **at, List *present, in
 	{
 		if (last != NULL && compare_rows(last, fresh) == 0)
 			continue;
-		for (; *at != NULL && compare_rows(*at, fresh) < 0; at = &(*at)->later)
+		for (; *at != NULL && compare_rows(*at, fresh) < 0; at = &(*at)->next)
 			end_row(*at, time);
 		if (*at == NULL || compare_rows(*at, fresh) > 0)
 		{
-			fresh->later = *at;
+			fresh->next = *at;
 			*at = fresh;
 		}
 		else if ((*at)->ended)
 			refuse_return(projector);
 		last = *at;
-		at = &(*at)->later;
+		at = &(*at)->next;
 	}
-	for (; *at != NULL; at = &(*at)->later)
+	for (; *at != NULL; at = &(*at)->next)
 		end_row(*at, time);
 }
 

@@ -15,7 +15,7 @@ typedef struct WideProjector WideProjector;
 typedef struct WideViewRow
 {
 	LsmRecord record;
-	struct WideViewRow *later;
+	struct WideViewRow *next;
 	bool ended; /* its expiry is settled */
 } WideViewRow;
 

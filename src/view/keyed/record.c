@@ -6,8 +6,8 @@
 
 #include "src/view/keyed/record.h"
 
-static int64
-birth_of(const LsmRecord *record, int64 from)
+int64
+wide_birth(const LsmRecord *record, int64 from)
 {
 	const LsmCell *cell = wide_record_cell(record, WIDE_CELL_BIRTH);
 
@@ -31,7 +31,7 @@ next_value(const LsmRecord *record, int *index, int64 time)
 bool
 wide_same_row(const LsmRecord *a, const LsmRecord *b, int64 from, const Bitmapset *timed)
 {
-	if (a->expiry != b->expiry || birth_of(a, from) != birth_of(b, from))
+	if (a->expiry != b->expiry || wide_birth(a, from) != wide_birth(b, from))
 		return false;
 
 	for (int i = 0, j = 0;;)

@@ -16,6 +16,9 @@ wide_cell_has_value(const LsmCell *cell, int64 time)
 	return cell != NULL && cell->kind > LSM_CELL_NULL && cell->expiry > time;
 }
 
+/* When a record becomes a row, or the given time if that is later. */
+extern int64 wide_birth(const LsmRecord *record, int64 from);
+
 /*
  * Whether two records of one key read the same from a time on: in values and
  * expiries, and in the write times of the given columns.

@@ -76,6 +76,8 @@ parse_state(List *options)
 
 	if (building == NULL)
 		return WIDE_VIEW_READY;
+	if (strcmp(building, "checking") == 0)
+		return WIDE_VIEW_CHECKING;
 	return strcmp(building, "catching_up") == 0 ? WIDE_VIEW_CATCHING_UP : WIDE_VIEW_FILLING;
 }
 
@@ -96,11 +98,13 @@ wide_view_options(Oid relid)
 
 	const char *refresh = find_option(options, "refresh");
 	const char *refreshed = find_option(options, "refreshed");
+	const char *unique_columns = find_option(options, "unique_columns");
 
 	result.source = find_option(options, "source");
 	result.manual = refresh && pg_strcasecmp(refresh, "manual") == 0;
 	result.denormalized = is_set(options, "denormalized");
 	result.all_columns = is_set(options, "all_columns");
+	result.unique_columns = unique_columns ? pg_strtoint32(unique_columns) : 0;
 	result.state = parse_state(options);
 	if (refreshed)
 		result.refreshed = DatumGetTimestampTz(DirectFunctionCall3(
@@ -199,6 +203,7 @@ wide_view_set_state(Relation rel, WideViewState state)
 {
 	static const char *const names[] = {[WIDE_VIEW_FILLING] = "filling",
 										[WIDE_VIEW_CATCHING_UP] = "catching_up",
+										[WIDE_VIEW_CHECKING] = "checking",
 										[WIDE_VIEW_READY] = NULL};
 	Oid relid = RelationGetRelid(rel);
 

@@ -19,11 +19,12 @@
 #include "utils/rel.h"
 #include "utils/snapshot.h"
 
-/* A concurrent build passes through all three; any other view is born ready. */
+/* A concurrent build passes through these in turn; any other view is born ready. */
 typedef enum WideViewState
 {
 	WIDE_VIEW_FILLING,	   /* writers of the base ignore it */
 	WIDE_VIEW_CATCHING_UP, /* they keep it in step, but it may lack older changes */
+	WIDE_VIEW_CHECKING,	   /* a unique one: they add no duplicate, but it may have some */
 	WIDE_VIEW_READY
 } WideViewState;
 
@@ -32,8 +33,9 @@ typedef struct WideViewOptions
 {
 	const char *source; /* NULL if the table is not a view */
 	bool manual;
-	bool denormalized; /* the source is any query, and triggers follow it */
-	bool all_columns;  /* it gains the columns that its base gains */
+	bool denormalized;	/* the source is any query, and triggers follow it */
+	bool all_columns;	/* it gains the columns that its base gains */
+	int unique_columns; /* how many of its key's, from the first, are unique; or 0 */
 	WideViewState state;
 	TimestampTz refreshed; /* when it was last built or refreshed, or DT_NOBEGIN */
 } WideViewOptions;
@@ -57,6 +59,7 @@ typedef struct WideView
 	AttrNumber *column_of; /* by the base's attnum - 1: its copy in the view, or 0 */
 
 	int npartition;
+	int nunique;  /* so many of the keys must be kept unique; 0 if none, or if all */
 	List *keys;	  /* expressions: the partition key, then the clustering key */
 	List *filter; /* implicitly ANDed */
 
