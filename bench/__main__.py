@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import chart, cliffs, cql, endurance, expiry, headline, server, variants, views
-from bench.report import progress
+from bench import chart, cliffs, cql, endurance, expiry, headline, page, server, variants, views
+from bench.report import Section, progress
 from bench.session import Session
 
 Workload = Callable[[Session], None]
@@ -41,6 +41,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Workload]]:
     parser.add_argument("--rounds", type=int, default=3, help="turns that each side takes (3)")
     parser.add_argument("--seconds", type=int, default=5, help="length of a turn under pgbench (5)")
     parser.add_argument("--output", type=Path, default="build/bench", help="directory for the results")
+    parser.add_argument("--page", type=Path, help="a page whose tables to replace, as docs/benchmarks.md")
     arguments = parser.parse_args()
 
     known = {"all", *GROUPS, *(each.__name__ for workloads in GROUPS.values() for each in workloads)}
@@ -48,6 +49,8 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Workload]]:
         parser.error(f"there is no workload {', '.join(sorted(unknown))}\n\n{listing}")
     if min(arguments.scale, arguments.rounds, arguments.seconds) <= 0:
         parser.error("the scale, rounds and seconds must be above zero")
+    if arguments.page and not arguments.page.is_file():
+        parser.error(f"there is no page {arguments.page}")
     if "SANDBOX" not in os.environ:
         parser.error('run this through "make bench", which gives it a cluster of its own')
     return arguments, [
@@ -58,9 +61,12 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Workload]]:
     ]
 
 
+def measured(session: Session) -> list[Section]:
+    return [section for section in session.sections.values() if section.results or section.notes]
+
+
 def save(session: Session, heading: str, directory: Path) -> str:
-    measured = [section for section in session.sections.values() if section.results or section.notes]
-    report = "\n\n".join([heading, *(section.markdown() for section in measured)]) + "\n"
+    report = "\n\n".join([heading, *(section.markdown() for section in measured(session))]) + "\n"
     directory.mkdir(parents=True, exist_ok=True)
     (directory / "results.md").write_text(report)
     if results := session.section(headline.TITLE).results:
@@ -85,6 +91,9 @@ def main() -> int:
             server.restart()
         report = save(session, heading, arguments.output)
 
+    if arguments.page and not failed:
+        turns = f"medians of {session.rounds} turns, of {session.seconds} s for a rate"
+        page.update(arguments.page, measured(session), f"`SCALE={session.scale:g}`; {turns}.")
     print(f"\n{report}")
     progress(f"The results are in {arguments.output}." + (f" FAILED: {', '.join(failed)}" if failed else ""))
     return 1 if failed else 0

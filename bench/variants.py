@@ -92,7 +92,7 @@ def shape(session: Session) -> None:
     """orders: uuid keys, 20 columns, NULLs and overwrites"""
     orders = Orders(session.rows(1_000_000))
     tables = heap_and_wide(ORDERS)
-    section = session.section(f"Another shape: {orders.rows:,} orders")
+    section = session.section("Orders: 20 columns under `uuid` keys")
     seconds, wal = session.time_loads(tables, orders)
     section.add(Result("`COPY`", "s", *seconds))
     section.add(Result("WAL written by that `COPY`", "MB", *wal))
