@@ -389,3 +389,49 @@ lsm_ints_seek(LsmInts *ints, int i)
 	ints->at = i;
 	return ints->value;
 }
+
+static int
+search_packed(const LsmPacked *packed, int count, int64_t value)
+{
+	int low = 0;
+
+	while (low < count)
+	{
+		int middle = low + (count - low) / 2;
+
+		if ((int64_t) lsm_packed_get(packed, middle) >= value)
+			count = middle;
+		else
+			low = middle + 1;
+	}
+	return low;
+}
+
+/* The segments' first values can be had without adding up steps, so they are searched first. */
+int
+lsm_ints_search(LsmInts *ints, int64_t value)
+{
+	if (ints->nsegments == 0)
+		return search_packed(&ints->packed, ints->count, value);
+
+	int segment = search_packed(&ints->firsts, ints->nsegments, value);
+
+	if (segment == 0)
+		return 0;
+	enter_segment(ints, segment - 1);
+
+	int low = ints->start + 1;
+	int high = ints->end;
+
+	while (low < high)
+	{
+		/* Steps that are all alike are not added up one by one. */
+		int next = ints->packed.width == 0 ? low + (high - low) / 2 : low;
+
+		if ((int64_t) lsm_ints_get(ints, next) >= value)
+			high = next;
+		else
+			low = next + 1;
+	}
+	return low;
+}

@@ -74,6 +74,9 @@ typedef struct LsmInts
 extern void lsm_ints_open(LsmInts *ints, LsmReader *in, int count);
 extern uint64_t lsm_ints_seek(LsmInts *ints, int i);
 
+/* Of values that ascend as signed numbers, the first that is at least the given one, or count. */
+extern int lsm_ints_search(LsmInts *ints, int64_t value);
+
 static inline uint64_t
 lsm_packed_get(const LsmPacked *packed, int i)
 {

@@ -83,6 +83,15 @@ typedef struct LsmBlock
 	int partition_start;
 	int partition_end;
 
+	/* The token last searched for, the first partition that may have it (or -1), and its rows. */
+	struct
+	{
+		uint64_t token;
+		int partition;
+		int start;
+		int end;
+	} sought;
+
 	int npartitions;
 	LsmInts tokens;
 	LsmInts first_rows;
@@ -117,6 +126,9 @@ extern LsmStatus lsm_block_get(LsmBlock *block, int row, LsmRecord *record);
 /* Fills in those. */
 extern LsmStatus lsm_block_load(LsmBlock *block, int row, LsmRecord *record);
 
+/* Opens those of the projection, as the first load does. */
+extern LsmStatus lsm_block_open_columns(LsmBlock *block);
+
 /* Opens one column by itself, whatever the projection.  It lasts as long as the block is open. */
 extern LsmStatus lsm_block_column(LsmBlock *block, uint16_t number, LsmColumn *column);
 
@@ -125,5 +137,11 @@ extern int lsm_block_settled_until(LsmBlock *block, int first, int end, int64_t 
 
 /* Gives a stride the records of so many settled rows.  One row must have been loaded. */
 extern LsmStatus lsm_block_stride(LsmBlock *block, int first, int count, LsmStride *stride);
+
+static inline LsmStatus
+lsm_block_damaged(const LsmBlock *block, const char *what)
+{
+	return lsm_part_damaged(block->input, block->head.offset, what);
+}
 
 #endif /* LSM_RUN_BLOCK_H */

@@ -9,20 +9,8 @@
 
 #include "storage/codec/numbers.h"
 
-/* Each takes at least this much of the directory. */
-#define MIN_COLUMN_ENTRY 2
-
-/* Neighbouring columns are read at once, up to this much. */
-#define MAX_SPAN ((uint64_t) 64 * 1024)
-
 /* Lanes are stored a word at a time. */
 #define LANES_ROOM ((size_t) LSM_MAX_LANES * 8)
-
-static LsmStatus
-damaged(const LsmBlock *block, const char *what)
-{
-	return lsm_part_damaged(block->input, block->head.offset, what);
-}
 
 void
 lsm_block_init(LsmBlock *block, LsmArena *arena, const LsmRunBytes *input, const LsmRunRoot *root,
@@ -56,20 +44,9 @@ find_partition(LsmBlock *block, int row)
 		return block->partition + 1;
 	if (row == block->partition_start - 1)
 		return block->partition - 1;
-
-	int low = 0;
-	int high = block->npartitions - 1;
-
-	while (low < high)
-	{
-		int middle = high - (high - low) / 2;
-
-		if (first_row(block, middle) <= row)
-			low = middle;
-		else
-			high = middle - 1;
-	}
-	return low;
+	if (row == block->sought.start && row < block->sought.end)
+		return block->sought.partition;
+	return lsm_ints_search(&block->first_rows, row + 1) - 1;
 }
 
 static LsmStatus
@@ -78,17 +55,17 @@ enter_partition(LsmBlock *block, int row)
 	int partition = find_partition(block, row);
 
 	if (partition < 0 || partition >= block->npartitions)
-		return damaged(block, "row is in no partition");
+		return lsm_block_damaged(block, "row is in no partition");
 	block->partition = partition;
 	block->partition_start = first_row(block, partition);
 	block->partition_end = first_row(block, partition + 1);
 	if (row < block->partition_start || row >= block->partition_end)
-		return damaged(block, "row is in no partition");
+		return lsm_block_damaged(block, "row is in no partition");
 
 	LsmSlice key = lsm_strings_get(&block->partition_keys, partition);
 
 	if (key.data == NULL || key.len > LSM_MAX_KEY_SIZE)
-		return damaged(block, "invalid partition key");
+		return lsm_block_damaged(block, "invalid partition key");
 	block->partition_len = LSM_TOKEN_SIZE + key.len;
 	block->key.len = 0;
 
@@ -134,29 +111,29 @@ build_key(LsmBlock *block, int row)
 		LsmSlice tail = lsm_strings_get(&block->tails, row);
 
 		if (tail.data == NULL || tail.len > LSM_MAX_KEY_SIZE)
-			return damaged(block, "invalid clustering key");
+			return lsm_block_damaged(block, "invalid clustering key");
 		lsm_put_bytes(&block->key, tail.data, tail.len);
 	}
-	return block->key.len <= LSM_MAX_KEY_SIZE ? LSM_OK : damaged(block, "key is too long");
+	return block->key.len <= LSM_MAX_KEY_SIZE ? LSM_OK
+											  : lsm_block_damaged(block, "key is too long");
 }
 
-/* The first partition from low on whose token is above the given one, or with ties not below. */
-static int
-search_tokens(LsmBlock *block, int low, uint64_t token, bool ties)
+/* A read searches for both of its bounds, and they mostly have one token. */
+static void
+seek_token(LsmBlock *block, uint64_t token)
 {
-	int high = block->npartitions;
+	if (block->sought.partition >= 0 && block->sought.token == token)
+		return;
 
-	while (low < high)
-	{
-		int middle = low + (high - low) / 2;
-		uint64_t found = lsm_ints_get(&block->tokens, middle) ^ LSM_SIGN_BIT;
+	int first = lsm_ints_search(&block->tokens, (int64_t) (token ^ LSM_SIGN_BIT));
+	int end = first;
 
-		if (found > token || (ties && found == token))
-			high = middle;
-		else
-			low = middle + 1;
-	}
-	return low;
+	while (end < block->npartitions && lsm_ints_get(&block->tokens, end) == (token ^ LSM_SIGN_BIT))
+		end++;
+	block->sought.token = token;
+	block->sought.partition = first;
+	block->sought.start = first_row(block, first);
+	block->sought.end = first_row(block, end);
 }
 
 /* Compares a row's key with another.  Lanes are slow to reach, and the first mostly decides. */
@@ -197,13 +174,9 @@ lsm_block_search_before(LsmBlock *block, LsmSlice key, int end, int *row)
 	/* Tokens are compared without building a key. */
 	if (key.len >= LSM_TOKEN_SIZE)
 	{
-		uint64_t token = lsm_load_be64(key.data);
-		int first = search_tokens(block, 0, token, true);
-
-		low = first_row(block, first);
-		high = first_row(block, search_tokens(block, first, token, false));
-		low = LSM_MIN(low, end);
-		high = LSM_MIN(high, end);
+		seek_token(block, lsm_load_be64(key.data));
+		low = LSM_MIN(block->sought.start, end);
+		high = LSM_MIN(block->sought.end, end);
 	}
 
 	/* Most searches are for one end of a partition, or for the one row before the end. */
@@ -271,7 +244,7 @@ lsm_block_open(LsmBlock *block, LsmPart head, LsmSlice last_key)
 	uint64_t npartitions = lsm_get_varint(&in);
 
 	if (nrows > LSM_BLOCK_ROWS || npartitions > nrows || npartitions == 0)
-		return damaged(block, "invalid number of rows in block");
+		return lsm_block_damaged(block, "invalid number of rows in block");
 	block->nrows = (int) nrows;
 	block->npartitions = (int) npartitions;
 	block->continues = lsm_get_byte(&in) != 0;
@@ -280,14 +253,15 @@ lsm_block_open(LsmBlock *block, LsmPart head, LsmSlice last_key)
 	for (int i = 0; i < LSM_ROW_FIELDS; i++)
 		lsm_ints_open(&block->fields[i], &in, block->nrows);
 	if (in.failed || block->partition_keys.code_width > 0 || block->tails.code_width > 0)
-		return damaged(block, "invalid block head");
+		return lsm_block_damaged(block, "invalid block head");
 	block->directory = in;
 
+	block->sought.partition = block->sought.start = -1;
 	block->partition = block->npartitions;
 	block->partition_start = block->partition_end = block->nrows;
 	LSM_TRY(build_key(block, block->nrows - 1));
 	if (!lsm_equal(lsm_buffer_slice(&block->key), last_key))
-		return damaged(block, "block does not match its index entry");
+		return lsm_block_damaged(block, "block does not match its index entry");
 	return LSM_OK;
 }
 
@@ -307,7 +281,7 @@ lsm_block_get(LsmBlock *block, int row, LsmRecord *record)
 	uint64_t kind = field(block, LSM_ROW_KIND, row);
 
 	if (kind > LSM_SHARE)
-		return damaged(block, "invalid kind of record");
+		return lsm_block_damaged(block, "invalid kind of record");
 	record->key = lsm_buffer_slice(&block->key);
 	record->partition_len = (uint32_t) block->partition_len;
 	record->kind = (LsmKind) kind;
@@ -317,174 +291,13 @@ lsm_block_get(LsmBlock *block, int row, LsmRecord *record)
 	return LSM_OK;
 }
 
-/* ---- Columns ---- */
-
-/* A place in a block's directory of columns. */
-typedef struct Directory
-{
-	LsmReader in;
-	uint64_t left;	/* entries after this one */
-	int column;		/* -1 before the first, and above every column after the last */
-	LsmSlice bytes; /* the column, if it lies in the head */
-	LsmPart part;	/* if not; else empty, at the place of the next */
-} Directory;
-
-static LsmStatus
-next_column(const LsmBlock *block, Directory *directory)
-{
-	if (directory->left == 0)
-	{
-		directory->column = UINT16_MAX + 1;
-		return LSM_OK;
-	}
-
-	uint64_t column = lsm_get_varint(&directory->in);
-	uint64_t len = lsm_get_varint(&directory->in);
-	bool is_inline = len <= LSM_MAX_INLINE_COLUMN;
-
-	directory->bytes = lsm_get_bytes(&directory->in, is_inline ? len : 0);
-	if (directory->in.failed || column > UINT16_MAX || (int) column <= directory->column ||
-		len > block->input->size)
-		return damaged(block, "invalid directory of columns");
-	directory->left--;
-	directory->column = (int) column;
-	directory->part.offset += directory->part.len;
-	directory->part.len = is_inline ? 0 : len + LSM_CRC_SIZE;
-	return LSM_OK;
-}
-
-/* Where a column lies in a block, if the block has it. */
-typedef struct Place
-{
-	int column;
-	LsmSlice bytes; /* NULL data until its part has been read */
-	LsmPart part;
-} Place;
-
-static inline bool
-is_unread(const Place *place)
-{
-	return place->part.len > 0 && place->bytes.data == NULL;
-}
-
-/* Reads the first of some columns, and with it those that follow it without a gap. */
-static LsmStatus
-read_neighbours(LsmBlock *block, Place *places, const Place *end)
-{
-	LsmBuffer buffer = {.arena = block->arena};
-	LsmPart span = places->part;
-	const Place *last = places;
-
-	for (const Place *next = places + 1; next < end; next++)
-	{
-		if (!is_unread(next))
-			continue;
-		if (next->part.offset != span.offset + span.len || span.len + next->part.len > MAX_SPAN)
-			break;
-		span.len += next->part.len;
-		last = next;
-	}
-	LSM_TRY(lsm_parts_read(block->input, span, &buffer));
-	for (Place *place = places; place <= last; place++)
-		if (is_unread(place))
-			LSM_TRY(lsm_part_within(block->input, span, buffer.data, place->part, &place->bytes));
-	return LSM_OK;
-}
-
-static LsmStatus
-open_column(LsmBlock *block, const Place *place, LsmColumn *column)
-{
-	if (place->bytes.data == NULL)
-	{
-		lsm_column_open_absent(column, (uint16_t) place->column);
-		return LSM_OK;
-	}
-	if (!lsm_column_open(column, (uint16_t) place->column, place->bytes, block->nrows,
-						 block->arena))
-		return damaged(block, "invalid column");
-	if (column->kind == LSM_CELL_BYTES && column->strings.code_width > 0)
-	{
-		LSM_TRY(lsm_lexicon_load(&block->lexicons, column->column, &column->strings.symbols));
-		if (column->strings.symbols->width != column->strings.code_width)
-			return damaged(block, "column does not match its symbol table");
-	}
-	return LSM_OK;
-}
-
-static LsmStatus
-open_directory(const LsmBlock *block, Directory *directory)
-{
-	*directory = (Directory){.in = block->directory, .column = -1, .part = block->head};
-	directory->left = lsm_get_varint(&directory->in);
-	if (directory->in.failed ||
-		directory->left > lsm_remaining(&directory->in) / MIN_COLUMN_ENTRY ||
-		directory->left > UINT16_MAX + 1)
-		return damaged(block, "invalid directory of columns");
-	return LSM_OK;
-}
-
-/* Goes on to a column, or with any to the first from there on. */
-static inline LsmStatus
-find_place(const LsmBlock *block, Directory *directory, int column, bool any, Place *place)
-{
-	while (directory->column < column)
-		LSM_TRY(next_column(block, directory));
-	if (!any && directory->column != column)
-		*place = (Place){.column = column};
-	else if (directory->part.len == 0)
-		*place = (Place){.column = directory->column, .bytes = directory->bytes};
-	else
-		*place = (Place){.column = directory->column, .part = directory->part};
-	return LSM_OK;
-}
-
-LsmStatus
-lsm_block_column(LsmBlock *block, uint16_t number, LsmColumn *column)
-{
-	Directory directory;
-	Place place;
-
-	LSM_TRY(open_directory(block, &directory));
-	LSM_TRY(find_place(block, &directory, number, false, &place));
-	if (is_unread(&place))
-		LSM_TRY(read_neighbours(block, &place, &place + 1));
-	return open_column(block, &place, column);
-}
-
-static LsmStatus
-open_columns(LsmBlock *block)
-{
-	const uint16_t *wanted = block->projection.columns;
-	Directory directory;
-
-	LSM_TRY(open_directory(block, &directory));
-	block->ncolumns = wanted != NULL ? block->projection.ncolumns : (int) directory.left;
-
-	size_t count = (size_t) block->ncolumns;
-	LsmColumn *columns = lsm_env_alloc(
-		block->arena, count * (sizeof(LsmColumn) + sizeof(LsmCell) + sizeof(Place)) + 1);
-	LsmCell *cells = (LsmCell *) (columns + count);
-	Place *places = (Place *) (cells + count);
-
-	for (size_t i = 0; i < count; i++)
-		LSM_TRY(find_place(block, &directory, wanted != NULL ? wanted[i] : directory.column + 1,
-						   wanted == NULL, &places[i]));
-	for (size_t i = 0; i < count; i++)
-	{
-		if (is_unread(&places[i]))
-			LSM_TRY(read_neighbours(block, &places[i], places + count));
-		LSM_TRY(open_column(block, &places[i], &columns[i]));
-	}
-	block->columns = columns;
-	block->cells = cells;
-	return LSM_OK;
-}
+/* ---- Cells ---- */
 
 LsmStatus
 lsm_block_load(LsmBlock *block, int row, LsmRecord *record)
 {
 	if (block->columns == NULL)
-		LSM_TRY(open_columns(block));
+		LSM_TRY(lsm_block_open_columns(block));
 
 	int64_t expiry = (int64_t) field(block, LSM_ROW_EXPIRY, row);
 	int64_t time = (int64_t) field(block, LSM_ROW_TIME, row);
@@ -495,7 +308,7 @@ lsm_block_load(LsmBlock *block, int row, LsmRecord *record)
 		 column++)
 	{
 		if (!lsm_column_get(column, row, expiry, cell))
-			return damaged(block, "invalid cell");
+			return lsm_block_damaged(block, "invalid cell");
 		if (complete)
 		{
 			if (cell->kind == LSM_CELL_ABSENT)
@@ -508,7 +321,7 @@ lsm_block_load(LsmBlock *block, int row, LsmRecord *record)
 	record->cells = block->cells;
 	record->ncells = (int) (cell - block->cells);
 	if (complete && record->ncells > LSM_MAX_CELLS)
-		return damaged(block, "record has too many cells");
+		return lsm_block_damaged(block, "record has too many cells");
 	return LSM_OK;
 }
 
@@ -577,6 +390,6 @@ lsm_block_stride(LsmBlock *block, int first, int count, LsmStride *stride)
 								 .cells = cells + (size_t) i * ncolumns};
 	for (int i = 0; i < block->ncolumns; i++)
 		if (!lsm_column_get_many(&block->columns[i], first, stride, i))
-			return damaged(block, "invalid cell");
+			return lsm_block_damaged(block, "invalid cell");
 	return stride->keyless ? LSM_OK : stride_keys(block, first, stride);
 }

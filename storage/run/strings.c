@@ -270,7 +270,7 @@ lsm_strings_open(LsmStrings *strings, LsmReader *in, int count, LsmArena *arena)
 {
 	strings->nentries = lsm_get_varint(in);
 	strings->has_codes = strings->nentries > 0;
-	strings->width = -1;
+	strings->width = strings->latest = -1;
 	strings->code_width = 0;
 	strings->many = (LsmBuffer){.arena = arena};
 	if (strings->nentries > (uint64_t) count)

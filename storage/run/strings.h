@@ -48,6 +48,10 @@ typedef struct LsmStrings
 	uint64_t nentries;
 	LsmInts codes; /* the entry of each string */
 
+	/* Codes repeat, and going back in the offsets is slow, so the latest entry is kept. */
+	int latest; /* -1 for none */
+	LsmSlice latest_entry;
+
 	/* With a symbol table, the heap is of codes and its len counts those. */
 	size_t code_width;		   /* 0 without */
 	const LsmSymbols *symbols; /* the caller must find and set it */
@@ -76,6 +80,8 @@ lsm_strings_get(LsmStrings *strings, int i)
 		if (code >= strings->nentries)
 			return lsm_slice(NULL, 0);
 		i = (int) code;
+		if (i == strings->latest)
+			return strings->latest_entry;
 	}
 
 	uint64_t start = lsm_ints_get(&strings->entries, i);
@@ -91,7 +97,11 @@ lsm_strings_get(LsmStrings *strings, int i)
 	if (start > end || end > strings->heap.len)
 		return lsm_slice(NULL, 0);
 	if (strings->code_width == 0)
-		return lsm_slice(strings->heap.data + start, end - start);
+	{
+		strings->latest = i;
+		strings->latest_entry = lsm_slice(strings->heap.data + start, end - start);
+		return strings->latest_entry;
+	}
 
 	size_t len = lsm_decode(strings->symbols, strings->heap.data, start, end, strings->text,
 							strings->longest);
