@@ -37,7 +37,7 @@ EXCEPTION WHEN OTHERS THEN
     RETURN SQLERRM;
 END
 $$;
-SELECT statement, try(statement) AS store FROM unnest(ARRAY[
+SELECT left(statement, 70) AS statement, try(statement) AS store FROM unnest(ARRAY[
     'CREATE TABLE t_store AS SELECT 1',
     'CREATE MATERIALIZED VIEW IF NOT EXISTS t_store AS SELECT 1',
     'CREATE OR REPLACE VIEW t_store AS SELECT 1',
@@ -45,7 +45,9 @@ SELECT statement, try(statement) AS store FROM unnest(ARRAY[
     'CREATE INDEX IF NOT EXISTS t_store ON plain (id)',
     'CREATE FOREIGN TABLE IF NOT EXISTS t_store (k int) SERVER wide OPTIONS (partition_key ''k'')',
     'SELECT wide.create_view(''t_store'', ''t'', ''v'')',
-    'SELECT wide.cql(''CREATE TABLE t_store (k int PRIMARY KEY)'')',
+    'SELECT wide.cql(''CREATE TABLE IF NOT EXISTS t_store (k int PRIMARY KEY)'')',
+    'SELECT wide.cql(''CREATE MATERIALIZED VIEW IF NOT EXISTS t_store AS SELECT * FROM t ' ||
+        'WHERE v IS NOT NULL AND k IS NOT NULL PRIMARY KEY (v, k)'')',
     'CREATE TYPE t_store AS (id int)',
     'CREATE TYPE t_store AS ENUM ()',
     'CREATE TYPE t_store AS RANGE (subtype = int)',

@@ -44,7 +44,7 @@ DROP SCHEMA more CASCADE;
 -- With no schema to create in, a temporary relation can still be made.
 SET search_path = '';
 CREATE TEMP TABLE scratch (k int);
-CREATE VIEW of_scratch AS TABLE scratch;
+CREATE OR REPLACE VIEW of_scratch AS TABLE scratch;
 CREATE TEMP VIEW one AS SELECT 1;
 CREATE OR REPLACE TEMP VIEW one AS SELECT 1;
 

@@ -10,6 +10,7 @@
 #include "utils/lsyscache.h"
 
 #include "src/cql/schema/schema.h"
+#include "src/ddl/name_clash.h"
 
 static int
 occurrences(CqlList names, const char *name)
@@ -165,6 +166,7 @@ cql_create_table(CqlCommand *command, const CqlStatement *statement)
 	CqlOptions options = cql_read_options(command, statement);
 	StringInfo sql = makeStringInfo();
 
+	wide_vacate_name(schema, name);
 	if (statement->if_not_exists && OidIsValid(get_relname_relid(name, schema)))
 		return;
 	check_column_count(definition->columns.count);

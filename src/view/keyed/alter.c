@@ -137,7 +137,8 @@ before_move(const AlterObjectSchemaStmt *statement)
 static void
 before_replace(const ViewStmt *statement)
 {
-	if (!statement->replace)
+	/* A view that turns out to be temporary needs no schema to be created in. */
+	if (!statement->replace || !concerns_us(RangeVarGetRelid(statement->view, NoLock, true)))
 		return;
 
 	Oid relid =
