@@ -52,7 +52,7 @@ SKIP:
 {
 	skip 'the row expired before it could be read', 1 if $old->query_safe('TABLE brief') ne '1';
 	$primary->poll_query_until('postgres',
-		"VACUUM brief_store;\nSELECT txid_current() \\gset\nSELECT NOT EXISTS (SELECT FROM wide.runs('brief') WHERE records > 0)")
+		"SELECT wide.compact('brief') \\gset\nSELECT txid_current() \\gset\nSELECT NOT EXISTS (SELECT FROM wide.runs('brief') WHERE records > 0)")
 	  or die 'the row was never purged';
 	$primary->wait_for_catchup($standby);
 	is($old->query("TABLE brief;\n\\echo :SQLSTATE"), '40001', 'a purged row does not just vanish from a snapshot');
