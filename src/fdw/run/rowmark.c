@@ -11,10 +11,10 @@
 
 #include "executor/executor.h"
 
+#include "src/exec/observer.h"
 #include "src/fdw/run/ctid.h"
 #include "src/fdw/run/rowmark.h"
 #include "src/fdw/run/spool.h"
-#include "src/row/rowlock.h"
 
 struct WideRowIds
 {
@@ -63,7 +63,7 @@ wide_row_ids_begin(EState *estate, Index rti, bool lasting)
 	ExecRowMark *mark = ExecFindRowMark(estate, rti, false);
 	WideRowIds *ids = palloc0(sizeof(WideRowIds));
 
-	ids->locker = wide_locker_begin(mark->relation, estate->es_snapshot, estate->es_output_cid);
+	ids->locker = wide_observed_locker(mark->relation, estate->es_snapshot, estate->es_output_cid);
 	ids->spool = lasting ? NULL : wide_spool_begin(CurrentResourceOwner);
 	mark->ermExtra = ids;
 	return ids;

@@ -10,6 +10,8 @@
 #include "postgres.h"
 
 #include "src/compat.h"
+#include "src/exec/modifier.h"
+#include "src/exec/observer.h"
 #include "src/fdw/run/modify.h"
 #include "src/fdw/run/scan_state.h"
 
@@ -27,7 +29,8 @@ wide_target_begin(WideScan *scan)
 
 	scan->filters = state->qual;
 	state->qual = NULL;
-	scan->locker = wide_locker_begin(rel, state->state->es_snapshot, state->state->es_output_cid);
+	scan->locker =
+		wide_observed_locker(rel, state->state->es_snapshot, state->state->es_output_cid);
 	if (wide_updates_statics(result_relation(scan), state->state))
 		wide_locker_include_statics(scan->locker);
 	scan->locked = ExecInitExtraTupleSlot(state->state, RelationGetDescr(rel), &TTSOpsVirtual);
