@@ -28,6 +28,7 @@ struct WideModifier
 	const WideTable *table;
 	WideWriter *writer;
 	WideSecurity *security; /* NULL if the statement may see every row */
+	ResultRelInfo *generator; /* the target as an INSERT has it; made when first needed */
 	bool ending;
 
 	/* For inserts; set at the first, when the executor has finished with the target. */
@@ -77,6 +78,31 @@ check_merged_row(const WideModifier *modifier, TupleTableSlot *slot)
 	error_context_stack = hide.previous;
 }
 
+/*
+ * For an UPDATE the executor computes only what depends on the columns that are
+ * assigned.  But a row may come under other statics, so then all is computed.
+ */
+static void
+compute_generated(WideModifier *modifier, TupleTableSlot *slot)
+{
+	ResultRelInfo *target = modifier->target;
+
+	if (modifier->statement.command == CMD_UPDATE && !modifier->table->statics_bind_rows)
+	{
+		ExecComputeStoredGenerated(target, modifier->estate, slot, CMD_UPDATE);
+		return;
+	}
+	if (modifier->generator == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(modifier->estate->es_query_cxt);
+
+		modifier->generator = makeNode(ResultRelInfo);
+		InitResultRelInfo(modifier->generator, target->ri_RelationDesc, 0, NULL, 0);
+		MemoryContextSwitchTo(caller);
+	}
+	ExecComputeStoredGenerated(modifier->generator, modifier->estate, slot, CMD_INSERT);
+}
+
 static void
 complete_row(void *arg, TupleTableSlot *slot)
 {
@@ -90,11 +116,7 @@ complete_row(void *arg, TupleTableSlot *slot)
 
 	slot->tts_tableOid = RelationGetRelid(rel);
 	if (constraints != NULL && constraints->has_generated_stored)
-		ExecComputeStoredGenerated(modifier->target, modifier->estate, slot,
-								   modifier->statement.command == CMD_UPDATE &&
-										   !modifier->table->statics_bind_rows
-									   ? CMD_UPDATE
-									   : CMD_INSERT);
+		compute_generated(modifier, slot);
 	check_merged_row(modifier, slot);
 }
 

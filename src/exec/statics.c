@@ -110,7 +110,7 @@ value_of(const LsmRecord *statics, int attnum)
 	return cell != NULL && cell->kind != LSM_CELL_NULL ? cell : NULL;
 }
 
-/* The old value outlasted every row, so its expiry spares us a look at theirs. */
+/* The old value outlasted every row, so but in an ALTER its expiry spares us a look at theirs. */
 static void
 statics_changed(Keeper *keeper, const LsmRecord *before, const LsmRecord *after)
 {
@@ -122,15 +122,15 @@ statics_changed(Keeper *keeper, const LsmRecord *before, const LsmRecord *after)
 			continue;
 
 		const LsmCell *old = value_of(before, attnum);
-		const LsmCell *new = value_of(after, attnum);
+		const LsmCell *fresh = value_of(after, attnum);
 
-		if (keeper->checks && (new == NULL || !wide_same_value(old, new)))
+		if (keeper->checks && (fresh == NULL || !wide_same_value(old, fresh)))
 			debt->reach = Max(debt->reach, REACH_ANY_ROW);
-		if (keeper->checks && keeper->table->statics_bind_rows && !wide_same_value(old, new))
+		if (keeper->checks && keeper->table->statics_bind_rows && !wide_same_value(old, fresh))
 			debt->reach = REACH_ALL_ROWS;
-		if (new != NULL && old == NULL &&new->expiry != LSM_NEVER)
+		if (fresh != NULL && (old == NULL || !keeper->checks) && fresh->expiry != LSM_NEVER)
 			debt->reach = REACH_ALL_ROWS;
-		if (new != NULL && old != NULL)
+		if (fresh != NULL && old != NULL)
 			debt->expiry = Max(debt->expiry, old->expiry);
 	}
 }
