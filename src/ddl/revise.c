@@ -212,7 +212,11 @@ rewrite(Pass *pass, const LsmRecord *old)
 	if (record->expiry <= wide_statement_time() && record->expiry != old->expiry &&
 		!wide_is_statics(pass->table, wide_record_key(record)))
 		pass->expired++;
-	if (filled || !expire_alike(old, record))
+
+	/* Writing statics has them prolonged to the end of their rows, where they must be. */
+	if (filled || !expire_alike(old, record) ||
+		(pass->revision->retime && pass->table->constrained_statics &&
+		 wide_is_statics(pass->table, wide_record_key(record))))
 		wide_writer_put(pass->writer, record);
 }
 

@@ -7,6 +7,7 @@
 #include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/table.h"
+#include "access/xact.h"
 #include "catalog/objectaddress.h"
 #include "catalog/pg_depend.h"
 #include "catalog/pg_inherits.h"
@@ -16,6 +17,7 @@
 #include "parser/parse_coerce.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
+#include "utils/inval.h"
 #include "utils/lsyscache.h"
 
 #include "src/catalog/table.h"
@@ -23,6 +25,7 @@
 #include "src/ddl/portability.h"
 #include "src/ddl/revise.h"
 #include "src/ddl/types.h"
+#include "src/types/domain.h"
 
 typedef struct Use
 {
@@ -118,7 +121,8 @@ is_domain_over(Oid type, Oid domain)
 static void
 check_column(Relation rel, Form_pg_attribute attribute)
 {
-	WideRevision revision = {.rel = rel};
+	WideRevision revision = {.rel = rel,
+ .retime = wide_domain_may_refuse_null(attribute->atttypid)};
 	Oid base = getBaseType(attribute->atttypid);
 	Var *column = makeVar(1, attribute->attnum, attribute->atttypid, attribute->atttypmod,
 						  attribute->attcollation, 0);
@@ -131,6 +135,10 @@ check_column(Relation rel, Form_pg_attribute attribute)
 	cast->resultcollid = attribute->attcollation;
 	cast->location = -1;
 	wide_revise_check(&revision, (Expr *) cast, 0, NULL, NULL);
+
+	/* Whether the column's values may expire is part of the table's description. */
+	CacheInvalidateRelcache(rel);
+	CommandCounterIncrement();
 	wide_revise(&revision);
 }
 

@@ -70,6 +70,14 @@ wide_row_ids_begin(EState *estate, Index rti, bool lasting)
 }
 
 void
+wide_row_ids_cover(WideRowIds *ids, const WideTable *table, const Bitmapset *columns)
+{
+	for (int attnum = 0; (attnum = bms_next_member(columns, attnum)) > 0;)
+		if (table->columns[attnum - 1].is_static)
+			wide_locker_include_statics(ids->locker);
+}
+
+void
 wide_row_ids_end(WideRowIds *ids)
 {
 	wide_locker_end(ids->locker);
