@@ -110,26 +110,25 @@ wide_batch(PG_FUNCTION_ARGS)
 	ArrayType *array = DatumGetArrayTypeP(wide_required_arg(fcinfo, 0, "statements"));
 	WideWriteOptions options = wide_write_options_arg(fcinfo, 1);
 	MemoryContext context = CurrentMemoryContext;
+	WideBatchScope scope;
 	Batch batch = {.require_rows = PG_NARGS() > 3 &&
 								   DatumGetBool(wide_required_arg(fcinfo, 3, "require_rows"))};
 
 	deconstruct_array(array, TEXTOID, -1, false, TYPALIGN_INT, &batch.statements, &batch.nulls,
 					  &batch.count);
 	SPI_connect();
-
-	WideWriteOptions *outer = wide_set_write_options(&options);
-
+	wide_enter_batch(&scope, options);
 	PG_TRY();
 	{
 		run_batch(&batch);
 	}
 	PG_CATCH();
 	{
-		wide_set_write_options(outer);
+		wide_leave_batch(&scope);
 		wide_rethrow_prefixed(context, "statement %d of the batch", batch.current + 1);
 	}
 	PG_END_TRY();
-	wide_set_write_options(outer);
+	wide_leave_batch(&scope);
 	SPI_finish();
 	PG_RETURN_INT64(batch.rows);
 }

@@ -122,7 +122,7 @@ static void
 check_column(Relation rel, Form_pg_attribute attribute)
 {
 	WideRevision revision = {.rel = rel,
- .retime = wide_domain_may_refuse_null(attribute->atttypid)};
+							 .retime = wide_domain_may_refuse_null(attribute->atttypid)};
 	Oid base = getBaseType(attribute->atttypid);
 	Var *column = makeVar(1, attribute->attnum, attribute->atttypid, attribute->atttypmod,
 						  attribute->attcollation, 0);

@@ -27,7 +27,7 @@ struct WideModifier
 	EState *estate;
 	const WideTable *table;
 	WideWriter *writer;
-	WideSecurity *security; /* NULL if the statement may see every row */
+	WideSecurity *security;	  /* NULL if the statement may see every row */
 	ResultRelInfo *generator; /* the target as an INSERT has it; made when first needed */
 	bool ending;
 

@@ -16,7 +16,7 @@ typedef struct TransactionTtl
 	struct TransactionTtl *outer;
 } TransactionTtl;
 
-static WideWriteOptions *current_options = NULL;
+static WideBatchScope *batch = NULL;
 static TransactionTtl *transaction_ttl = NULL; /* in TopTransactionContext */
 
 static int
@@ -28,16 +28,17 @@ trigger_depth(void)
 	return DatumGetInt32(pg_trigger_depth(fcinfo));
 }
 
-/* Options that come back to be restored have their depth already. */
-WideWriteOptions *
-wide_set_write_options(WideWriteOptions *options)
+void
+wide_enter_batch(WideBatchScope *scope, WideWriteOptions options)
 {
-	WideWriteOptions *previous = current_options;
+	*scope = (WideBatchScope){options, trigger_depth(), batch};
+	batch = scope;
+}
 
-	if (options != NULL && options->trigger_level == 0)
-		options->trigger_level = 1 + trigger_depth();
-	current_options = options;
-	return previous;
+void
+wide_leave_batch(const WideBatchScope *scope)
+{
+	batch = scope->outer;
 }
 
 void
@@ -89,8 +90,7 @@ wide_with_transaction_ttl(WideWriteOptions options)
 WideWriteOptions
 wide_write_options(void)
 {
-	bool inherits =
-		current_options != NULL && current_options->trigger_level == 1 + trigger_depth();
+	bool in_batch = batch != NULL && batch->trigger_depth == trigger_depth();
 
-	return wide_with_transaction_ttl(inherits ? *current_options : (WideWriteOptions){0});
+	return wide_with_transaction_ttl(in_batch ? batch->options : (WideWriteOptions){0});
 }

@@ -21,14 +21,19 @@ typedef struct WideWriteOptions
 	bool statics_only;	   /* an INSERT has no clustering key, and writes only statics */
 	bool merge_attributes; /* an INSERT adds to the attributes that the row has */
 	bool overrides;		   /* it wins, and is dated no earlier than what it replaces */
-	int trigger_level;	   /* leave it 0 for wide_set_write_options() */
 } WideWriteOptions;
 
-/*
- * The options that the next statements take, or NULL.  Whoever sets it restores
- * it, in PG_FINALLY.  Statements run by triggers do not take them.
- */
-extern WideWriteOptions *wide_set_write_options(WideWriteOptions *options);
+/* The options of a wide.batch(), which reach the user's SQL in it but not that of triggers. */
+typedef struct WideBatchScope
+{
+	WideWriteOptions options;
+	int trigger_depth;
+	struct WideBatchScope *outer;
+} WideBatchScope;
+
+/* Whoever enters a scope leaves it, on an error too. */
+extern void wide_enter_batch(WideBatchScope *scope, WideWriteOptions options);
+extern void wide_leave_batch(const WideBatchScope *scope);
 
 /* The TTL for the rest of the transaction; undone with its subtransaction. */
 extern void wide_set_transaction_ttl(int64 ttl);
@@ -39,7 +44,7 @@ extern void wide_transaction_ttl_at_end_of(int nest_level, bool commit);
 /* The same options, but with that TTL if they have none. */
 extern WideWriteOptions wide_with_transaction_ttl(WideWriteOptions options);
 
-/* The options for a statement that starts now. */
+/* The options for a SQL statement that starts now. */
 extern WideWriteOptions wide_write_options(void);
 
 typedef struct WideWriter WideWriter;

@@ -66,6 +66,7 @@ wide_target_lock(WideScan *scan, TupleTableSlot *row)
 		return result == WIDE_LOCK_SAME ? row : NULL;
 
 	scan->locked->tts_tableOid = row->tts_tableOid;
+	scan->locked->tts_tid = row->tts_tid;
 	if (wide_scan_recheck(scan, scan->locked) && wide_scan_check(scan, scan->filters, scan->locked))
 		return scan->locked;
 	return NULL;
