@@ -1,4 +1,4 @@
--- count, sum, min and max, computed in the scan.
+-- count, sum, avg, min and max, computed in the scan.
 \set ECHO none
 \i sql/include/collation.sql
 \set ECHO all
@@ -16,7 +16,7 @@ SELECT count(*), sum(octet_length(s)), max(i2) - min(i2) AS spread FROM t WHERE 
 SELECT count(*), count(s), sum(i2), sum(i8), sum(f8), min(s), max(n) FROM t WHERE p = 9;
 
 -- Anything else is left to the executor.
-EXPLAIN (COSTS OFF) SELECT count(*), avg(i2) FROM t WHERE p = 1;
+EXPLAIN (COSTS OFF) SELECT count(*), avg(n) FROM t WHERE p = 1;
 EXPLAIN (COSTS OFF) SELECT count(*) FILTER (WHERE c > 1) FROM t WHERE p = 1;
 SELECT count(DISTINCT n), count(t.*), count(tableoid) FROM t WHERE p = 1;
 SELECT count(*) FROM t WHERE p = 1 HAVING count(*) > 1000;
@@ -33,10 +33,12 @@ BEGIN
     FOREACH aggregates IN ARRAY ARRAY[
         'count(*)', 'count(*), sum(octet_length(s))', 'count(s), sum(i2), sum(i8), sum(f4), sum(f8)',
         'min(i2), max(i8), min(f4), max(f8), min(at)', 'min(n), max(n), min(s), max(s), max(s COLLATE "C")',
+        'avg(i2), avg(c), avg(i8), avg(f4), avg(f8)', 'min(i2), max(i8), min(f8), max(f8), sum(i8), sum(f4), sum(f8)',
         'sum(c), max(p), count(c)', 'sum(shared), count(shared)', 'sum(c + i2), max(s || ''x'')']
     LOOP
         FOREACH condition IN ARRAY ARRAY[
-            'true', 'p = 1', 'p IN (0, 2) AND c BETWEEN 100 AND 2500', 'p = 2 AND i2 % 2 = 0', 'wide.token(p) < 0']
+            'true', 'p = 1', 'p IN (0, 2) AND c BETWEEN 100 AND 2500', 'p = 2 AND i2 % 2 = 0', 'p = 1 AND f8 > 99',
+            'wide.token(p) < 0']
         LOOP
             EXECUTE format('SELECT (SELECT ROW(%1$s)::text FROM t WHERE %2$s) = '
                            '(SELECT ROW(%1$s)::text FROM (SELECT * FROM t WHERE %2$s OFFSET 0) t)',

@@ -56,6 +56,14 @@ typedef enum WideCtidUse
 	WIDE_CTID_ANY	 /* or an array of them */
 } WideCtidUse;
 
+/* A function that cuts a key column's values into ranges. */
+typedef enum WideBucketKind
+{
+	WIDE_BUCKET_NONE,
+	WIDE_BUCKET_STEADY,
+	WIDE_BUCKET_LOCAL /* it does so only between changes of the session's clocks */
+} WideBucketKind;
+
 typedef struct WideScanSpec
 {
 	int32 vl_len_;
@@ -67,6 +75,9 @@ typedef struct WideScanSpec
 	bool whole_partitions; /* a DELETE that takes the statics too */
 	bool row_ids;		   /* FOR UPDATE or FOR SHARE will ask for rows again */
 	WideCtidUse ctid;
+	int distinct_keys;	   /* if not 0, one row is given for each value of so many key columns */
+	int group_keys;		   /* if not 0, aggregates are of rows that share so many, */
+	WideBucketKind bucket; /* and a bucket of the next */
 	int nterms;
 	WideTerm terms[FLEXIBLE_ARRAY_MEMBER];
 } WideScanSpec;
@@ -77,8 +88,7 @@ typedef enum WidePrivateSlot
 	WIDE_PRIVATE_SPEC,
 	WIDE_PRIVATE_COLUMNS,		  /* attnums that the query reads */
 	WIDE_PRIVATE_RECHECK_COLUMNS, /* those that the pushed-down conditions read */
-	WIDE_PRIVATE_REFUSAL,		  /* the guard's message, detail and hint, or NIL */
-	WIDE_PRIVATE_AGGREGATES		  /* a WideAggregateKind for each, or NIL */
+	WIDE_PRIVATE_REFUSAL		  /* the guard's message, detail and hint, or NIL */
 } WidePrivateSlot;
 
 /* The slots of ForeignScan.fdw_exprs, each a list. */
@@ -87,7 +97,8 @@ typedef enum WideExprSlot
 	WIDE_EXPRS_VALUES, /* of the terms, in their order */
 	WIDE_EXPRS_PARTITION_QUALS,
 	WIDE_EXPRS_CLUSTERING_QUALS,
-	WIDE_EXPRS_ARGUMENTS /* of the aggregates that have one */
+	WIDE_EXPRS_ARGUMENTS, /* of the aggregates; NULL for count(*) */
+	WIDE_EXPRS_GROUPS	  /* of the GROUP BY, with the bucket first */
 } WideExprSlot;
 
 static inline const WideScanSpec *

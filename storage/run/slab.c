@@ -295,7 +295,24 @@ fields_fail(const LsmBlock *block, const LsmDemand *demand)
 }
 
 static bool
-cells_fail(const LsmColumn *column, const LsmDemand *demand)
+values_fail(LsmColumn *column, const LsmDemand *demand)
+{
+	int count = column->valued.count;
+	LsmNumber numbers[LSM_VECTOR_ROOM];
+	LsmMask within;
+
+	if (column->kind == LSM_CELL_INT)
+		lsm_ints_unpack(&column->ints, 0, count, numbers);
+	else
+		lsm_floats_unpack(&column->floats, 0, count, numbers);
+	lsm_numbers_within(numbers, count, column->kind == LSM_CELL_FLOAT, demand->interval, &within);
+	return lsm_mask_count(&within, 0, count) == (demand->outside ? count : 0);
+}
+
+/* The bounds of deltas are loose, so the values are tried too where that may spare other columns.
+ */
+static bool
+cells_fail(LsmColumn *column, const LsmDemand *demand, bool thorough)
 {
 	LsmInterval bounds;
 
@@ -303,9 +320,11 @@ cells_fail(const LsmColumn *column, const LsmDemand *demand)
 		return true;
 	if (column->kind != kind_of_cells(&demand->operand))
 		return false;
-	if (column->kind == LSM_CELL_INT)
-		return integers_fail(demand, lsm_ints_bounds(&column->ints));
-	return lsm_floats_bounds(&column->floats, &bounds) && reals_fail(demand, bounds);
+	if (column->kind == LSM_CELL_INT
+			? integers_fail(demand, lsm_ints_bounds(&column->ints))
+			: lsm_floats_bounds(&column->floats, &bounds) && reals_fail(demand, bounds))
+		return true;
+	return thorough && values_fail(column, demand);
 }
 
 LsmStatus
@@ -321,7 +340,7 @@ lsm_block_fails(LsmBlock *block, const LsmDemand *demands, int count, bool *fail
 		else if (demand->operand.kind != LSM_LENGTHS)
 		{
 			LSM_TRY(lsm_block_column(block, demand->operand.column, &column));
-			*fails = cells_fail(&column, demand);
+			*fails = cells_fail(&column, demand, block->projection.ncolumns > count);
 		}
 	}
 	return LSM_OK;

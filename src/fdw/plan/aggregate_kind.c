@@ -12,6 +12,7 @@
 #include "utils/syscache.h"
 
 #include "src/fdw/plan/aggregate_kind.h"
+#include "src/fdw/plan/vector_test.h"
 
 Oid
 wide_extreme_operator(const Aggref *aggregate)
@@ -48,24 +49,45 @@ wide_aggregate_kind(const Aggref *aggregate)
 	switch (aggregate->aggfnoid)
 	{
 		case F_COUNT_:
-			return WIDE_COUNT_ROWS;
 		case F_COUNT_ANY:
 			return WIDE_COUNT;
 		case F_SUM_INT2:
-			return WIDE_SUM_INT2;
 		case F_SUM_INT4:
-			return WIDE_SUM_INT4;
 		case F_SUM_INT8:
-			/* Alone among these, its partial result is not its final one. */
-			return aggregate->aggsplit == AGGSPLIT_SIMPLE ? WIDE_SUM_INT8 : WIDE_AGGREGATE_NONE;
 		case F_SUM_FLOAT4:
-			return WIDE_SUM_FLOAT4;
 		case F_SUM_FLOAT8:
-			return WIDE_SUM_FLOAT8;
+			return WIDE_SUM;
+		case F_AVG_INT2:
+		case F_AVG_INT4:
+		case F_AVG_INT8:
+		case F_AVG_FLOAT4:
+		case F_AVG_FLOAT8:
+			return WIDE_AVERAGE;
 		default:
 			if (has_plain_extremes(aggregate->aggtype) &&
 				OidIsValid(wide_extreme_operator(aggregate)))
 				return WIDE_EXTREME;
 			return WIDE_AGGREGATE_NONE;
 	}
+}
+
+Expr *
+wide_aggregate_argument(const Aggref *aggregate)
+{
+	return aggregate->args != NIL ? linitial_node(TargetEntry, aggregate->args)->expr : NULL;
+}
+
+bool
+wide_aggregate_operand(const WideTable *table, WideAggregateKind kind, Expr *argument,
+					   WideOperand *operand)
+{
+	*operand = (WideOperand){0};
+	if (argument == NULL)
+		return true;
+	if (kind != WIDE_COUNT)
+		return wide_vector_operand(table, argument, operand);
+	if (IsA(argument, Const))
+		return !((Const *) argument)->constisnull;
+	operand->attnum = wide_plain_column(argument);
+	return operand->attnum != InvalidAttrNumber;
 }

@@ -7,20 +7,25 @@
 
 #include "nodes/primnodes.h"
 
+#include "src/row/slab.h"
+
 typedef enum WideAggregateKind
 {
 	WIDE_AGGREGATE_NONE, /* one that is left to the executor */
-	WIDE_COUNT_ROWS,
 	WIDE_COUNT,
-	WIDE_SUM_INT2,
-	WIDE_SUM_INT4,
-	WIDE_SUM_INT8,
-	WIDE_SUM_FLOAT4,
-	WIDE_SUM_FLOAT8,
+	WIDE_SUM,
+	WIDE_AVERAGE,
 	WIDE_EXTREME /* min or max */
 } WideAggregateKind;
 
 extern WideAggregateKind wide_aggregate_kind(const Aggref *aggregate);
+
+/* NULL for count(*). */
+extern Expr *wide_aggregate_argument(const Aggref *aggregate);
+
+/* Whether an aggregate can take slabs, and what of them; no column if it counts their rows. */
+extern bool wide_aggregate_operand(const WideTable *table, WideAggregateKind kind, Expr *argument,
+								   WideOperand *operand);
 
 /* The operator by which a built-in min or max sorts, or InvalidOid. */
 extern Oid wide_extreme_operator(const Aggref *aggregate);

@@ -234,6 +234,41 @@ wide_estimate_scan(const WideAccess *access, WideOrder order)
 	return cost;
 }
 
+double
+wide_estimate_prefixes(const WideAccess *access, int nkeys, double rows)
+{
+	const WideKeyExprs *key = &access->source->key;
+	double count = access->keyed ? count_listed(key->root, access->condition, key->npartition)
+								 : access->source->size.partitions *
+									   token_share(access->source, access->condition);
+	List *clustering = NIL;
+
+	if (nkeys == key->nkeys)
+		return rows;
+	for (int i = key->npartition; i < nkeys; i++)
+		clustering = lappend(clustering, key->exprs[i]);
+	count = Max(count, 1);
+	if (clustering != NIL)
+		count *= estimate_num_groups(key->root, clustering, rows / count, NULL, NULL);
+	return clamp_row_est(Min(count, rows));
+}
+
+/* Where prefixes have few rows it steps over them, so it is never the dearer way. */
+WideCost
+wide_estimate_leaps(const WideAccess *access, int nkeys)
+{
+	WideCost cost = wide_estimate_scan(access, (WideOrder){0});
+	double prefixes = wide_estimate_prefixes(access, nkeys, cost.rows);
+	double share = prefixes / cost.rows;
+	Cost reading = cost.total - cost.startup - cost.output;
+	Cost leaps = prefixes * SEEK_COST * Max(access->source->size.tiers, 1);
+
+	cost.rows = prefixes;
+	cost.output *= share;
+	cost.total = cost.startup + Min(reading, reading * share + leaps) + cost.output;
+	return cost;
+}
+
 WideCost
 wide_share_cost(WideCost cost, int workers)
 {

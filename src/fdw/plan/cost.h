@@ -20,6 +20,12 @@ extern void wide_estimate_table(RelOptInfo *rel, WideRelInfo *info);
 
 extern WideCost wide_estimate_scan(const WideAccess *access, WideOrder order);
 
+/* How many values the first nkeys columns of the key have among so many of a scan's rows. */
+extern double wide_estimate_prefixes(const WideAccess *access, int nkeys, double rows);
+
+/* A scan that gives one row for each of those, and leaps over the rest. */
+extern WideCost wide_estimate_leaps(const WideAccess *access, int nkeys);
+
 /* The share of a parallel scan that one process does. */
 extern WideCost wide_share_cost(WideCost cost, int workers);
 

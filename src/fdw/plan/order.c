@@ -146,3 +146,16 @@ wide_useful_order(const WideAccess *access, WideOrder *order)
 	order->reverse = within == BACKWARD;
 	return list_truncate(list_copy(key->root->query_pathkeys), walk.matched);
 }
+
+bool
+wide_order_within(const WideAccess *access, int npathkeys, int nkeys, bool *reverse)
+{
+	const WideKeyExprs *key = &access->source->key;
+	WideOrder order = {0};
+	Walk walk = {key, access->keyed ? access->condition->single : NULL, npathkeys, &order};
+	Direction direction = EITHER;
+	bool settled = follow_columns(&walk, nkeys, key->nkeys, &direction);
+
+	*reverse = direction == BACKWARD;
+	return settled || next_pathkey(&walk) == NULL;
+}

@@ -10,4 +10,10 @@
 /* The leading query_pathkeys that an access can follow, and in *order how. */
 extern List *wide_useful_order(const WideAccess *access, WideOrder *order);
 
+/*
+ * Whether rows that share nkeys columns of the key can be read in the order of the
+ * query's pathkeys, less the first so many, and in which direction.
+ */
+extern bool wide_order_within(const WideAccess *access, int npathkeys, int nkeys, bool *reverse);
+
 #endif /* WIDE_FDW_PLAN_ORDER_H */

@@ -26,13 +26,20 @@
 
 /* The pointer is wrapped in a node, since the planner may print its paths. */
 List *
+wide_wrap_path_info(WidePathInfo info)
+{
+	WidePathInfo *kept = palloc(sizeof(WidePathInfo));
+
+	*kept = info;
+	return list_make1(
+		makeConst(INTERNALOID, -1, InvalidOid, sizeof(Datum), PointerGetDatum(kept), false, true));
+}
+
+List *
 wide_path_private(const WideAccess *access, List *implied, WideOrder order)
 {
-	WidePathInfo *info = palloc(sizeof(WidePathInfo));
-
-	*info = (WidePathInfo){access, implied, order};
-	return list_make1(
-		makeConst(INTERNALOID, -1, InvalidOid, sizeof(Datum), PointerGetDatum(info), false, true));
+	return wide_wrap_path_info(
+		(WidePathInfo){.access = access, .implied = implied, .order = order});
 }
 
 static const WidePathInfo *

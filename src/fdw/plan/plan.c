@@ -151,17 +151,22 @@ wide_get_plan(PlannerInfo *root, RelOptInfo *rel, Oid relid, ForeignPath *path, 
 	Bitmapset *recheck_columns = wide_add_columns(NULL, scanned, (Node *) pushed);
 	WideAggregatePlan aggregates = {0};
 
+	spec->distinct_keys = path_info->distinct_keys;
+	spec->group_keys = path_info->grouping.nkeys;
+	spec->bucket = path_info->grouping.bucket_kind;
 	if (IS_UPPER_REL(rel))
-		aggregates = wide_plan_aggregates(root, scanned, path->path.pathtarget,
-										  bms_union(columns, recheck_columns));
+		aggregates =
+			wide_plan_aggregates(root, scanned, path->path.pathtarget, &path_info->grouping,
+								 bms_union(columns, recheck_columns));
 	if (OidIsValid(spec->view))
 		root->glob->relationOids = lappend_oid(root->glob->relationOids, spec->view);
 
 	List *private =
-		list_make5(makeConst(BYTEAOID, -1, InvalidOid, -1, PointerGetDatum(spec), false, false),
+		list_make4(makeConst(BYTEAOID, -1, InvalidOid, -1, PointerGetDatum(spec), false, false),
 				   column_list(info->table, columns), column_list(info->table, recheck_columns),
-				   wide_refusal(access, wide_judge(access)), aggregates.kinds);
-	List *exprs = list_make4(values, partition_quals, clustering_quals, aggregates.arguments);
+				   wide_refusal(access, wide_judge(access)));
+	List *exprs = list_make5(values, partition_quals, clustering_quals, aggregates.arguments,
+							 aggregates.groups);
 
 	/* The executor compiles these at every start, and only EvalPlanQual runs them. */
 	List *recheck = root->rowMarks != NIL ? pushed : NIL;

@@ -1,258 +1,218 @@
 /*
  * aggregate.c
- *	  Computing count, sum, min and max in the scan.
+ *	  Computing count, sum, avg, min and max in the scan.
  *
- * This spares each row its trip through two executor nodes.  The arithmetic is
- * that of PostgreSQL's own transition functions, on the rows in the same order,
- * so the answers are the same, rounding and overflow included.
+ * Rows come singly, and after each may come a slab of many.  The aggregates take a slab
+ * as it is if they and all the filters can work on vectors.  If not, the rows of it that
+ * pass the sieve come singly too.
  */
 #include "postgres.h"
 
-#include "common/int.h"
 #include "miscadmin.h"
-#include "utils/datum.h"
-#include "utils/float.h"
-#include "utils/numeric.h"
-#include "utils/sortsupport.h"
 
 #include "src/compat.h"
+#include "src/fdw/run/accumulator.h"
 #include "src/fdw/run/aggregate.h"
-
-typedef struct Accumulator
-{
-	WideAggregateKind kind;
-	int column;			 /* index of the argument, if that is a column */
-	ExprState *argument; /* otherwise */
-
-	int64 count; /* of the values that were not null */
-	int64 sum;
-	Numeric carried; /* what would have overflowed the sum, or NULL */
-	Datum value;	 /* a sum of floats, or the extreme */
-
-	SortSupport order; /* in which the extreme is first */
-	int16 typlen;
-	bool byval;
-} Accumulator;
+#include "src/fdw/run/group.h"
 
 struct WideAggregator
 {
+	WideGroup *group;	   /* NULL with no GROUP BY */
+	MemoryContext context; /* of one result */
+	bool open;			   /* there is a result to give */
+	bool finished;
+
+	/* What has passed the filters, and is yet to be added. */
+	TupleTableSlot *row;
+	int slab_row; /* or LSM_SLAB_ROWS */
+
 	int count;
-	Accumulator accumulators[FLEXIBLE_ARRAY_MEMBER];
+	WideAccumulator accumulators[FLEXIBLE_ARRAY_MEMBER];
 };
 
 static void
-prepare_extreme(Accumulator *accumulator, const Aggref *aggregate, Form_pg_attribute result)
+ask_for_slabs(WideScan *scan)
 {
-	accumulator->order = palloc0(sizeof(SortSupportData));
-	accumulator->order->ssup_cxt = CurrentMemoryContext;
-	accumulator->order->ssup_collation = aggregate->inputcollid;
-	PrepareSortSupportFromOrderingOp(wide_extreme_operator(aggregate), accumulator->order);
-	accumulator->typlen = result->attlen;
-	accumulator->byval = result->attbyval;
+	const WideAggregator *aggregator = scan->aggregator;
+
+	for (int i = 0; i < aggregator->count; i++)
+		if (!aggregator->accumulators[i].takes_slabs)
+			return;
+	if (aggregator->group != NULL && !wide_group_takes_slabs(aggregator->group))
+		return;
+
+	scan->sieve = wide_sieve_create(&scan->node->ss);
+	scan->takes_slabs = scan->sieve->complete;
+	if (!scan->takes_slabs)
+		return;
+	scan->sieve->slab.one_partition |= aggregator->group != NULL;
+	for (int i = 0; i < aggregator->count; i++)
+		if (aggregator->accumulators[i].operand.attnum != InvalidAttrNumber)
+			wide_slab_use(&scan->sieve->slab, aggregator->accumulators[i].operand.attnum);
 }
 
 void
 wide_aggregator_begin(WideScan *scan)
 {
 	ScanState *node = &scan->node->ss;
-	List *kinds = wide_plan_private(scan->plan, WIDE_PRIVATE_AGGREGATES);
 	List *arguments = wide_plan_exprs(scan->plan, WIDE_EXPRS_ARGUMENTS);
-	int first = list_length(scan->plan->fdw_scan_tlist) - list_length(kinds);
-	int next_argument = 0;
-	WideAggregator *aggregator =
-		palloc0(offsetof(WideAggregator, accumulators) + list_length(kinds) * sizeof(Accumulator));
+	WideAggregator *aggregator = palloc0(offsetof(WideAggregator, accumulators) +
+										 list_length(arguments) * sizeof(WideAccumulator));
 
-	foreach_int(kind, kinds)
+	aggregator->context =
+		AllocSetContextCreate(CurrentMemoryContext, "wide aggregates", ALLOCSET_SMALL_SIZES);
+	foreach_node(TargetEntry, entry, scan->plan->fdw_scan_tlist)
 	{
-		int position = first + aggregator->count;
-		Accumulator *accumulator = &aggregator->accumulators[aggregator->count++];
-
-		accumulator->kind = kind;
-		if (kind == WIDE_COUNT_ROWS)
+		if (!IsA(entry->expr, Aggref))
 			continue;
-
-		Expr *argument = list_nth(arguments, next_argument++);
-
-		if (IsA(argument, Var))
-			accumulator->column = ((Var *) argument)->varattno - 1;
-		else
-			accumulator->argument = ExecInitExpr(argument, &node->ps);
-		if (kind == WIDE_EXTREME)
-			prepare_extreme(
-				accumulator,
-				(Aggref *) list_nth_node(TargetEntry, scan->plan->fdw_scan_tlist, position)->expr,
-				TupleDescAttr(node->ss_ScanTupleSlot->tts_tupleDescriptor, position));
+		wide_accumulator_init(&aggregator->accumulators[aggregator->count], (Aggref *) entry->expr,
+							  list_nth(arguments, aggregator->count), node, aggregator->context);
+		aggregator->count++;
 	}
+	if (scan->spec->group_keys > 0)
+		aggregator->group = wide_group_create(scan, aggregator->context);
 
-	/* The filters are for the table's rows, not for the result. */
-	scan->filters = node->ps.qual;
-	node->ps.qual = NULL;
 	scan->slot = ExecInitExtraTupleSlot(node->ps.state, RelationGetDescr(node->ss_currentRelation),
 										&TTSOpsVirtual);
 	scan->aggregator = aggregator;
-}
-
-static Numeric
-exact_sum(const Accumulator *accumulator)
-{
-	Numeric sum = int64_to_numeric(accumulator->sum);
-
-	return accumulator->carried ? numeric_add_opt_error(accumulator->carried, sum, NULL) : sum;
-}
-
-/* Moves a sum of bigints into a numeric, to make room for more. */
-static pg_noinline void
-carry(Accumulator *accumulator, MemoryContext context)
-{
-	Numeric total = exact_sum(accumulator);
-
-	if (accumulator->carried != NULL)
-		pfree(accumulator->carried);
-	accumulator->carried =
-		memcpy(MemoryContextAlloc(context, VARSIZE(total)), total, VARSIZE(total));
+	ask_for_slabs(scan);
 }
 
 static void
-keep_extreme(Accumulator *accumulator, Datum value, MemoryContext context)
-{
-	if (accumulator->count > 0)
-	{
-		if (ApplySortComparator(accumulator->value, false, value, false, accumulator->order) < 0)
-			return;
-		if (!accumulator->byval)
-			pfree(DatumGetPointer(accumulator->value));
-	}
-
-	MemoryContext caller = MemoryContextSwitchTo(context);
-
-	accumulator->value = datumCopy(value, accumulator->byval, accumulator->typlen);
-	MemoryContextSwitchTo(caller);
-}
-
-/* What must outlive the row goes in context. */
-static inline void
-accumulate(Accumulator *accumulator, Datum value, MemoryContext context)
-{
-	int64 sum;
-
-	switch (accumulator->kind)
-	{
-		case WIDE_SUM_INT2:
-			accumulator->sum += DatumGetInt16(value);
-			break;
-		case WIDE_SUM_INT4:
-			accumulator->sum += DatumGetInt32(value);
-			break;
-		case WIDE_SUM_INT8:
-			if (unlikely(pg_add_s64_overflow(accumulator->sum, DatumGetInt64(value), &sum)))
-			{
-				carry(accumulator, context);
-				sum = DatumGetInt64(value);
-			}
-			accumulator->sum = sum;
-			break;
-		case WIDE_SUM_FLOAT4:
-			if (accumulator->count > 0)
-				value = Float4GetDatum(
-					float4_pl(DatumGetFloat4(accumulator->value), DatumGetFloat4(value)));
-			accumulator->value = value;
-			break;
-		case WIDE_SUM_FLOAT8:
-			if (accumulator->count > 0)
-				value = Float8GetDatum(
-					float8_pl(DatumGetFloat8(accumulator->value), DatumGetFloat8(value)));
-			accumulator->value = value;
-			break;
-		case WIDE_EXTREME:
-			keep_extreme(accumulator, value, context);
-			break;
-		default:
-			break;
-	}
-	accumulator->count++;
-}
-
-static NullableDatum
-result_of(const Accumulator *accumulator, int64 rows)
-{
-	bool empty = accumulator->count == 0;
-
-	switch (accumulator->kind)
-	{
-		case WIDE_COUNT_ROWS:
-			return (NullableDatum){Int64GetDatum(rows), false};
-		case WIDE_COUNT:
-			return (NullableDatum){Int64GetDatum(accumulator->count), false};
-		case WIDE_SUM_INT2:
-		case WIDE_SUM_INT4:
-			return (NullableDatum){Int64GetDatum(accumulator->sum), empty};
-		case WIDE_SUM_INT8:
-			return (NullableDatum){NumericGetDatum(exact_sum(accumulator)), empty};
-		default:
-			return (NullableDatum){accumulator->value, empty};
-	}
-}
-
-/* Reads the whole scan, and returns how many rows it had. */
-static int64
-accumulate_all(WideScan *scan)
+open_result(WideScan *scan)
 {
 	WideAggregator *aggregator = scan->aggregator;
-	Accumulator *end = aggregator->accumulators + aggregator->count;
+
+	ExecStoreAllNullTuple(scan->node->ss.ss_ScanTupleSlot);
+	MemoryContextReset(aggregator->context);
+	for (int i = 0; i < aggregator->count; i++)
+		aggregator->accumulators[i].tally = (WideTally){0};
+	aggregator->open = true;
+}
+
+static TupleTableSlot *
+close_result(WideScan *scan)
+{
+	WideAggregator *aggregator = scan->aggregator;
+	TupleTableSlot *slot = scan->node->ss.ss_ScanTupleSlot;
+	int first = slot->tts_tupleDescriptor->natts - aggregator->count;
+
+	for (int i = 0; i < aggregator->count; i++)
+	{
+		NullableDatum result = wide_accumulator_result(&aggregator->accumulators[i]);
+
+		slot->tts_values[first + i] = result.value;
+		slot->tts_isnull[first + i] = result.isnull;
+	}
+	aggregator->open = false;
+	return slot;
+}
+
+/* Sees that the open result is a key's.  False if another's must be given first. */
+static bool
+enter_group(WideScan *scan, WideKey key)
+{
+	WideAggregator *aggregator = scan->aggregator;
+
+	if (aggregator->open)
+		return wide_group_has(aggregator->group, key.bytes);
+	open_result(scan);
+	wide_group_open(aggregator->group, key, scan->slot);
+	return true;
+}
+
+static inline bool
+add_row(WideScan *scan)
+{
+	WideAggregator *aggregator = scan->aggregator;
 	ExprContext *econtext = scan->node->ss.ps.ps_ExprContext;
-	MemoryContext row_memory = econtext->ecxt_per_tuple_memory;
-	TupleTableSlot *row;
-	int64 rows = 0;
 
-	for (Accumulator *accumulator = aggregator->accumulators; accumulator < end; accumulator++)
-	{
-		accumulator->count = accumulator->sum = 0;
-		accumulator->carried = NULL;
-	}
-	for (; (row = wide_scan_next(scan)) != NULL; rows++)
-	{
-		econtext->ecxt_scantuple = row;
-		for (Accumulator *accumulator = aggregator->accumulators; accumulator < end; accumulator++)
-		{
-			bool isnull;
-			Datum value;
+	if (aggregator->group != NULL && !enter_group(scan, wide_scan_key(scan)))
+		return false;
+	econtext->ecxt_scantuple = aggregator->row;
+	for (int i = 0; i < aggregator->count; i++)
+		wide_accumulate_row(&aggregator->accumulators[i], econtext);
+	aggregator->row = NULL;
+	return true;
+}
 
-			if (accumulator->kind == WIDE_COUNT_ROWS)
-				continue;
-			if (accumulator->argument != NULL)
-				value = ExecEvalExpr(accumulator->argument, econtext, &isnull);
-			else
-			{
-				value = row->tts_values[accumulator->column];
-				isnull = row->tts_isnull[accumulator->column];
-			}
-			if (!isnull)
-				accumulate(accumulator, value, scan->ranges_context);
-		}
-		CHECK_FOR_INTERRUPTS();
-		if (!row_memory->isReset)
-			MemoryContextReset(row_memory);
+/* Adds as much of the slab as is in one stretch. */
+static bool
+add_slab(WideScan *scan)
+{
+	WideAggregator *aggregator = scan->aggregator;
+	WideSlab *slab = &scan->sieve->slab;
+	const LsmMask *passed = &scan->sieve->passed;
+	int first = aggregator->slab_row;
+	int end = slab->rows.count;
+
+	if (aggregator->group != NULL)
+	{
+		if (!enter_group(scan,
+						 (WideKey){wide_slab_key(slab, first), wide_scan_key(scan).partition_len}))
+			return false;
+		end = wide_group_end(aggregator->group, slab, passed, first);
 	}
-	return rows;
+	for (int i = 0; i < aggregator->count; i++)
+		wide_accumulate_slab(&aggregator->accumulators[i], slab, passed, first, end);
+	aggregator->slab_row = lsm_mask_find(passed, end, true);
+	return true;
+}
+
+/* Reads on until there may be something to add.  False at the end. */
+static inline bool
+read_on(WideScan *scan)
+{
+	WideAggregator *aggregator = scan->aggregator;
+
+	if (!scan->takes_slabs)
+		return (aggregator->row = wide_scan_next(scan)) != NULL;
+	if (wide_scan_sift(scan))
+	{
+		aggregator->slab_row = lsm_mask_find(&scan->sieve->passed, 0, true);
+		return true;
+	}
+
+	TupleTableSlot *row = wide_scan_read(scan);
+
+	aggregator->row = row != NULL ? wide_scan_admit(scan, row) : NULL;
+	return row != NULL;
+}
+
+static void
+restart(WideScan *scan)
+{
+	WideAggregator *aggregator = scan->aggregator;
+
+	aggregator->open = aggregator->finished = false;
+	aggregator->row = NULL;
+	aggregator->slab_row = LSM_SLAB_ROWS;
+	if (aggregator->group != NULL)
+		wide_group_rescan(aggregator->group);
+	else
+		open_result(scan);
+	wide_scan_start(scan);
 }
 
 TupleTableSlot *
 wide_aggregator_next(WideScan *scan)
 {
-	if (scan->started)
-		return NULL;
+	WideAggregator *aggregator = scan->aggregator;
+	MemoryContext row_memory = scan->node->ss.ps.ps_ExprContext->ecxt_per_tuple_memory;
 
-	const WideAggregator *aggregator = scan->aggregator;
-	int64 rows = accumulate_all(scan);
-	TupleTableSlot *slot = ExecStoreAllNullTuple(scan->node->ss.ss_ScanTupleSlot);
-	int first = slot->tts_tupleDescriptor->natts - aggregator->count;
-
-	for (int i = 0; i < aggregator->count; i++)
+	if (!scan->started)
+		restart(scan);
+	while (!aggregator->finished)
 	{
-		NullableDatum result = result_of(&aggregator->accumulators[i], rows);
-
-		slot->tts_values[first + i] = result.value;
-		slot->tts_isnull[first + i] = result.isnull;
+		if (aggregator->row == NULL && aggregator->slab_row == LSM_SLAB_ROWS)
+			aggregator->finished = !read_on(scan);
+		if (aggregator->row != NULL && !add_row(scan))
+			break;
+		if (aggregator->slab_row < LSM_SLAB_ROWS && !add_slab(scan))
+			break;
+		CHECK_FOR_INTERRUPTS();
+		if (!row_memory->isReset)
+			MemoryContextReset(row_memory);
 	}
-	return slot;
+	return aggregator->open ? close_result(scan) : NULL;
 }

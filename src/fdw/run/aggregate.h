@@ -1,6 +1,6 @@
 /*
  * aggregate.h
- *	  Computing count, sum, min and max in the scan.
+ *	  Computing count, sum, avg, min and max in the scan.
  */
 #ifndef WIDE_FDW_RUN_AGGREGATE_H
 #define WIDE_FDW_RUN_AGGREGATE_H

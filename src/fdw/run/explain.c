@@ -82,10 +82,28 @@ show_order(const WideScanSpec *spec, Oid relid, ExplainState *es)
 }
 
 static void
+show_distinct(const WideScanSpec *spec, Relation rel, ExplainState *es)
+{
+	const WideTable *table = wide_table(rel);
+	List *columns = NIL;
+
+	for (int i = 0; i < spec->distinct_keys; i++)
+		columns = lappend(columns, pstrdup(quote_identifier(get_attname(
+									   RelationGetRelid(rel), table->keys[i].attnum, false))));
+	ExplainPropertyList(spec->order.reverse ? "Last Row of Each" : "First Row of Each", columns,
+						es);
+}
+
+static void
 show_aggregates(const ForeignScan *plan, List *context, ExplainState *es)
 {
+	List *groups = NIL;
 	List *aggregates = NIL;
 
+	foreach_ptr(Node, expr, wide_plan_exprs(plan, WIDE_EXPRS_GROUPS))
+		groups = lappend(groups, deparse_expression(expr, context, es->verbose, false));
+	if (groups != NIL)
+		ExplainPropertyList("Group Key", groups, es);
 	foreach_node(TargetEntry, entry, plan->fdw_scan_tlist)
 	{
 		if (IsA(entry->expr, Aggref))
@@ -109,6 +127,8 @@ show_work(const ForeignScanState *node, ExplainState *es)
 	ExplainPropertyUInteger("Runs Opened", NULL, stats.runs_opened, es);
 	ExplainPropertyUInteger("Runs Skipped", NULL, stats.runs_skipped, es);
 	ExplainPropertyUInteger("Blocks Read", NULL, stats.blocks_read, es);
+	if (stats.blocks_skipped > 0 || es->format != EXPLAIN_FORMAT_TEXT)
+		ExplainPropertyUInteger("Blocks Skipped", NULL, stats.blocks_skipped, es);
 	ExplainPropertyUInteger("Tombstones Passed", NULL, stats.tombstones, es);
 }
 
@@ -134,6 +154,8 @@ wide_explain_scan(ForeignScanState *node, ExplainState *es)
 					es);
 	if (spec->order.promised)
 		show_order(spec, relid, es);
+	if (spec->distinct_keys > 0)
+		show_distinct(spec, node->ss.ss_currentRelation, es);
 	show_aggregates(plan, context, es);
 	if (es->analyze)
 		show_work(node, es);

@@ -20,6 +20,9 @@
 #include "src/types/clock.h"
 #include "src/view/keyed/view.h"
 
+/* A scan that reads fewer rows than this has no use for vectors. */
+#define ROWS_FOR_SIEVE 16
+
 static void
 prepare_values(WideScan *scan)
 {
@@ -74,6 +77,12 @@ begin_scan(ForeignScanState *node, int eflags)
 	scan->spec = wide_plan_spec(plan);
 	scan->slot = node->ss.ss_ScanTupleSlot;
 	prepare_values(scan);
+	if (plan->fdw_scan_tlist != NIL || scan->spec->distinct_keys > 0)
+	{
+		/* The filters are for the table's rows, not for what the scan makes of them. */
+		scan->filters = node->ss.ps.qual;
+		node->ss.ps.qual = NULL;
+	}
 	if (plan->fdw_scan_tlist != NIL)
 		wide_aggregator_begin(scan);
 	if (eflags & EXEC_FLAG_EXPLAIN_ONLY)
@@ -121,7 +130,8 @@ close_cursor(WideScan *scan)
 static bool
 needs_records(const WideScan *scan)
 {
-	return scan->locker != NULL || scan->row_ids != NULL || scan->spec->ctid != WIDE_CTID_UNREAD;
+	return scan->locker != NULL || scan->row_ids != NULL || scan->spec->ctid != WIDE_CTID_UNREAD ||
+		   scan->spec->distinct_keys > 0;
 }
 
 /* Most ranges are exact, and then the columns that they are on need not be decoded. */
@@ -175,8 +185,35 @@ compute_ranges(WideScan *scan)
 	return wide_ranges(scan->spec, wide_table(rel), scan->values);
 }
 
+/* Slabs are read forward, from one reader, and have no records. */
+static void
+unset_sieve(WideScan *scan)
+{
+	const WideReadOptions *options = &scan->cursor.options;
+
+	if (scan->sifting)
+		wide_reader_demand(scan->cursor.first.reader, NULL, 0);
+	scan->sifting = false;
+	scan->until_sieve = 0;
+	if (!options->rows_only || options->reverse)
+		return;
+	if (scan->takes_slabs)
+		scan->until_sieve = scan->ranges.exact ? 1 : 0;
+	else if (scan->plan->scan.plan.qual != NIL)
+		scan->until_sieve = ROWS_FOR_SIEVE;
+}
+
 static pg_noinline void
-start(WideScan *scan)
+set_sieve(WideScan *scan)
+{
+	if (scan->sieve == NULL)
+		scan->sieve = wide_sieve_create(&scan->node->ss);
+	scan->sifting = scan->takes_slabs || scan->sieve->meshes != NIL;
+	wide_sieve_set(scan->sieve, scan->cursor.first.reader);
+}
+
+void
+wide_scan_start(WideScan *scan)
 {
 	if (scan->ranges_context == NULL)
 		scan->ranges_context = AllocSetContextCreate(scan->node->ss.ps.state->es_query_cxt,
@@ -189,6 +226,8 @@ start(WideScan *scan)
 	scan->ranges = compute_ranges(scan);
 	if (!scan->open || (!scan->ranges.exact && !scan->can_recheck))
 		open_cursor(scan, !scan->ranges.exact);
+
+	unset_sieve(scan);
 
 	/* A parallel scan starts on nothing, and then takes slices. */
 	wide_cursor_start(&scan->cursor, scan->shared != NULL ? (WideRanges){0} : scan->ranges,
@@ -249,26 +288,61 @@ admit(WideScan *scan, TupleTableSlot *row)
 		InstrCountFiltered1(scan->node, 1);
 		return NULL;
 	}
+	if (scan->spec->distinct_keys > 0)
+		wide_cursor_pass(&scan->cursor, scan->spec->distinct_keys);
 	if (scan->row_ids != NULL)
 		wide_row_id(scan->row_ids, wide_scan_key(scan), &row->tts_tid);
 	return scan->locker != NULL ? wide_target_lock(scan, row) : row;
 }
 
 TupleTableSlot *
+wide_scan_admit(WideScan *scan, TupleTableSlot *row)
+{
+	return scan->plain ? row : admit(scan, row);
+}
+
+TupleTableSlot *
+wide_scan_read(WideScan *scan)
+{
+	TupleTableSlot *row;
+
+	while (unlikely((row = wide_cursor_next(&scan->cursor)) == NULL))
+		if (scan->shared == NULL || !wide_take_slice(scan))
+			return NULL;
+	if (unlikely(scan->until_sieve > 0) && --scan->until_sieve == 0)
+		set_sieve(scan);
+	return row;
+}
+
+bool
+wide_scan_sift(WideScan *scan)
+{
+	WideSieve *sieve = scan->sieve;
+
+	if (!scan->sifting || TTS_EMPTY(scan->slot) ||
+		!wide_sieve_take(sieve, scan->cursor.first.reader, scan->slot))
+		return false;
+
+	int count = sieve->slab.rows.count;
+
+	InstrCountFiltered1(scan->node, count - lsm_mask_count(&sieve->passed, 0, count));
+	return true;
+}
+
+/* Rows that the sieve keeps go on to meet all the filters, as any others do. */
+TupleTableSlot *
 wide_scan_next(WideScan *scan)
 {
 	if (unlikely(!scan->started))
-		start(scan);
+		wide_scan_start(scan);
 	for (;;)
 	{
-		TupleTableSlot *row = wide_cursor_next(&scan->cursor);
+		if (wide_scan_sift(scan))
+			wide_reader_keep(scan->cursor.first.reader, &scan->sieve->passed);
 
-		if (unlikely(row == NULL))
-		{
-			if (scan->shared == NULL || !wide_take_slice(scan))
-				return NULL;
-		}
-		else if (scan->plain || (row = admit(scan, row)) != NULL)
+		TupleTableSlot *row = wide_scan_read(scan);
+
+		if (row == NULL || (row = wide_scan_admit(scan, row)) != NULL)
 			return row;
 		CHECK_FOR_INTERRUPTS();
 		ResetExprContext(scan->node->ss.ps.ps_ExprContext);

@@ -10,6 +10,7 @@
 
 #include "src/fdw/plan/route.h"
 #include "src/fdw/run/rowmark.h"
+#include "src/fdw/run/sieve.h"
 #include "src/range/cursor.h"
 #include "src/row/rowlock.h"
 
@@ -41,6 +42,11 @@ typedef struct WideScan
 	ExprState *pushed;	/* compiled when first needed */
 	ExprState *filters; /* the node's qual, where it is not left to the executor */
 
+	WideSieve *sieve; /* made when first needed */
+	int until_sieve; /* rows to read before it is worth setting; 0 if it is set, or never will be */
+	bool sifting;	 /* it is set */
+	bool takes_slabs; /* the aggregator does, in place of their rows */
+
 	WideRoute *route;
 	WideLocker *locker; /* for the target of an UPDATE or DELETE */
 	TupleTableSlot *locked;
@@ -51,6 +57,14 @@ typedef struct WideScan
 
 /* The next row that passes, or NULL.  It resets the node's per-tuple memory. */
 extern TupleTableSlot *wide_scan_next(WideScan *scan);
+
+/* The steps of that.  The cursor's next row or NULL, and what is left of it after the filters. */
+extern void wide_scan_start(WideScan *scan);
+extern TupleTableSlot *wide_scan_read(WideScan *scan);
+extern TupleTableSlot *wide_scan_admit(WideScan *scan, TupleTableSlot *row);
+
+/* Takes and sifts the slab that follows the cursor's last row.  False if there is none. */
+extern bool wide_scan_sift(WideScan *scan);
 
 /* Whether a row passes the conditions that were pushed down. */
 extern bool wide_scan_recheck(WideScan *scan, TupleTableSlot *row);
