@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from statistics import median
 
@@ -14,6 +14,7 @@ from bench.tables import Heap, Schema, Table, Wide, heap_and_wide
 
 TITLE = "Dead records, by the CPU time of one connection"
 ITEMS = Schema("items", ("k int", "c int", "v int", "s int"), "k", "c")
+ITEMS_WITH_STATIC = replace(ITEMS, columns=(*ITEMS.columns[:-1], "s int OPTIONS (static 'true')"))
 DOCUMENTS = Schema("documents", ("k int", "c int", "v int", "body bytea"), "k", "c")
 
 # Commits do not wait for the disk, which would hide what is measured.
@@ -104,7 +105,7 @@ def repeated(session: Session) -> None:
 
 def update_static(table: Table, rows: int) -> float:
     if isinstance(table, Wide):
-        table = Wide(ITEMS, static_columns="s")
+        table = Wide(ITEMS_WITH_STATIC)
     table.create()
     fill(table, rows)
     seconds = cpu_seconds(f"UPDATE {table.name} SET s = 7 WHERE k = 1")
@@ -172,3 +173,52 @@ def large_row(session: Session) -> None:
     work = "WAL of 100 updates of an integer in a row of 1 MB"
     session.section("Large rows").add(Result(work, "MB", *session.take_turns(tables, wal_of_updates)))
     drop(tables)
+
+
+def trim_by_ranges(condition: str, rows_left: int, table: Table, times: int) -> float:
+    """Delete by a condition on i, push a row and read the head. The heap deletes in SQL."""
+    delete = f"DELETE FROM {table.name} WHERE {condition}"
+    if isinstance(table, Wide):
+        values = ", ".join(["i"] * condition.count("?"))
+        delete = f"PERFORM wide.cql('{delete}', jsonb_build_array({values}))"
+    else:
+        delete = delete.replace("?", "i")
+    return Pattern("", f"{delete}; COMMIT; {PUSH} COMMIT; {TAKE} LIMIT 1;", rows_left).run(table, times)
+
+
+def range_deletes(session: Session) -> None:
+    """CQL's delete of a large partition, reads after it, and such deletes over and over"""
+    table = Wide(ITEMS)
+    rows = session.rows(1_000_000)
+    deletes: tuple[list[float], list[float]] = ([], [])
+    reads: tuple[list[float], list[float]] = ([], [])
+    for _ in range(session.rounds):
+        table.create()
+        fill(table, rows, partition=3)
+        for partition in (0, 1, 2):
+            fill(table, 1, partition=partition)
+        server.sql(f"SELECT wide.flush('{table.name}')")
+        first, second, *compared = (
+            f"SELECT FROM wide.cql('DELETE FROM {table.name} WHERE k = ?', '[{k}]')" for k in range(4)
+        )
+        for turns, delete in zip(deletes, compared, strict=True):
+            turns.append(cpu_seconds(delete, [first, second]))
+        for turns, partition in zip(reads, (4, 3), strict=True):
+            read = f"PERFORM FROM {table.name} WHERE k = {partition};"
+            turns.append(cpu_seconds(loop(10_000, read)) / 10_000)
+        expect_rows(table, "k = 3", 0)
+    section = session.section(f"CQL's delete of a partition of {rows:,} rows", "Of one row, or none")
+    section.add(Result("The delete", "µs", *deletes))
+    section.add(Result("A read afterwards", "µs", *reads))
+    table.drop()
+
+    patterns = (
+        ("A queue that is trimmed by a range from its start", "k = 1 AND c < ?", 1),
+        ("The same by ranges side by side", "k = 1 AND c >= ? - 101 AND c < ? - 99", 100),
+        ("A partition that is deleted and written again", "k = 1", 1),
+    )
+    size = session.rows(20_000)
+    growth = [
+        compare(session, work, size, partial(trim_by_ranges, where, left)) for work, where, left in patterns
+    ]
+    note_growth(session, growth)

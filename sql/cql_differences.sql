@@ -21,14 +21,6 @@ SELECT * FROM wide.cql($$
     UPDATE t USING TIMESTAMP 5 SET v = 'a' WHERE p = 1 AND c = 2;
     SELECT c, v FROM t WHERE p = 1$$);
 
--- Only the delete of one row hides a back-dated write that comes after it.
-SELECT * FROM wide.cql($$
-    DELETE FROM t WHERE p = 2 AND c > 1;
-    DELETE FROM t WHERE p = 2 AND c = 1;
-    INSERT INTO t (p, c) VALUES (2, 1) USING TIMESTAMP 5;
-    INSERT INTO t (p, c) VALUES (2, 2) USING TIMESTAMP 5;
-    SELECT c FROM t WHERE p = 2$$);
-
 -- A collection is one cell.
 SELECT * FROM wide.cql('UPDATE t USING TTL 60 SET l = l + [1] WHERE p = 3 AND c = 1');
 SELECT * FROM wide.cql('CREATE TABLE bad (k frozen<set<int>> PRIMARY KEY)');

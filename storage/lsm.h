@@ -43,9 +43,10 @@ typedef enum LsmCellKind
 {
 	LSM_CELL_ABSENT, /* never written; only in a projection */
 	LSM_CELL_NULL,
-	LSM_CELL_INT,	/* word */
-	LSM_CELL_FLOAT, /* word holds the bits of a double */
-	LSM_CELL_BYTES	/* bytes, len */
+	LSM_CELL_INT,	  /* word */
+	LSM_CELL_FLOAT,	  /* word holds the bits of a double */
+	LSM_CELL_BYTES,	  /* bytes, len */
+	LSM_CELL_BORROWED /* only in a log; never leaves the engine */
 } LsmCellKind;
 
 typedef struct LsmCell
@@ -66,9 +67,10 @@ typedef struct LsmCell
 typedef enum LsmKind
 {
 	LSM_PUT,
-	LSM_DELETE, /* a tombstone; it may have cells */
-	LSM_LOCK,	/* an exclusive row lock, which readers pass over */
-	LSM_SHARE	/* the same, shared */
+	LSM_DELETE,		 /* a tombstone; it may have cells */
+	LSM_LOCK,		 /* an exclusive row lock, which readers pass over */
+	LSM_SHARE,		 /* the same, shared */
+	LSM_DELETE_RANGE /* only in a log; never leaves the engine */
 } LsmKind;
 
 /*
@@ -108,8 +110,9 @@ typedef struct LsmOptions
 {
 	uint64_t identity[2]; /* tells this file from copies of it in the pool */
 	LsmShape shape;
-	size_t log_size;   /* a log is sealed once it is this long */
-	size_t piece_size; /* compaction cuts runs no smaller than this */
+	size_t log_size;	  /* a log is sealed once it is this long */
+	size_t piece_size;	  /* compaction cuts runs no smaller than this */
+	int64_t release_time; /* no run that release 1.0.0 wrote has a clock's time after this */
 } LsmOptions;
 
 /* One process's handle on a store.  An empty file is an empty store. */
@@ -242,6 +245,8 @@ typedef struct LsmGuard
 	bool undated;	/* that version has no cell dated after the write */
 	bool unused;	/* the key has no version at all */
 	bool nowait;	/* give up rather than wait */
+	bool dated;		/* so is the write: for undated, any cell as late as it counts */
+	bool updates; /* it is of one key, which is held: large values that stay are not logged again */
 } LsmGuard;
 
 typedef enum LsmVerdict
@@ -259,6 +264,29 @@ typedef enum LsmVerdict
  */
 extern LsmStatus lsm_write(Lsm *db, const LsmRecord *records, int count, const LsmGuard *guard,
 						   int *written, LsmVerdict *verdict);
+
+/* In a tombstone, a null cell with the time of the delete. */
+#define LSM_CELL_DELETED 2000
+
+typedef struct LsmRangeDelete
+{
+	LsmRange range; /* within one partition */
+	LsmXid xid;
+	uint32_t cid;
+	int64_t time;
+	bool dated;
+} LsmRangeDelete;
+
+/*
+ * Appends one record that is a tombstone for every key in a range, used or not.  To
+ * lsm_scan_get() each has the one cell LSM_CELL_DELETED; a scan of a range passes
+ * over them, even with with_dead.  Of the guard, only unchanged and nowait count.
+ *
+ * *outlived is set if the range may have held a cell that is later than the delete,
+ * and one of the two is dated.  It is for the caller to put such cells back.
+ */
+extern LsmStatus lsm_delete_range(Lsm *db, const LsmRangeDelete *deletion, const LsmGuard *guard,
+								  LsmVerdict *verdict, bool *outlived);
 
 /*
  * Records on their way to a store, any number of them, all by one command.

@@ -21,6 +21,8 @@
 /* clang-format off */
 #define LSM_FEATURES(FEATURE) \
 	FEATURE(LSM_FEATURE_MISSING_CELLS, 0, LSM_REQUIRED, "missing cells") \
+	FEATURE(LSM_FEATURE_RANGES, 1, LSM_REQUIRED, "range tombstones") \
+	FEATURE(LSM_FEATURE_BORROWING, 2, LSM_REQUIRED, "borrowed values") \
 	/* the next goes above this line */
 /* clang-format on */
 

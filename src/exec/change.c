@@ -21,6 +21,7 @@
 #include "src/exec/privilege.h"
 #include "src/exec/values.h"
 #include "src/range/cursor.h"
+#include "src/row/delete_many.h"
 #include "src/types/clock.h"
 
 typedef struct Execution
@@ -234,6 +235,53 @@ is_whole_partition(const WidePart *part)
 		   part->spans[0].upper.data == NULL;
 }
 
+/* Whether no row has to be looked at before it goes. */
+static bool
+may_delete_blindly(const Execution *execution)
+{
+	const WideChange *change = execution->change;
+
+	for (int i = 0; i < change->ranges->nparts; i++)
+		if (change->ranges->parts[i].partition.data == NULL)
+			return false;
+	return change->filter == NULL && !change->options.overrides &&
+		   !execution->triggers->trig_delete_before_row &&
+		   execution->table->nkeys > execution->table->npartition;
+}
+
+typedef struct AfterDelete
+{
+	const Execution *execution;
+	TupleTableSlot *old;
+} AfterDelete;
+
+static void
+queue_delete_triggers(void *arg, const LsmRecord *row, const LsmRecord *statics)
+{
+	const AfterDelete *after = arg;
+	const Execution *execution = after->execution;
+
+	wide_record_to_slot(execution->table, row, statics, after->old);
+	ExecARDeleteTriggers(execution->estate, execution->target, NULL,
+						 ExecCopySlotHeapTuple(after->old), NULL, false);
+}
+
+static uint64
+delete_blindly(const Execution *execution, TupleTableSlot *old)
+{
+	const WideRanges *ranges = execution->change->ranges;
+	WideDeletedRow deleted =
+		execution->triggers->trig_delete_after_row ? queue_delete_triggers : NULL;
+	uint64 count = 0;
+
+	for (const WidePart *part = ranges->parts; part < ranges->parts + ranges->nparts; part++)
+		for (const WideSpan *span = part->spans; span < part->spans + part->nspans; span++)
+			count += wide_writer_delete_range(wide_modifier_writer(execution->modifier),
+											  (LsmRange){part->partition, span->lower, span->upper},
+											  deleted, &(AfterDelete){execution, old});
+	return count;
+}
+
 static uint64
 delete_ranges(const Execution *execution)
 {
@@ -252,6 +300,8 @@ delete_ranges(const Execution *execution)
 			wide_writer_delete(wide_modifier_writer(execution->modifier),
 							   (WideKey){part->partition, part->partition.len});
 	}
+	if (may_delete_blindly(execution))
+		return delete_blindly(execution, old);
 
 	wide_cursor_begin(&cursor, execution->rel, GetActiveSnapshot(), &options, new_slot(execution));
 	wide_cursor_start(&cursor, *change->ranges, false);

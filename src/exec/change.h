@@ -39,7 +39,9 @@ typedef struct WideChange
 	/*
 	 * A DELETE may name ranges in place of a key.  One that is a whole partition
 	 * takes its statics too.  Where the ranges hold more rows than are meant,
-	 * a filter picks them; it is given every column.
+	 * a filter picks them; it is given every column.  With no filter and no BEFORE
+	 * ROW trigger, each range in a partition is deleted by one record, which also
+	 * hides later writes that are back-dated, and its rows may go uncounted.
 	 */
 	const WideRanges *ranges;
 	bool (*filter)(void *arg, TupleTableSlot *row);

@@ -88,6 +88,7 @@ static WideShared *
 format_state(WideShared *state, int tranche)
 {
 	memset(state, 0, sizeof(*state));
+	state->created = GetCurrentTimestamp();
 	state->tranche = tranche;
 	state->pool = DSM_HANDLE_INVALID;
 	LWLockInitialize(&state->lock, tranche);

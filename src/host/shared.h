@@ -48,6 +48,7 @@ typedef struct WideTimeMark
 typedef struct WideShared
 {
 	LWLock lock;
+	TimestampTz created; /* never changes; release 1.0.0 has written nothing since */
 	int tranche;
 	bool is_private; /* no shared memory could be had, and no other process sees this */
 	dsm_handle pool;

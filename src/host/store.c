@@ -82,6 +82,7 @@ create_handle(Relation rel, const uint64 *identity)
 
 	handle->context = context;
 	memcpy(handle->options.identity, identity, sizeof(handle->options.identity));
+	handle->options.release_time = wide_shared()->created;
 	handle->store.db = lsm_open(&handle->env, wide_arena(context), &handle->options);
 
 	HandleEntry *entry = hash_search(handles, &relid, HASH_ENTER, &found);

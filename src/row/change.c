@@ -73,7 +73,11 @@ wide_apply_change(WideWriter *writer, WideVersions change)
 {
 	if (change.after == NULL)
 		return;
-	wide_append(writer, change.after, NULL);
+
+	LsmGuard guard = {.view = &writer->access.snapshot.view,
+					  .updates = wide_record_is_live(change.before, writer->stamp.now)};
+
+	wide_append(writer, change.after, &guard);
 	writer->wrote_expiring |=
 		change.after->expiry != LSM_NEVER || writer->stamp.expiry != LSM_NEVER;
 	wide_writer_wrote(writer, change.before, change.after);

@@ -167,6 +167,7 @@ guard_for(const WideWriter *writer)
 	return (LsmGuard){.view = &writer->access.snapshot.view,
 					  .unchanged = kind != WIDE_PENDING_RAW && IsolationUsesXactSnapshot(),
 					  .undated = kind == WIDE_PENDING_WHOLE,
+					  .dated = writer->stamp.dated,
 					  .unused = kind == WIDE_PENDING_PARTIAL || writer->hooks.observers != NIL};
 }
 

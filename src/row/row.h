@@ -22,7 +22,7 @@
 /* In a view, a null cell before whose expiry the record is not yet a row. */
 #define WIDE_CELL_BIRTH 1999
 /* A null cell whose time is that of the row's last DELETE. */
-#define WIDE_CELL_DELETED 2000
+#define WIDE_CELL_DELETED LSM_CELL_DELETED
 /* In a tombstone, the key to which an UPDATE moved the row, after its partition_len (2). */
 #define WIDE_CELL_MOVED 2001
 /* A null cell whose expiry ends the row; a view's rows get it from their base. */

@@ -117,7 +117,7 @@ wide_writer_use_columns(WideWriter *writer, const Bitmapset *attnums, bool marke
 	writer->has_lists = true;
 	MemoryContextSwitchTo(caller);
 
-	writer->whole = marker && !writer->stamp.dated && !writer->merges_attributes;
+	writer->whole = marker && !writer->merges_attributes;
 	for (int i = 0; i < table->natts; i++)
 	{
 		const WideColumn *column = &table->columns[i];

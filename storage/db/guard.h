@@ -20,9 +20,9 @@ typedef struct LsmRuling
 	bool exclusive;	   /* this transaction has the key to itself already */
 } LsmRuling;
 
-/* Prepares a probe for a guard; time is that of the earliest write to come. */
+/* Prepares a probe for the guard of a writer; time is that of the earliest write to come. */
 extern void lsm_guard_probe(LsmProbe *probe, Lsm *db, LsmArena *arena, const LsmGuard *guard,
-							int64_t time);
+							LsmXid writer, int64_t time);
 
 /* Uses the key, kind and time of the record. */
 extern LsmStatus lsm_guard_check(LsmProbe *probe, const LsmGuard *guard, const LsmRecord *record,

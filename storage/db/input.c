@@ -11,6 +11,7 @@ LsmInput
 lsm_input(Lsm *db, const LsmLayer *layer)
 {
 	LsmInput input = {.source = lsm_layer_source(db, layer),
+					  .depth = (int) (layer - db->manifest.layers),
 					  .is_log = lsm_is_log(layer),
 					  .has_bare_keys = layer->summary.bare_keys > 0,
 					  .root = layer->root,
@@ -21,13 +22,24 @@ lsm_input(Lsm *db, const LsmLayer *layer)
 	return input;
 }
 
+LsmInput
+lsm_input_on_ranges(Lsm *db, const LsmLayer *layer)
+{
+	LsmInput input = lsm_input(db, layer);
+
+	input.on_ranges = true;
+	return input;
+}
+
 void
 lsm_input_open(LsmInput *input, LsmArena *parent, const LsmCursorOptions *options)
 {
 	input->arena = lsm_env_arena(parent);
+	input->loans = NULL;
 	if (input->is_log)
 	{
-		input->cursor = lsm_memtable_cursor(input->arena, &input->source, options);
+		input->cursor =
+			lsm_memtable_cursor(input->arena, &input->source, options, input->on_ranges);
 		return;
 	}
 

@@ -11,7 +11,9 @@
 typedef struct LsmInput
 {
 	LsmLayerSource source;
+	int depth; /* of the layer in the manifest */
 	bool is_log;
+	bool on_ranges;
 	bool has_bare_keys; /* if it is a run */
 	LsmRunRoot root;
 	uint8_t floor[LSM_TOKEN_SIZE]; /* a run's keys below this are gone */
@@ -19,9 +21,11 @@ typedef struct LsmInput
 	uint32_t writer_cid;
 	LsmArena *arena;
 	LsmCursor *cursor; /* NULL unless open */
+	LsmArena *loans;   /* for borrowed values; NULL until there is one */
 } LsmInput;
 
 extern LsmInput lsm_input(Lsm *db, const LsmLayer *layer);
+extern LsmInput lsm_input_on_ranges(Lsm *db, const LsmLayer *layer);
 extern void lsm_input_open(LsmInput *input, LsmArena *parent, const LsmCursorOptions *options);
 extern void lsm_input_close(LsmInput *input);
 
@@ -48,10 +52,14 @@ lsm_input_record(const LsmInput *input)
 	return record;
 }
 
+/* Gives the loaded version of a log its borrowed values, until the next load.  In borrow.c. */
+extern LsmStatus lsm_input_fill(LsmInput *input);
+
 static inline LsmStatus
-lsm_input_load(const LsmInput *input)
+lsm_input_load(LsmInput *input)
 {
-	return input->cursor->ops->load(input->cursor);
+	LSM_TRY(input->cursor->ops->load(input->cursor));
+	return input->is_log ? lsm_input_fill(input) : LSM_OK;
 }
 
 #endif /* LSM_DB_INPUT_H */

@@ -117,28 +117,69 @@ check_shared_keys(Load *load, LsmProbe *probe, LsmCursor *ours, LsmCursor *their
 	return LSM_OK;
 }
 
+/* Checks our keys that lie in the ranges of the other input, which ascend by their ends. */
+static LsmStatus
+check_covered_keys(Load *load, LsmProbe *probe, LsmCursor *ours, LsmInput *ranges)
+{
+	LsmCursor *theirs = ranges->cursor;
+	LsmBuffer key = {.arena = ranges->arena};
+	LsmCover cover;
+
+	LSM_TRY(ours->ops->start(ours));
+	while (ours->valid && load->ruling.verdict == LSM_WRITTEN)
+	{
+		const LsmRecord *record = &ours->record;
+
+		LSM_TRY(theirs->ops->seek(
+			theirs, lsm_cover_search_key(lsm_partition(record), lsm_clustering(record), &key)));
+		if (!theirs->valid)
+			break;
+		LSM_TRY(lsm_input_cover(ranges, &cover));
+		lsm_buffer_set(&key, cover.deletion.range.partition);
+		lsm_put_bytes(&key, cover.reach.data, cover.reach.len);
+		if (lsm_compare(record->key, lsm_buffer_slice(&key)) < 0)
+			LSM_TRY(ours->ops->seek(ours, lsm_buffer_slice(&key)));
+		else
+		{
+			LSM_TRY(ours->ops->load(ours));
+			LSM_TRY(lsm_guard_check(probe, load->guard, record, &load->ruling));
+			LSM_TRY(ours->ops->step(ours));
+		}
+		lsm_env_check();
+	}
+	return LSM_OK;
+}
+
+static LsmStatus
+check_run(Load *load, LsmProbe *probe, const LsmBuilt *run, LsmInput theirs)
+{
+	static const uint16_t no_column;
+	LsmCursorOptions keys = {.projection = {&no_column, 0}, .stats = probe->options.stats};
+	LsmCursorOptions cells = {.stats = keys.stats};
+	LsmInput ours = lsm_input(load->db, lsm_manifest_find(&load->db->manifest, run->id));
+
+	ours.root = run->root;
+	lsm_input_open(&ours, load->work, &keys);
+	lsm_input_open(&theirs, load->work, theirs.on_ranges ? &cells : &keys);
+	LSM_TRY(theirs.on_ranges ? check_covered_keys(load, probe, ours.cursor, &theirs)
+							 : check_shared_keys(load, probe, ours.cursor, theirs.cursor));
+	lsm_input_close(&ours);
+	lsm_input_close(&theirs);
+	return LSM_OK;
+}
+
 static LsmStatus
 check_layer(Load *load, LsmProbe *probe, const LsmLayer *layer)
 {
-	static const uint16_t no_column;
-	LsmCursorOptions options = {.projection = {&no_column, 0}, .stats = probe->options.stats};
-
 	for (int i = 0; i < count_runs(load) && load->ruling.verdict == LSM_WRITTEN; i++)
 	{
 		const LsmBuilt *run = run_at(load, i);
 
-		if (!lsm_is_log(layer) && !lsm_summary_overlaps(&run->summary, &layer->summary))
-			continue;
-
-		LsmInput ours = lsm_input(load->db, lsm_manifest_find(&load->db->manifest, run->id));
-		LsmInput theirs = lsm_input(load->db, layer);
-
-		ours.root = run->root;
-		lsm_input_open(&ours, load->work, &options);
-		lsm_input_open(&theirs, load->work, &options);
-		LSM_TRY(check_shared_keys(load, probe, ours.cursor, theirs.cursor));
-		lsm_input_close(&ours);
-		lsm_input_close(&theirs);
+		if (layer->ranges)
+			LSM_TRY(check_run(load, probe, run, lsm_input_on_ranges(load->db, layer)));
+		if (load->ruling.verdict == LSM_WRITTEN && lsm_has_rows(layer) &&
+			(lsm_is_log(layer) || lsm_summary_overlaps(&run->summary, &layer->summary)))
+			LSM_TRY(check_run(load, probe, run, lsm_input(load->db, layer)));
 	}
 	return LSM_OK;
 }
@@ -160,7 +201,7 @@ check_layers(Load *load)
 	LsmProbe probe;
 
 	lsm_env_arena_reset(load->work);
-	lsm_guard_probe(&probe, load->db, load->work, load->guard, load->time);
+	lsm_guard_probe(&probe, load->db, load->work, load->guard, load->xid, load->time);
 	load->ruling.verdict = LSM_WRITTEN;
 	for (int i = 0; i < probe.ninputs; i++)
 	{

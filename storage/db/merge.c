@@ -7,6 +7,8 @@
  */
 #include "storage/db/merge.h"
 
+#include "storage/record/range.h"
+
 void
 lsm_merge_init(LsmMerge *merge, Lsm *db, LsmArena *arena, const LsmCursorOptions *options,
 			   size_t partition_len)
@@ -82,6 +84,8 @@ lsm_merge_add(LsmMerge *merge, const LsmLayer *layer)
 {
 	LsmPrefix threshold = merge->options.reverse ? LSM_PREFIX_MAX : LSM_PREFIX_MIN;
 
+	if (merge->on_ranges ? !layer->ranges : !lsm_has_rows(layer))
+		return;
 	if (!lsm_is_log(layer))
 	{
 		/* Until it is opened. */
@@ -93,7 +97,8 @@ lsm_merge_add(LsmMerge *merge, const LsmLayer *layer)
 	LsmMergeInput *added = &merge->inputs[merge->ninputs++];
 	int i = merge->nwaiting++;
 
-	*added = (LsmMergeInput){lsm_input(merge->db, layer), threshold};
+	*added = (LsmMergeInput){lsm_input(merge->db, layer), threshold, {.arena = merge->arena}};
+	added->input.on_ranges = merge->on_ranges;
 	for (; i > 0 && !comes_before(merge, threshold, merge->waiting[i - 1]->threshold); i--)
 		merge->waiting[i] = merge->waiting[i - 1];
 	merge->waiting[i] = added;
@@ -227,6 +232,45 @@ lsm_merge_leap(LsmMerge *merge, LsmSlice key)
 	return LSM_OK;
 }
 
+static LsmStatus
+leave_out(LsmMerge *merge, LsmMergeInput *moved, const LsmRange *range)
+{
+	LsmCursorOptions options = merge->options;
+	LsmInput *input = &moved->input;
+	LsmBuffer *bound = options.reverse ? &moved->upper : &merge->bound;
+	LsmSlice end = options.reverse ? range->lower : range->upper;
+
+	lsm_buffer_set(bound, range->partition);
+	lsm_put_bytes(bound, end.data, end.len);
+	if (options.reverse)
+	{
+		options.upper = lsm_buffer_slice(bound);
+		lsm_input_close(input);
+		lsm_input_open(input, merge->arena, &options);
+		return input->cursor->ops->start(input->cursor);
+	}
+	if (end.data == NULL)
+		lsm_advance_past_prefix(bound);
+	return bound->len > 0 ? input->cursor->ops->seek(input->cursor, lsm_buffer_slice(bound))
+						  : input->cursor->ops->step(input->cursor);
+}
+
+LsmStatus
+lsm_merge_leave_out(LsmMerge *merge, int depth, const LsmRange *range)
+{
+	for (int i = merge->ntied - 1; i >= 0; i--)
+	{
+		LsmInput *input = &merge->active[i]->input;
+
+		LSM_TRY(input->depth > depth ? leave_out(merge, merge->active[i], range)
+									 : input->cursor->ops->step(input->cursor));
+		settle(merge, i);
+	}
+	merge->ntied = 0;
+	merge->current = NULL;
+	return LSM_OK;
+}
+
 /* A key before which the inputs that are yet to be opened have none. */
 static LsmSlice
 first_waiting_key(LsmMerge *merge)
@@ -261,5 +305,8 @@ lsm_merge_stride(LsmMerge *merge, LsmStride *stride)
 	if (merge->nactive > 1 &&
 		(merge->nwaiting == 0 || lsm_compare(key_of(merge->active[1]), stride->before) < 0))
 		stride->before = key_of(merge->active[1]);
+	if (merge->limit.data != NULL &&
+		(stride->before.data == NULL || lsm_compare(merge->limit, stride->before) < 0))
+		stride->before = merge->limit;
 	return cursor->ops->stride(cursor, stride);
 }

@@ -15,6 +15,7 @@ typedef struct LsmMergeInput
 {
 	LsmInput input;
 	LsmPrefix threshold; /* none of its keys comes before this */
+	LsmBuffer upper;	 /* in reverse, its bound once it has been cut short */
 } LsmMergeInput;
 
 /*
@@ -27,6 +28,8 @@ typedef struct LsmMerge
 	LsmArena *arena;
 	LsmCursorOptions options;
 	size_t partition_len; /* 0 if the range may span partitions */
+	bool on_ranges;		  /* set by the caller, to merge range tombstones in place of rows */
+	LsmSlice limit;		  /* likewise: a key that no stride reaches, or NULL data */
 	LsmMergeInput *inputs;
 	int ninputs;
 	LsmMergeInput **waiting; /* not yet opened; the next to be is the last */
@@ -43,7 +46,7 @@ typedef struct LsmMerge
 extern void lsm_merge_init(LsmMerge *merge, Lsm *db, LsmArena *arena,
 						   const LsmCursorOptions *options, size_t partition_len);
 
-/* Adds a layer of the handle's manifest, older than those before it. */
+/* Adds a layer of the handle's manifest, older than those before it, if it has the right kind. */
 extern void lsm_merge_add(LsmMerge *merge, const LsmLayer *layer);
 
 /* Goes to the newest version of the first key, or of the next. */
@@ -62,6 +65,12 @@ extern LsmStatus lsm_merge_older(LsmMerge *merge);
  * between keys, until lsm_merge_next().
  */
 extern LsmStatus lsm_merge_leap(LsmMerge *merge, LsmSlice key);
+
+/*
+ * Goes between this key and the next.  The inputs on it that lie deeper than a layer
+ * leave out the rest of a range, which holds the key.
+ */
+extern LsmStatus lsm_merge_leave_out(LsmMerge *merge, int depth, const LsmRange *range);
 
 /*
  * Once the present version is loaded: takes what stride its layer can before another

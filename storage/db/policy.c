@@ -17,6 +17,13 @@
 #define MAX_TIERS 16	 /* beyond this, the cheapest are merged whatever their sizes */
 #define MIN_GARBAGE 1000 /* fewer dead records are not worth a compaction */
 
+/* All is merged when one record in so many is dead. */
+#define GARBAGE_DIVISOR 5
+#define VACUUM_DIVISOR 50
+
+/* A vacuum also merges all for so many tombstones in one partition, whose reads pass them. */
+#define CROWD 10000
+
 /* The policy looks at no more than the newest tiers that fit here. */
 #define TIERS_SEEN 64
 
@@ -28,6 +35,7 @@ typedef struct Tier
 	double pages;
 	uint64_t records;
 	uint64_t garbage; /* that a merge to the bottom would be rid of */
+	bool crowded;	  /* with such tombstones */
 	int64_t first_expiry;
 	int64_t end_of_life;
 	int64_t max_time;
@@ -42,6 +50,7 @@ add_to_tier(Tier *tier, const Tier *part)
 	tier->pages += part->pages;
 	tier->records += part->records;
 	tier->garbage += part->garbage;
+	tier->crowded |= part->crowded;
 	tier->first_expiry = LSM_MIN(tier->first_expiry, part->first_expiry);
 	tier->end_of_life = LSM_MAX(tier->end_of_life, part->end_of_life);
 	tier->max_time = LSM_MAX(tier->max_time, part->max_time);
@@ -63,6 +72,8 @@ list_tiers(const LsmManifest *manifest, const LsmHorizon *horizon, Tier *tiers)
 					 .pages = lsm_layer_pages(layer),
 					 .records = summary->records,
 					 .garbage = settled ? summary->tombstones + summary->superseded : 0,
+					 .crowded =
+						 settled && summary->tombstones >= CROWD * LSM_MAX(summary->partitions, 1),
 					 .first_expiry = summary->first_expiry,
 					 .end_of_life = summary->end_of_life,
 					 .max_time = summary->max_time};
@@ -176,7 +187,7 @@ count_overlapping(const LsmManifest *manifest, int first, const Tier *oldest)
 }
 
 static LsmJob
-merge_to_bottom(const LsmManifest *manifest, const Tier *tiers, int ntiers)
+merge_to_bottom(const LsmManifest *manifest, const Tier *tiers, int ntiers, bool vacuum)
 {
 	if (ntiers == 0 || ntiers == TIERS_SEEN || tiers[ntiers - 1].is_log)
 		return no_job;
@@ -189,7 +200,9 @@ merge_to_bottom(const LsmManifest *manifest, const Tier *tiers, int ntiers)
 		add_to_tier(&merged, &tiers[i]);
 		merged.first = tiers[i].first;
 	}
-	if (merged.garbage >= MIN_GARBAGE && merged.garbage * 5 >= merged.records)
+	if ((vacuum && merged.crowded) ||
+		(merged.garbage >= MIN_GARBAGE &&
+		 merged.garbage * (vacuum ? VACUUM_DIVISOR : GARBAGE_DIVISOR) >= merged.records))
 		return rewrite_of(&merged);
 	if (merged.pages > FANOUT * SMALL_PAGES && merged.first < oldest->first &&
 		!spoils_expiry(&merged) &&
@@ -215,8 +228,8 @@ merge_cheapest(const Tier *tiers, int ntiers)
 	return best.count > 0 ? rewrite_of(&best) : no_job;
 }
 
-LsmJob
-lsm_choose_job(const LsmManifest *manifest, const LsmHorizon *horizon)
+static LsmJob
+choose(const LsmManifest *manifest, const LsmHorizon *horizon, bool vacuum)
 {
 	Tier tiers[TIERS_SEEN];
 	int ntiers = list_tiers(manifest, horizon, tiers);
@@ -226,10 +239,22 @@ lsm_choose_job(const LsmManifest *manifest, const LsmHorizon *horizon)
 	for (int i = manifest->nlayers - 1; i >= 0 && job.kind == LSM_JOB_NONE; i--)
 		job = tend_run(manifest, horizon, i);
 	if (job.kind == LSM_JOB_NONE)
-		job = merge_to_bottom(manifest, tiers, ntiers);
+		job = merge_to_bottom(manifest, tiers, ntiers, vacuum);
 	if (job.kind == LSM_JOB_NONE)
 		job = merge_alike(tiers, ntiers);
 	if (job.kind == LSM_JOB_NONE)
 		job = merge_cheapest(tiers, ntiers);
 	return job;
+}
+
+LsmJob
+lsm_choose_job(const LsmManifest *manifest, const LsmHorizon *horizon)
+{
+	return choose(manifest, horizon, false);
+}
+
+LsmJob
+lsm_choose_vacuum_job(const LsmManifest *manifest, const LsmHorizon *horizon)
+{
+	return choose(manifest, horizon, true);
 }

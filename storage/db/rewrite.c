@@ -8,7 +8,7 @@
  */
 #include "storage/db/rewrite.h"
 
-#include "storage/db/purge.h"
+#include "storage/db/purge_ranges.h"
 #include "storage/file/space.h"
 
 #define KEYS_BETWEEN_CHECKS 1024
@@ -26,6 +26,7 @@ typedef struct Rewrite
 
 	/* What is about to be published. */
 	LsmBuilt built;
+	LsmBuilt ranges;	   /* only with the last */
 	uint64_t cut;		   /* the first token that is not yet rewritten */
 	uint32_t *first_pages; /* that each input still needs */
 } Rewrite;
@@ -54,13 +55,49 @@ trim_run(LsmLayer *run, uint64_t cut, uint32_t first_page)
 	summary->partitions = scale(summary->partitions, share);
 }
 
+/* The place of the first of a merge's layers that is left, if that is before another. */
+static int
+first_place(const LsmManifest *draft, const LsmMerge *merge, int place)
+{
+	for (int i = 0; i < merge->ninputs; i++)
+	{
+		const LsmLayer *input = lsm_manifest_find(draft, merge->inputs[i].input.source.id);
+
+		if (input != NULL)
+			return LSM_MIN(place, (int) (input - draft->layers));
+	}
+	return place;
+}
+
+/* Runs of ranges stay whole until the end, and cover only what lies under them. */
+static void
+remove_ranges(LsmManifest *draft, const LsmMerge *ranges)
+{
+	for (int i = 0; i < ranges->ninputs; i++)
+	{
+		LsmLayer *input = lsm_manifest_find(draft, ranges->inputs[i].input.source.id);
+
+		if (input != NULL)
+			lsm_manifest_remove(draft, input);
+	}
+}
+
+static LsmLayer *
+publish(Rewrite *rewrite, LsmManifest *draft, const LsmBuilt *built, int position)
+{
+	if (rewrite->tier == 0)
+		rewrite->tier = built->id;
+	return lsm_publish(draft, built, position, rewrite->tier);
+}
+
 static LsmStatus
 replace_inputs(Lsm *db, LsmManifest *draft, void *arg)
 {
 	Rewrite *rewrite = arg;
 	LsmMerge *merge = &rewrite->merge;
 	bool done = merge->current == NULL;
-	int position = -1;
+	int position =
+		first_place(draft, merge, first_place(draft, &rewrite->purge.ranges, draft->nlayers));
 
 	for (int i = 0; i < merge->ninputs; i++)
 	{
@@ -68,20 +105,18 @@ replace_inputs(Lsm *db, LsmManifest *draft, void *arg)
 
 		if (input == NULL)
 			continue;
-		if (position < 0)
-			position = (int) (input - draft->layers);
 		if (done || input->summary.max_token < rewrite->cut)
 			lsm_manifest_remove(draft, input);
 		else if (input->summary.min_token < rewrite->cut)
 			trim_run(input, rewrite->cut, rewrite->first_pages[i]);
 	}
+	if (done)
+		remove_ranges(draft, &rewrite->purge.ranges);
 
 	if (rewrite->built.id != 0)
-	{
-		if (rewrite->tier == 0)
-			rewrite->tier = rewrite->built.id;
-		lsm_publish(draft, &rewrite->built, position, rewrite->tier);
-	}
+		publish(rewrite, draft, &rewrite->built, position++);
+	if (rewrite->ranges.id != 0)
+		publish(rewrite, draft, &rewrite->ranges, position)->ranges = 1;
 	draft->purged_time = LSM_MAX(draft->purged_time, rewrite->purge.newest_expiry);
 	draft->flushes += done && rewrite->is_flush;
 	draft->compactions += done && !rewrite->is_flush;
@@ -147,9 +182,14 @@ rewrite_piece(Rewrite *rewrite)
 	}
 	LSM_TRY(lsm_builder_finish(builder, &rewrite->built));
 
-	if (rewrite->purge.fence != LSM_FROZEN)
+	if (rewrite->merge.current == NULL)
+		status = lsm_purge_ranges(&rewrite->purge, rewrite->arena, &rewrite->ranges);
+	if (status == LSM_OK && rewrite->purge.fence != LSM_FROZEN)
 		lsm_env_fence(db->env, rewrite->purge.fence);
-	status = lsm_edit(db, replace_inputs, rewrite);
+	if (status == LSM_OK)
+		status = lsm_edit(db, replace_inputs, rewrite);
+	if (rewrite->ranges.id != 0)
+		lsm_env_unclaim(db->env, rewrite->ranges.id);
 	if (rewrite->built.id != 0)
 		lsm_env_unclaim(db->env, rewrite->built.id);
 	return status;
@@ -164,7 +204,7 @@ lsm_rewrite(Lsm *db, const LsmHorizon *horizon, int first, int count)
 	Rewrite rewrite = {.db = db, .arena = lsm_env_scratch(), .is_flush = lsm_is_log(inputs)};
 
 	/* A flush keeps tombstones, so that a delete outlasts it against back-dated writes. */
-	lsm_purge_init(&rewrite.purge, db, rewrite.arena, horizon, first + count, rewrite.is_flush);
+	lsm_purge_init(&rewrite.purge, db, rewrite.arena, horizon, first, count, rewrite.is_flush);
 	lsm_merge_init(&rewrite.merge, db, rewrite.arena, &options, 0);
 	for (int i = 0; i < count; i++)
 	{

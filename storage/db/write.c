@@ -5,6 +5,7 @@
  * Checking the keys and appending happen under one hold of the write lock,
  * which is never held while waiting for a transaction.
  */
+#include "storage/db/borrow.h"
 #include "storage/db/guard.h"
 #include "storage/log/log.h"
 #include "storage/log/memtable.h"
@@ -26,26 +27,41 @@ is_redundant(const LsmRecord *record, const LsmRuling *ruling)
 		   (ruling->exclusive || (ruling->sharing && record->kind == LSM_SHARE));
 }
 
+static int64_t
+earliest_time(const LsmRecord *records, int count)
+{
+	int64_t time = INT64_MAX;
+
+	for (int i = 0; i < count; i++)
+		time = LSM_MIN(time, records[i].time);
+	return time;
+}
+
 /* Appends some of the records from *written on; the ruling is on the last one tried. */
 static LsmStatus
 write_group(Lsm *db, LsmArena *arena, const LsmRecord *records, int count, const LsmGuard *guard,
-			int *written, LsmRuling *ruling)
+			const LsmRecord *lender, int *written, LsmRuling *ruling)
 {
 	LsmBuffer frames = {.arena = arena};
 	LsmProbe probe;
 	int next = *written;
 
 	LSM_TRY(lsm_refresh(db));
-	lsm_guard_probe(&probe, db, arena, guard, INT64_MAX);
+	if (lender != NULL)
+		LSM_TRY(lsm_use_feature_locked(db, LSM_FEATURE_BORROWING));
+	lsm_guard_probe(&probe, db, arena, guard, records->xid,
+					earliest_time(records + next, count - next));
 	for (; next < count && frames.len < GROUP_SIZE; next++)
 	{
-		if (guard->undated)
-			probe.dated_after = records[next].time;
-		LSM_TRY(lsm_guard_check(&probe, guard, &records[next], ruling));
+		LsmRecord record = records[next];
+
+		LSM_TRY(lsm_guard_check(&probe, guard, &record, ruling));
 		if (ruling->verdict != LSM_WRITTEN)
 			break;
-		if (!is_redundant(&records[next], ruling))
-			lsm_log_frame(&frames, &records[next]);
+		if (lender != NULL)
+			LSM_TRY(lsm_borrow(db, arena, probe.current, lender, &record));
+		if (!is_redundant(&record, ruling))
+			lsm_log_frame(&frames, &record);
 	}
 	if (frames.len > 0)
 		LSM_TRY(lsm_log_append(db, lsm_buffer_slice(&frames)));
@@ -61,14 +77,17 @@ lsm_write(Lsm *db, const LsmRecord *records, int count, const LsmGuard *guard, i
 	LsmStatus status = LSM_OK;
 	LsmRuling ruling = {.verdict = LSM_WRITTEN};
 	int queued_for = -1;
+	const LsmRecord *lender = NULL;
 
 	*written = 0;
 	if (count >= MANY_RECORDS && lsm_refresh(db) == LSM_OK)
 		lsm_memtable_warm(db, records, count);
-	while (*written < count)
+	if (guard->updates)
+		status = lsm_find_lender(db, arena, records, &lender);
+	while (*written < count && status == LSM_OK)
 	{
 		lsm_env_lock(db->env, LSM_LOCK_WRITE, true);
-		status = write_group(db, arena, records, count, guard, written, &ruling);
+		status = write_group(db, arena, records, count, guard, lender, written, &ruling);
 		lsm_env_unlock(db->env, LSM_LOCK_WRITE);
 
 		bool wait = status == LSM_OK && ruling.verdict == LSM_BUSY && !guard->nowait;
@@ -86,7 +105,7 @@ lsm_write(Lsm *db, const LsmRecord *records, int count, const LsmGuard *guard, i
 		}
 		else if (status != LSM_OK || ruling.verdict != LSM_WRITTEN)
 			break;
-		if (*written < count)
+		if (*written < count && lender == NULL)
 			lsm_env_arena_reset(arena);
 	}
 	if (status == LSM_OK && *written >= MANY_RECORDS)

@@ -21,6 +21,7 @@ static const LsmField manifest_fields[] = {
 };
 
 static const LsmField layer_fields[] = {
+	{1, LSM_FEATURE_RANGES, IN_LAYER(ranges)},
 	{0},
 };
 

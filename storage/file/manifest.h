@@ -41,6 +41,7 @@ typedef struct LsmLayer
 	LsmSummary summary; /* only of a run */
 	LsmXid writer;		/* of a loaded run, whose records name none themselves */
 	uint32_t writer_cid;
+	uint64_t ranges; /* 1 in a log that may have range tombstones, or a run that has only those */
 } LsmLayer;
 
 /*
@@ -68,6 +69,12 @@ static inline bool
 lsm_is_log(const LsmLayer *layer)
 {
 	return layer->kind == LSM_OPEN_LOG || layer->kind == LSM_SEALED_LOG;
+}
+
+static inline bool
+lsm_has_rows(const LsmLayer *layer)
+{
+	return lsm_is_log(layer) || !layer->ranges;
 }
 
 /*

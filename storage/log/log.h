@@ -22,6 +22,9 @@ extern void lsm_log_frame(LsmBuffer *frames, const LsmRecord *record);
 /* Appends to the open log, starting one if need be, and seals it when full. */
 extern LsmStatus lsm_log_append(Lsm *db, LsmSlice frames);
 
+/* Sees to it that there is an open log, which the manifest says may have range tombstones. */
+extern LsmStatus lsm_log_admit_ranges(Lsm *db);
+
 /* Seals the open log, if there is one. */
 extern LsmStatus lsm_log_seal(Lsm *db);
 

@@ -10,6 +10,9 @@
 /* A log doubles its pages until it gains this many at a time. */
 #define MAX_GROWTH 128
 
+/* A flush writes borrowed values out, so each so many of their bytes count as one of the log's. */
+#define BORROWED_DIVISOR 32
+
 void
 lsm_log_frame(LsmBuffer *frames, const LsmRecord *record)
 {
@@ -41,6 +44,18 @@ start_log(Lsm *db)
 
 	lsm_space_grow(db, log, 1 + LSM_MIN(lsm_space_used(&db->manifest) / 64, MAX_GROWTH));
 	lsm_page_write(db, log, 0, lsm_slice(NULL, 0));
+	return lsm_edit_commit(db);
+}
+
+LsmStatus
+lsm_log_admit_ranges(Lsm *db)
+{
+	if (open_log(db) == NULL)
+		LSM_TRY(start_log(db));
+	if (open_log(db)->ranges)
+		return LSM_OK;
+	LSM_TRY(lsm_edit_begin(db));
+	db->draft.layers->ranges = 1;
 	return lsm_edit_commit(db);
 }
 
@@ -89,7 +104,9 @@ lsm_log_append(Lsm *db, LsmSlice frames)
 	}
 	lsm_page_append(db, open_log(db), first, used, lsm_slice(frames.data, head));
 
-	return end >= db->options->log_size || info.crowding ? lsm_log_seal(db) : LSM_OK;
+	return end + info.borrowed / BORROWED_DIVISOR >= db->options->log_size || info.crowding
+			   ? lsm_log_seal(db)
+			   : LSM_OK;
 }
 
 LsmStatus

@@ -133,7 +133,7 @@ latch(LsmMemtableRef *ref, bool exclusive)
 
 /* Adds the record at position, unless somebody else has. */
 static Progress
-add_record(LsmMemtableRef *ref, uint64_t position, const LsmRecord *head, LsmSlice body, size_t len)
+add_record(LsmMemtableRef *ref, uint64_t position, const LsmEntry *entry)
 {
 	LsmMemtable *memtable = ref->memtable;
 
@@ -141,9 +141,8 @@ add_record(LsmMemtableRef *ref, uint64_t position, const LsmRecord *head, LsmSli
 	{
 		if (!latch(ref, true))
 			return EVICTED;
-		if (memtable->position == position &&
-			lsm_skiplist_add(ref->pool, memtable, head, body, len))
-			memtable->position += LSM_FRAME_HEADER + len;
+		if (memtable->position == position && lsm_skiplist_add(ref->pool, memtable, entry))
+			memtable->position += LSM_FRAME_HEADER + entry->len;
 
 		bool added = memtable->position > position;
 
@@ -163,15 +162,16 @@ replay(LsmLogReader *reader, LsmMemtableRef *ref, Progress *progress)
 	{
 		uint64_t position = reader->position;
 		LsmSlice encoded;
-		LsmSlice body;
-		LsmRecord head;
+		LsmEntry entry;
 
 		LSM_TRY(lsm_log_next(reader, &encoded));
 		if (encoded.data == NULL)
 			break;
-		if (!lsm_record_decode_head(encoded, &head, &body))
+		entry.len = encoded.len;
+		if (!lsm_record_decode_head(encoded, &entry.head, &entry.body) ||
+			!lsm_record_survey(&entry.head, entry.body, &entry.survey))
 			return source->damaged(source, position, "a record is malformed");
-		*progress = add_record(ref, position, &head, body, encoded.len);
+		*progress = add_record(ref, position, &entry);
 		lsm_env_check();
 	}
 	return LSM_OK;
@@ -255,6 +255,7 @@ lsm_memtable_info(Lsm *db, const LsmLayer *log, LsmMemtableInfo *info)
 							  .min_xid = memtable->min_xid,
 							  .first_expiry = memtable->first_expiry,
 							  .end_of_life = memtable->end_of_life,
+							  .borrowed = memtable->borrowed,
 							  .crowding = memtable->crowding};
 	lsm_pool_unlatch(ref->pool, memtable);
 	return LSM_OK;
@@ -276,4 +277,24 @@ lsm_memtable_warm(Lsm *db, const LsmRecord *records, int count)
 		lsm_skiplist_prefetch(ref->pool, ref->memtable, records, count);
 		lsm_pool_unlatch(ref->pool, ref->memtable);
 	}
+}
+
+LsmStatus
+lsm_memtable_tail(Lsm *db, const LsmLayer *log, LsmXid xid, int64_t time, LsmLogTail *tail)
+{
+	LsmLayerSource source = lsm_layer_source(db, log);
+	LsmMemtableRef *ref;
+
+	LSM_TRY(lsm_memtable_acquire(&source, &ref));
+
+	const LsmMark *mark = &ref->memtable->end;
+
+	*tail = (LsmLogTail){ref->memtable->position, ref->memtable->position, mark->max_xid};
+	while (tail->start > 0 && (mark->max_xid >= xid || mark->max_time > time))
+	{
+		mark = mark->earlier != 0 ? lsm_pool_at(ref->pool, mark->earlier) : NULL;
+		tail->start = mark != NULL ? mark->position : 0;
+	}
+	lsm_pool_unlatch(ref->pool, ref->memtable);
+	return LSM_OK;
 }

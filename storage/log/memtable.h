@@ -35,7 +35,8 @@ typedef struct LsmMemtableInfo
 	LsmXid min_xid;
 	int64_t first_expiry;
 	int64_t end_of_life;
-	bool crowding; /* the log should be sealed to make room for others */
+	uint64_t borrowed; /* bytes */
+	bool crowding;	   /* the log should be sealed to make room for others */
 } LsmMemtableInfo;
 
 /* Brings a log's memtable up to the log's end, and returns with its latch shared. */
@@ -49,12 +50,31 @@ extern LsmStatus lsm_memtable_info(Lsm *db, const LsmLayer *log, LsmMemtableInfo
  */
 extern void lsm_memtable_warm(Lsm *db, const LsmRecord *records, int count);
 
+typedef struct LsmLogTail
+{
+	uint64_t start;
+	uint64_t end;
+	LsmXid max_xid; /* in the whole log */
+} LsmLogTail;
+
+/* Finds an end of a log that has every record from a transaction on, and every cell after a time.
+ */
+extern LsmStatus lsm_memtable_tail(Lsm *db, const LsmLayer *log, LsmXid xid, int64_t time,
+								   LsmLogTail *tail);
+
 /* Frees the memtables of logs that have left the handle's manifest. */
 extern void lsm_memtable_sweep(Lsm *db);
 
 /* It sees at least what the log holds when it is first moved. */
 extern LsmCursor *lsm_memtable_cursor(LsmArena *arena, LsmLayerSource *source,
-									  const LsmCursorOptions *options);
+									  const LsmCursorOptions *options, bool on_ranges);
+
+/* Where in the log the cursor's version lies. */
+extern uint64_t lsm_memtable_position(const LsmCursor *cursor);
+
+/* On a range tombstone: its reach, and the latest time of it and the older ones with its end. */
+extern LsmSlice lsm_memtable_reach(const LsmCursor *cursor);
+extern int64_t lsm_memtable_latest_deletion(const LsmCursor *cursor);
 
 /* Spares later cursors the version that this one is on: an ended lock, or an aborted write. */
 extern void lsm_memtable_forget(LsmCursor *cursor);

@@ -27,6 +27,10 @@ typedef struct MemtableCursor
 	LsmBuffer body; /* empty if it is only in the log */
 	LsmBuffer frame;
 	LsmBuffer cells;
+
+	bool on_ranges;
+	LsmBuffer reach;
+	int64_t latest;
 } MemtableCursor;
 
 /* Takes the latch, and tells whether the cursor's pointers are still good. */
@@ -62,6 +66,12 @@ at(const MemtableCursor *self, LsmPtr ptr)
 	return lsm_pool_at(self->ref->pool, ptr);
 }
 
+static const LsmLists *
+lists_of(const MemtableCursor *self)
+{
+	return self->on_ranges ? &self->ref->memtable->ranges : &self->ref->memtable->keys;
+}
+
 static void
 copy_version(MemtableCursor *self, LsmPtr ptr)
 {
@@ -79,6 +89,12 @@ copy_version(MemtableCursor *self, LsmPtr ptr)
 	record->xid = version->xid;
 	record->cid = version->cid;
 	record->expiry = version->expiry;
+	if (self->on_ranges)
+	{
+		lsm_buffer_set(&self->reach, lsm_node_reach(self->ref->pool, at(self, self->node)));
+		self->latest = version->latest;
+		record->expiry = LSM_NEVER;
+	}
 }
 
 static bool
@@ -115,8 +131,8 @@ memtable_seek(LsmCursor *cursor, LsmSlice key)
 	if (lsm_compare(key, self->options.lower) < 0)
 		key = self->options.lower;
 	LSM_TRY(enter(self, &in_place));
-	return arrive(
-		self, lsm_skiplist_from(self->ref->pool, self->ref->memtable, key, self->options.upper));
+	return arrive(self,
+				  lsm_skiplist_from(self->ref->pool, lists_of(self), key, self->options.upper));
 }
 
 static LsmStatus
@@ -128,8 +144,8 @@ memtable_start(LsmCursor *cursor)
 	if (!self->options.reverse)
 		return memtable_seek(cursor, self->options.lower);
 	LSM_TRY(enter(self, &in_place));
-	return arrive(self, lsm_skiplist_before(self->ref->pool, self->ref->memtable,
-											self->options.upper, self->options.lower));
+	return arrive(self, lsm_skiplist_before(self->ref->pool, lists_of(self), self->options.upper,
+											self->options.lower));
 }
 
 /* Takes the latch, with the cursor's pointers good. */
@@ -144,7 +160,7 @@ resume(MemtableCursor *self)
 
 	LsmSlice key = lsm_buffer_slice(&self->key);
 
-	self->node = lsm_skiplist_from(self->ref->pool, self->ref->memtable, key, key);
+	self->node = lsm_skiplist_from(self->ref->pool, lists_of(self), key, key);
 	if (self->node == 0)
 	{
 		leave(self);
@@ -168,11 +184,10 @@ memtable_step(LsmCursor *cursor)
 
 	const LsmNode *node = at(self, self->node);
 	LsmPool *pool = self->ref->pool;
-	LsmMemtable *memtable = self->ref->memtable;
 
 	return arrive(self, self->options.reverse
-							? lsm_skiplist_previous(pool, memtable, node, self->options.lower)
-							: lsm_skiplist_next(pool, memtable, node, self->options.upper));
+							? lsm_skiplist_previous(pool, lists_of(self), node, self->options.lower)
+							: lsm_skiplist_next(pool, lists_of(self), node, self->options.upper));
 }
 
 static LsmStatus
@@ -207,6 +222,24 @@ memtable_load(LsmCursor *cursor)
 	return source->damaged(source, self->position, "a record is malformed");
 }
 
+uint64_t
+lsm_memtable_position(const LsmCursor *cursor)
+{
+	return ((const MemtableCursor *) cursor)->position;
+}
+
+LsmSlice
+lsm_memtable_reach(const LsmCursor *cursor)
+{
+	return lsm_buffer_slice(&((const MemtableCursor *) cursor)->reach);
+}
+
+int64_t
+lsm_memtable_latest_deletion(const LsmCursor *cursor)
+{
+	return ((const MemtableCursor *) cursor)->latest;
+}
+
 void
 lsm_memtable_forget(LsmCursor *cursor)
 {
@@ -222,7 +255,8 @@ lsm_memtable_forget(LsmCursor *cursor)
 }
 
 LsmCursor *
-lsm_memtable_cursor(LsmArena *arena, LsmLayerSource *source, const LsmCursorOptions *options)
+lsm_memtable_cursor(LsmArena *arena, LsmLayerSource *source, const LsmCursorOptions *options,
+					bool on_ranges)
 {
 	static const LsmCursorOps ops = {.start = memtable_start,
 									 .seek = memtable_seek,
@@ -237,6 +271,8 @@ lsm_memtable_cursor(LsmArena *arena, LsmLayerSource *source, const LsmCursorOpti
 							 .key = {.arena = arena},
 							 .body = {.arena = arena},
 							 .frame = {.arena = arena},
-							 .cells = {.arena = arena}};
+							 .cells = {.arena = arena},
+							 .on_ranges = on_ranges,
+							 .reach = {.arena = arena}};
 	return &self->cursor;
 }

@@ -31,8 +31,10 @@ unlatch_pool(LsmPool *pool)
 static void
 clear_slot(LsmMemtable *memtable, uint64_t generation)
 {
-	*memtable = (LsmMemtable){
-		.generation = generation, .first_expiry = LSM_NEVER, .end_of_life = INT64_MIN};
+	*memtable = (LsmMemtable){.generation = generation,
+							  .first_expiry = LSM_NEVER,
+							  .end_of_life = INT64_MIN,
+							  .end.max_time = INT64_MIN};
 }
 
 static LsmPool *

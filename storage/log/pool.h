@@ -24,6 +24,21 @@ typedef struct LsmLogName
 	uint64_t log; /* 0 in a free slot */
 } LsmLogName;
 
+/* Skip lists, which the first bits of a key choose among. */
+typedef struct LsmLists
+{
+	LsmPtr directory[LSM_DIRECTORY_SIZE];
+} LsmLists;
+
+/* What is known of the records before some place in a log. */
+typedef struct LsmMark
+{
+	uint64_t position;
+	LsmXid max_xid;
+	int64_t max_time; /* of a cell */
+	LsmPtr earlier;
+} LsmMark;
+
 typedef struct LsmMemtable
 {
 	LsmLogName name;
@@ -42,7 +57,10 @@ typedef struct LsmMemtable
 	LsmXid min_xid;
 	int64_t first_expiry;
 	int64_t end_of_life;
-	LsmPtr directory[LSM_DIRECTORY_SIZE]; /* of its skip lists */
+	uint64_t borrowed; /* bytes */
+	LsmMark end;	   /* of all its records, but with the position of the mark before */
+	LsmLists keys;
+	LsmLists ranges;
 } LsmMemtable;
 
 struct LsmPool

@@ -4,9 +4,10 @@
  */
 #include "storage/log/skiplist.h"
 
-#include "storage/record/record.h"
-
 #define MAX_HEIGHT 12
+
+/* Bytes of the log between marks. */
+#define MARK_INTERVAL 2048
 
 /* The directory points to leaves, and they to the heads of lists.  Both come on first use. */
 #define LEAF_SIZE 128
@@ -35,9 +36,9 @@ last_list(LsmSlice upper)
 
 /* NULL if the list was never used. */
 static LsmPtr *
-find_head(LsmPool *pool, const LsmMemtable *memtable, int list)
+find_head(LsmPool *pool, const LsmLists *lists, int list)
 {
-	LsmPtr leaf = memtable->directory[list / LEAF_SIZE];
+	LsmPtr leaf = lists->directory[list / LEAF_SIZE];
 	LsmPtr head = leaf != 0 ? ((const LsmPtr *) lsm_pool_at(pool, leaf))[list % LEAF_SIZE] : 0;
 
 	return head != 0 ? lsm_pool_at(pool, head) : NULL;
@@ -58,9 +59,9 @@ follow(LsmPool *pool, LsmMemtable *memtable, LsmPtr *link, size_t count)
 }
 
 static LsmPtr *
-make_head(LsmPool *pool, LsmMemtable *memtable, int list)
+make_head(LsmPool *pool, LsmMemtable *memtable, LsmLists *lists, int list)
 {
-	LsmPtr *leaf = follow(pool, memtable, &memtable->directory[list / LEAF_SIZE], LEAF_SIZE);
+	LsmPtr *leaf = follow(pool, memtable, &lists->directory[list / LEAF_SIZE], LEAF_SIZE);
 
 	return leaf != NULL ? follow(pool, memtable, &leaf[list % LEAF_SIZE], MAX_HEIGHT) : NULL;
 }
@@ -92,15 +93,15 @@ find_splice(LsmPool *pool, LsmPtr *head, LsmSlice key, Splice *splice)
 
 /* The first node of the lists from one to another. */
 static LsmPtr
-first_node(LsmPool *pool, const LsmMemtable *memtable, int from, int to)
+first_node(LsmPool *pool, const LsmLists *lists, int from, int to)
 {
 	for (int list = from; list <= to; list++)
 	{
-		const LsmPtr *head = find_head(pool, memtable, list);
+		const LsmPtr *head = find_head(pool, lists, list);
 
 		if (head != NULL && head[0] != 0)
 			return head[0];
-		if (memtable->directory[list / LEAF_SIZE] == 0)
+		if (lists->directory[list / LEAF_SIZE] == 0)
 			list |= LEAF_SIZE - 1;
 	}
 	return 0;
@@ -108,62 +109,62 @@ first_node(LsmPool *pool, const LsmMemtable *memtable, int from, int to)
 
 /* The last node before a key, in the lists from one down to another. */
 static LsmPtr
-last_node(LsmPool *pool, const LsmMemtable *memtable, LsmSlice key, int from, int to)
+last_node(LsmPool *pool, const LsmLists *lists, LsmSlice key, int from, int to)
 {
 	Splice splice = {.previous = 0};
 
 	for (int list = from; list >= to && splice.previous == 0; list--)
 	{
-		LsmPtr *head = find_head(pool, memtable, list);
+		LsmPtr *head = find_head(pool, lists, list);
 
 		if (head != NULL)
 			find_splice(pool, head, key, &splice);
-		if (memtable->directory[list / LEAF_SIZE] == 0)
+		if (lists->directory[list / LEAF_SIZE] == 0)
 			list &= ~(LEAF_SIZE - 1);
 	}
 	return splice.previous;
 }
 
 LsmPtr
-lsm_skiplist_from(LsmPool *pool, LsmMemtable *memtable, LsmSlice key, LsmSlice upper)
+lsm_skiplist_from(LsmPool *pool, const LsmLists *lists, LsmSlice key, LsmSlice upper)
 {
 	int list = list_of(key);
-	LsmPtr *head = find_head(pool, memtable, list);
+	LsmPtr *head = find_head(pool, lists, list);
 	Splice splice;
 
 	if (key.len == 0)
-		return first_node(pool, memtable, 0, last_list(upper));
+		return first_node(pool, lists, 0, last_list(upper));
 	if (head != NULL)
 	{
 		find_splice(pool, head, key, &splice);
 		if (*splice.links[0] != 0)
 			return *splice.links[0];
 	}
-	return first_node(pool, memtable, list + 1, last_list(upper));
+	return first_node(pool, lists, list + 1, last_list(upper));
 }
 
 LsmPtr
-lsm_skiplist_before(LsmPool *pool, LsmMemtable *memtable, LsmSlice key, LsmSlice lower)
+lsm_skiplist_before(LsmPool *pool, const LsmLists *lists, LsmSlice key, LsmSlice lower)
 {
-	return last_node(pool, memtable, key, last_list(key), list_of(lower));
+	return last_node(pool, lists, key, last_list(key), list_of(lower));
 }
 
 LsmPtr
-lsm_skiplist_next(LsmPool *pool, LsmMemtable *memtable, const LsmNode *node, LsmSlice upper)
+lsm_skiplist_next(LsmPool *pool, const LsmLists *lists, const LsmNode *node, LsmSlice upper)
 {
 	if (node->next[0] != 0)
 		return node->next[0];
-	return first_node(pool, memtable, list_of(lsm_node_key(node)) + 1, last_list(upper));
+	return first_node(pool, lists, list_of(lsm_node_key(node)) + 1, last_list(upper));
 }
 
 LsmPtr
-lsm_skiplist_previous(LsmPool *pool, LsmMemtable *memtable, const LsmNode *node, LsmSlice lower)
+lsm_skiplist_previous(LsmPool *pool, const LsmLists *lists, const LsmNode *node, LsmSlice lower)
 {
 	LsmSlice key = lsm_node_key(node);
 
 	if (node->previous != 0)
 		return node->previous;
-	return last_node(pool, memtable, key, list_of(key) - 1, list_of(lower));
+	return last_node(pool, lists, key, list_of(key) - 1, list_of(lower));
 }
 
 void
@@ -172,7 +173,7 @@ lsm_skiplist_prefetch(LsmPool *pool, const LsmMemtable *memtable, const LsmRecor
 {
 	for (int i = 0; i < count; i++)
 	{
-		const LsmPtr *head = find_head(pool, memtable, list_of(records[i].key));
+		const LsmPtr *head = find_head(pool, &memtable->keys, list_of(records[i].key));
 
 		if (head == NULL)
 			continue;
@@ -181,7 +182,7 @@ lsm_skiplist_prefetch(LsmPool *pool, const LsmMemtable *memtable, const LsmRecor
 	}
 	for (int i = 0; i < count; i++)
 	{
-		const LsmPtr *head = find_head(pool, memtable, list_of(records[i].key));
+		const LsmPtr *head = find_head(pool, &memtable->keys, list_of(records[i].key));
 
 		for (int level = 0; head != NULL && level < MAX_HEIGHT && head[level] != 0; level++)
 		{
@@ -212,16 +213,76 @@ starts_with(LsmPool *pool, LsmPtr ptr, LsmSlice partition)
 		   lsm_equal(lsm_slice(lsm_node_key(node).data, node->partition_len), partition);
 }
 
+/* ---- The reach of range tombstones: a link, just before their node, to a length (4) and bytes
+ * ---- */
+
+#define REACH_LINK 8
+
+static LsmPtr *
+reach_link(const LsmNode *node)
+{
+	return (LsmPtr *) ((uint8_t *) node - REACH_LINK);
+}
+
+LsmSlice
+lsm_node_reach(LsmPool *pool, const LsmNode *node)
+{
+	const uint8_t *stored = lsm_pool_at(pool, *reach_link(node));
+
+	return lsm_slice(stored + 4, lsm_load32(stored));
+}
+
+static LsmPtr
+store_reach(LsmPool *pool, LsmMemtable *memtable, LsmSlice lower)
+{
+	LsmPtr ptr = lsm_pool_alloc(pool, memtable, 4 + lower.len);
+	uint8_t *stored = lsm_pool_at(pool, ptr);
+
+	if (ptr == 0)
+		return 0;
+	lsm_store32(stored, (uint32_t) lower.len);
+	if (lower.len > 0)
+		memcpy(stored + 4, lower.data, lower.len);
+	return ptr;
+}
+
+/* Reaches ascend along a partition, so those that a new lower bound lessens lie together. */
+static void
+extend_reach(LsmPool *pool, LsmNode *node, const LsmEntry *entry, LsmPtr lower)
+{
+	LsmSlice partition = lsm_partition(&entry->head);
+
+	if (node->newest == 0)
+		*reach_link(node) = starts_with(pool, node->next[0], partition)
+								? *reach_link(lsm_pool_at(pool, node->next[0]))
+								: lower;
+	for (bool first = true;; first = false)
+	{
+		if (lsm_compare(lsm_node_reach(pool, node), entry->survey.first) > 0)
+			*reach_link(node) = lower;
+		else if (!first)
+			break;
+		if (!starts_with(pool, node->previous, partition))
+			break;
+		node = lsm_pool_at(pool, node->previous);
+	}
+}
+
+/* ---- Adding ---- */
+
 static LsmNode *
 add_node(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, const Splice *splice)
 {
 	int height = choose_height(memtable->position);
 	LsmPtr following = *splice->links[0];
-	LsmPtr ptr = lsm_pool_alloc(pool, memtable,
-								sizeof(LsmNode) + (size_t) height * sizeof(LsmPtr) + head->key.len);
+	size_t before = head->kind == LSM_DELETE_RANGE ? REACH_LINK : 0;
+	LsmPtr ptr =
+		lsm_pool_alloc(pool, memtable,
+					   before + sizeof(LsmNode) + (size_t) height * sizeof(LsmPtr) + head->key.len);
 
 	if (ptr == 0)
 		return NULL;
+	ptr += (LsmPtr) (before / 8);
 
 	LsmNode *node = lsm_pool_at(pool, ptr);
 
@@ -238,17 +299,36 @@ add_node(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, const Spli
 	if (following != 0)
 		((LsmNode *) lsm_pool_at(pool, following))->previous = ptr;
 
-	if (!starts_with(pool, splice->previous, lsm_partition(head)) &&
+	if (before == 0 && !starts_with(pool, splice->previous, lsm_partition(head)) &&
 		!starts_with(pool, following, lsm_partition(head)))
 		memtable->partitions++;
 	return node;
 }
 
+/* A mark that finds no room is only put off. */
 static void
-count_record(LsmMemtable *memtable, LsmNode *node, const LsmRecord *head)
+leave_mark(LsmPool *pool, LsmMemtable *memtable)
 {
+	LsmMark *end = &memtable->end;
+	LsmPtr mark = lsm_pool_alloc(pool, memtable, sizeof(LsmMark));
+
+	if (mark == 0)
+		return;
+	end->position = memtable->position;
+	*(LsmMark *) lsm_pool_at(pool, mark) = *end;
+	end->earlier = mark;
+}
+
+static void
+count_record(LsmMemtable *memtable, LsmNode *node, const LsmEntry *entry)
+{
+	const LsmRecord *head = &entry->head;
+
 	memtable->records++;
-	memtable->tombstones += head->kind == LSM_DELETE;
+	memtable->tombstones += head->kind == LSM_DELETE || head->kind == LSM_DELETE_RANGE;
+	memtable->borrowed += entry->survey.borrowed;
+	memtable->end.max_xid = LSM_MAX(memtable->end.max_xid, head->xid);
+	memtable->end.max_time = LSM_MAX(memtable->end.max_time, entry->survey.latest);
 	if (memtable->min_xid == LSM_FROZEN || head->xid < memtable->min_xid)
 		memtable->min_xid = head->xid;
 	if (head->kind == LSM_PUT)
@@ -276,15 +356,19 @@ makes_needless(const LsmRecord *head, const LsmVersion *newest)
 }
 
 bool
-lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, LsmSlice body,
-				 size_t len)
+lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmEntry *entry)
 {
+	const LsmRecord *head = &entry->head;
+	LsmSlice body = entry->body;
+	bool is_range = head->kind == LSM_DELETE_RANGE;
 	size_t body_len = body.len <= LSM_INLINE_BODY ? body.len : 0;
 	LsmPtr ptr = lsm_pool_alloc(pool, memtable, offsetof(LsmVersion, body) + body_len);
-	LsmPtr *list = make_head(pool, memtable, list_of(head->key));
+	LsmPtr *list = make_head(pool, memtable, is_range ? &memtable->ranges : &memtable->keys,
+							 list_of(head->key));
+	LsmPtr lower = is_range ? store_reach(pool, memtable, entry->survey.first) : 0;
 	Splice splice;
 
-	if (ptr == 0 || list == NULL)
+	if (ptr == 0 || list == NULL || (is_range && lower == 0))
 		return false;
 	find_splice(pool, list, head->key, &splice);
 
@@ -304,12 +388,20 @@ lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, Ls
 	version->expiry = head->expiry;
 	version->older = replaces ? newest->older : node->newest;
 	version->cid = head->cid;
-	version->len = (uint32_t) len;
+	version->len = (uint32_t) entry->len;
 	version->body_len = (uint16_t) body_len;
 	version->kind = (uint8_t) head->kind;
 	memcpy(version->body, body.data, body_len);
+	if (is_range)
+	{
+		version->latest =
+			LSM_MAX(entry->survey.latest, node->newest != 0 ? newest->latest : INT64_MIN);
+		extend_reach(pool, node, entry, lower);
+	}
 	node->newest = ptr;
-	count_record(memtable, node, head);
+	if (memtable->position >= memtable->end.position + MARK_INTERVAL)
+		leave_mark(pool, memtable);
+	count_record(memtable, node, entry);
 	return true;
 }
 

@@ -7,7 +7,8 @@
  *	body:	time (8), number of cells (varint), cells
  *	cell:	column (varint), kind | flags (1), time (8, with OWN_TIME),
  *			expiry (8, with OWN_EXPIRY), value
- *	value:	nothing, a zigzag varint, a double (8), or a varint length and bytes
+ *	value:	nothing, a zigzag varint, a double (8), a varint length and bytes, or
+ *			if it is borrowed its length and its place (varints)
  */
 #include "storage/record/record.h"
 
@@ -72,6 +73,8 @@ encode_cell(uint8_t *to, const LsmCell *cell, const LsmRecord *record)
 			return store_word(to, cell->word);
 		case LSM_CELL_BYTES:
 			return store_bytes(lsm_store_varint(to, cell->len), cell->bytes, cell->len);
+		case LSM_CELL_BORROWED:
+			return lsm_store_varint(lsm_store_varint(to, cell->len), (uint64_t) cell->word);
 		default:
 			return to;
 	}
@@ -108,7 +111,7 @@ lsm_record_decode_head(LsmSlice encoded, LsmRecord *record, LsmSlice *body)
 
 	uint8_t tag = lsm_get_byte(&reader);
 
-	if ((tag & ~RECORD_EXPIRES) > LSM_SHARE)
+	if ((tag & ~RECORD_EXPIRES) > LSM_DELETE_RANGE)
 		return false;
 	record->kind = tag & ~RECORD_EXPIRES;
 	record->xid = lsm_get_varint(&reader);
@@ -120,7 +123,7 @@ lsm_record_decode_head(LsmSlice encoded, LsmRecord *record, LsmSlice *body)
 		   record->partition_len >= LSM_TOKEN_SIZE && record->partition_len <= record->key.len;
 }
 
-static bool
+static inline bool
 decode_cell(LsmReader *reader, const LsmRecord *record, LsmCell *cell)
 {
 	uint64_t column = lsm_get_varint(reader);
@@ -145,9 +148,38 @@ decode_cell(LsmReader *reader, const LsmRecord *record, LsmCell *cell)
 		cell->bytes = value.data;
 		cell->len = (uint32_t) value.len;
 	}
+	else if (cell->kind == LSM_CELL_BORROWED)
+	{
+		cell->len = (uint32_t) lsm_get_varint(reader);
+		cell->word = (int64_t) lsm_get_varint(reader);
+	}
 	else if (cell->kind != LSM_CELL_NULL)
 		return false;
 	return !reader->failed && column <= UINT16_MAX;
+}
+
+bool
+lsm_record_survey(const LsmRecord *head, LsmSlice body, LsmSurvey *survey)
+{
+	LsmReader reader = lsm_reader(body);
+	LsmRecord record = {.time = (int64_t) lsm_get64(&reader), .expiry = head->expiry};
+	uint64_t ncells = lsm_get_varint(&reader);
+
+	*survey = (LsmSurvey){.latest = INT64_MIN};
+	for (uint64_t i = 0; i < ncells; i++)
+	{
+		LsmCell cell;
+
+		if (!decode_cell(&reader, &record, &cell))
+			return false;
+		survey->latest = LSM_MAX(survey->latest, cell.time);
+		if (cell.kind == LSM_CELL_BORROWED)
+			survey->borrowed += cell.len;
+		else if (i == 0 && cell.kind == LSM_CELL_BYTES)
+			survey->first = lsm_slice(cell.bytes, cell.len);
+	}
+	return !reader.failed &&
+		   (head->kind != LSM_DELETE_RANGE || survey->first.len <= LSM_MAX_KEY_SIZE);
 }
 
 /* Lays out the projection's cells at to, from the record's own. */

@@ -36,4 +36,14 @@ extern bool lsm_record_decode_head(LsmSlice encoded, LsmRecord *record, LsmSlice
 extern bool lsm_record_decode_body(LsmSlice body, const LsmProjection *projection, LsmBuffer *space,
 								   LsmRecord *record);
 
+/* What a memtable notes of a record's cells. */
+typedef struct LsmSurvey
+{
+	int64_t latest;	   /* time of any */
+	uint64_t borrowed; /* bytes */
+	LsmSlice first;	   /* the value of the first, if that is bytes */
+} LsmSurvey;
+
+extern bool lsm_record_survey(const LsmRecord *head, LsmSlice body, LsmSurvey *survey);
+
 #endif /* LSM_RECORD_RECORD_H */

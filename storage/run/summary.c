@@ -83,6 +83,8 @@ add_times(LsmSummary *summary, const LsmRecord *record)
 
 		if (cell->dated)
 			summary->max_dated = LSM_MAX(summary->max_dated, cell->time);
+		else
+			summary->max_time = LSM_MAX(summary->max_time, cell->time);
 		if (cell->expiry < record->expiry && cell->kind != LSM_CELL_NULL)
 			first = add_expiry(summary, cell->expiry, first);
 	}

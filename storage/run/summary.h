@@ -52,7 +52,7 @@ typedef struct LsmSummary
 	LsmPrefix max_clustering;
 	LsmXid min_xid; /* both LSM_FROZEN if every record is */
 	LsmXid max_xid;
-	int64_t max_time;
+	int64_t max_time;	  /* of a record or, but in a run of release 1.0.0, an undated cell */
 	int64_t max_dated;	  /* the latest time of a dated cell */
 	int64_t first_expiry; /* of any row or value; LSM_NEVER if none expires */
 	int64_t third_expiry; /* when about a third of the rows have lost something */

@@ -19,8 +19,8 @@ take_view(Client *client)
 
 /* ---- Transactions ---- */
 
-static LsmXid
-writing_xid(Client *client)
+LsmXid
+client_writing_xid(Client *client)
 {
 	if (client->process.xid == 0)
 		fake_xid_begin();
@@ -43,7 +43,7 @@ act_abort(Client *client)
 static void
 act_savepoint(Client *client)
 {
-	writing_xid(client);
+	client_writing_xid(client);
 	if (client->nsavepoints < MAX_SAVEPOINTS && !one_in(3))
 		client->savepoints[client->nsavepoints++] = fake_xid_begin();
 	else if (client->nsavepoints > 0 && one_in(2))
@@ -74,8 +74,8 @@ random_kind(bool with_locks)
 }
 
 /* The view of a write may be as old as one of the transaction's scans. */
-static const View *
-choose_view(Client *client)
+const View *
+client_choose_view(Client *client)
 {
 	const OpenScan *scan = &client->scans[0];
 
@@ -94,13 +94,17 @@ draw_write(Client *client, int most, bool with_locks)
 {
 	World *world = client->world;
 	Model *model = &world->model;
-	LsmXid xid = writing_xid(client);
+	LsmXid xid = client_writing_xid(client);
 	int span = one_in(2) ? model->nkeys : LSM_MIN(most, model->nkeys);
 	int first = random_below(model->nkeys - span + 1);
 	Write write = {.count = random_between(1, LSM_MIN(most, span)), .alone = true};
 
-	write.guard =
-		(LsmGuard){&choose_view(client)->base, one_in(5), one_in(5), one_in(12), one_in(2)};
+	write.guard = (LsmGuard){.view = &client_choose_view(client)->base,
+							 .unchanged = one_in(5),
+							 .undated = one_in(5),
+							 .unused = one_in(12),
+							 .nowait = one_in(2),
+							 .dated = one_in(2)};
 	write.keys = lsm_env_alloc(client->work, (size_t) span * sizeof(int));
 	write.records = lsm_env_alloc(client->work, (size_t) write.count * sizeof(LsmRecord));
 	write.held = lsm_env_alloc(client->work, (size_t) write.count);
@@ -287,7 +291,7 @@ step_scan(Client *client, OpenScan *scan)
 		const ModelKey *key = &model->keys[scan->options.reverse ? --scan->high : scan->low++];
 		bool found = record != NULL && lsm_equal(record->key, key->bytes);
 
-		model_check_read(model, key, &scan->options, found ? record : NULL);
+		model_check_scanned(model, key, &scan->options, found ? record : NULL);
 		if (found)
 			return true;
 	}
@@ -462,14 +466,16 @@ random_action(void)
 	static const struct
 	{
 		Action action;
-		int weight; /* in a hundred */
-	} menu[] = {{act_write, 25},	{act_load, 5},	{act_commit, 18},  {act_abort, 2},
-				{act_savepoint, 5}, {act_scan, 18}, {act_get, 5},	   {act_read_all, 1},
-				{act_tick, 5},		{act_flush, 4}, {act_maintain, 6}, {act_compact, 2},
-				{act_freeze, 1},	{act_label, 1}, {act_verify, 1},   {act_free_memory, 1}};
+		int weight; /* in 110 */
+	} menu[] = {
+		{act_write, 25},	   {act_load, 5},			{act_commit, 18},  {act_abort, 2},
+		{act_savepoint, 5},	   {act_scan, 18},			{act_get, 5},	   {act_read_all, 1},
+		{act_tick, 5},		   {act_flush, 4},			{act_maintain, 6}, {act_compact, 2},
+		{act_freeze, 1},	   {act_label, 1},			{act_verify, 1},   {act_free_memory, 1},
+		{act_delete_range, 5}, {act_delete_stretch, 1}, {act_update, 4}};
 	int i = 0;
 
-	for (int roll = random_below(100); roll >= menu[i].weight; i++)
+	for (int roll = random_below(110); roll >= menu[i].weight; i++)
 		roll -= menu[i].weight;
 	return menu[i].action;
 }

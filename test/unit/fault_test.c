@@ -55,6 +55,8 @@ static void
 test_failing_writes(void)
 {
 	fail_everywhere(act_write);
+	fail_everywhere(act_delete_range);
+	fail_everywhere(act_update);
 	fail_everywhere(act_label);
 }
 

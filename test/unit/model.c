@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#include "storage/record/range.h"
+
 #define START_OF_TIME 1000
 
 /* ---- Keys and records ---- */
@@ -141,6 +143,7 @@ model_add(Model *model, int key, const LsmRecord *record)
 	Version *version = lsm_env_alloc(model->arena, sizeof(*version));
 
 	version->record = lsm_record_copy(model->arena, record);
+	version->ranged = false;
 	version->older = model->keys[key].newest;
 	model->keys[key].newest = version;
 }
@@ -170,14 +173,36 @@ is_write(const LsmRecord *record)
 	return record->kind <= LSM_DELETE && fake_xid(record->xid)->status != LSM_XID_ABORTED;
 }
 
+static const Version *
+first_write(const Version *version)
+{
+	while (version != NULL && !is_write(version->record))
+		version = version->older;
+	return version;
+}
+
+const Version *
+model_newest(const ModelKey *key)
+{
+	return first_write(key->newest);
+}
+
+static const Version *
+visible_version(const ModelKey *key, const LsmView *view)
+{
+	const Version *version = model_newest(key);
+
+	while (version != NULL && !view_sees(view, version->record->xid, version->record->cid))
+		version = first_write(version->older);
+	return version;
+}
+
 const LsmRecord *
 model_visible(const ModelKey *key, const View *view)
 {
-	for (const Version *version = key->newest; version != NULL; version = version->older)
-		if (is_write(version->record) &&
-			view_sees(&view->base, version->record->xid, version->record->cid))
-			return version->record;
-	return NULL;
+	const Version *version = visible_version(key, &view->base);
+
+	return version != NULL ? version->record : NULL;
 }
 
 static bool
@@ -209,10 +234,11 @@ model_is_held(const ModelKey *key, LsmKind kind)
 }
 
 static bool
-has_later_date(const LsmRecord *record, int64_t time, bool even_dropped)
+has_rival(const LsmRecord *record, int64_t time, bool dated, bool even_dropped)
 {
 	for (int i = 0; i < record->ncells; i++)
-		if (record->cells[i].dated && record->cells[i].time > time &&
+		if ((dated ? record->cells[i].time >= time
+				   : record->cells[i].dated && record->cells[i].time > time) &&
 			(even_dropped || record->cells[i].column != DROPPED_COLUMN))
 			return true;
 	return false;
@@ -222,22 +248,43 @@ void
 model_check_passed(const Model *model, const ModelKey *key, const LsmGuard *guard,
 				   const LsmRecord *record)
 {
-	const Version *version = key->newest;
+	const Version *version = model_newest(key);
 
 	CHECK(!model_is_held(key, record->kind));
-	while (version != NULL && !is_write(version->record))
-		version = version->older;
 	if (version == NULL)
 		return;
 
 	const LsmRecord *newest = version->record;
 
-	CHECK(!guard->unchanged || view_sees(guard->view, newest->xid, newest->cid));
+	/* To delete a range again need not count as a change. */
+	for (const Version *change = version;
+		 guard->unchanged && !view_sees(guard->view, change->record->xid, change->record->cid);
+		 change = first_write(change->older))
+		CHECK(change->ranged && first_write(change->older) != NULL &&
+			  first_write(change->older)->ranged);
 	if (may_be_purged(model, newest))
 		return;
 	CHECK(!guard->unused);
 	if (guard->undated && record->kind <= LSM_DELETE)
-		CHECK(!has_later_date(newest, record->time, false));
+		CHECK(!has_rival(newest, record->time, guard->dated, false));
+}
+
+void
+model_delete_in_range(Model *model, int key, const LsmRangeDelete *deletion, const LsmGuard *guard,
+					  bool outlived)
+{
+	ModelKey *deleted = &model->keys[key];
+	const Version *old = model_newest(deleted);
+	LsmRecord blank = {.key = deleted->bytes, .partition_len = deleted->partition_len};
+	LsmCell cell;
+	LsmRecord tombstone = lsm_cover_tombstone(&(LsmCover){.deletion = *deletion}, &blank, &cell);
+
+	model_check_passed(model, deleted, guard, &tombstone);
+	if (old != NULL && !old->ranged && !may_be_purged(model, old->record))
+		CHECK(outlived ||
+			  !has_rival(old->record, deletion->time + deletion->dated, deletion->dated, false));
+	model_add(model, key, &tombstone);
+	deleted->newest->ranged = true;
 }
 
 /* A refusal only sends the host the slow way, so an older version may be the reason. */
@@ -255,7 +302,7 @@ model_may_refuse(const ModelKey *key, const LsmGuard *guard, const LsmRecord *re
 			!view_sees(guard->view, old->xid, old->cid))
 			return true;
 		if (verdict == LSM_IN_USE &&
-			(guard->unused || (guard->undated && has_later_date(old, record->time, true))))
+			(guard->unused || (guard->undated && has_rival(old, record->time, guard->dated, true))))
 			return true;
 	}
 	return false;
@@ -272,17 +319,35 @@ without_dropped(const LsmRecord *record, LsmCell *cells)
 	copy.cells = cells;
 	copy.ncells = 0;
 	for (int i = 0; i < record->ncells; i++)
-		if (record->cells[i].column != DROPPED_COLUMN)
+		if (record->cells[i].column != DROPPED_COLUMN &&
+			record->cells[i].column != LSM_CELL_DELETED)
 			cells[copy.ncells++] = record->cells[i];
 	return copy;
 }
 
-void
-model_check_read(const Model *model, const ModelKey *key, const LsmScanOptions *options,
-				 const LsmRecord *found)
+/* A tombstone must tell the time of every range delete that may still hide a write. */
+static void
+check_deleted_time(const Model *model, const Version *version, const LsmRecord *found)
+{
+	for (; version != NULL; version = first_write(version->older))
+	{
+		if (!version->ranged || may_be_purged(model, version->record))
+			continue;
+		CHECK(found->ncells > 0);
+
+		const LsmCell *last = &found->cells[found->ncells - 1];
+
+		CHECK(last->column == LSM_CELL_DELETED && last->time >= version->record->time);
+	}
+}
+
+static void
+check_version(const Model *model, const ModelKey *key, const LsmScanOptions *options,
+			  const LsmRecord *found)
 {
 	int64_t now = options->view->now;
-	const LsmRecord *visible = model_visible(key, (const View *) options->view);
+	const Version *version = visible_version(key, options->view);
+	const LsmRecord *visible = version != NULL ? version->record : NULL;
 
 	if (visible == NULL || (is_dead(visible, now) && !options->with_dead))
 	{
@@ -295,17 +360,21 @@ model_check_read(const Model *model, const ModelKey *key, const LsmScanOptions *
 		return;
 	}
 	CHECK(lsm_equal(found->key, key->bytes) && found->partition_len == key->partition_len);
+	if (version->ranged || (found->kind == LSM_DELETE && may_be_purged(model, visible)))
+	{
+		/* An expired row may have become a tombstone, and an older range's may stand for either. */
+		CHECK(found->kind == LSM_DELETE);
+		return;
+	}
 	if (found->xid == LSM_FROZEN)
 		CHECK(visible->xid < model->purged_xmin);
 	else
 		CHECK(found->xid == visible->xid && found->cid == visible->cid);
+	CHECK(found->kind == visible->kind);
 
-	/* A row that expired may have become a tombstone. */
-	if (found->kind != visible->kind)
-	{
-		CHECK(found->kind == LSM_DELETE && may_be_purged(model, visible));
+	/* An expired row may have lost what it borrowed. */
+	if (visible->expiry <= model->purged_time)
 		return;
-	}
 
 	LsmCell cells[2][MODEL_COLUMNS + 1];
 	LsmRecord actual = without_dropped(found, cells[0]);
@@ -316,4 +385,23 @@ model_check_read(const Model *model, const ModelKey *key, const LsmScanOptions *
 			expected.cells[i].kind = LSM_CELL_NULL;
 	CHECK(actual.expiry == expected.expiry);
 	check_cells(&actual, &expected, options->projection);
+}
+
+void
+model_check_read(const Model *model, const ModelKey *key, const LsmScanOptions *options,
+				 const LsmRecord *found)
+{
+	check_version(model, key, options, found);
+	if (found != NULL && found->kind == LSM_DELETE && options->projection.columns == NULL)
+		check_deleted_time(model, visible_version(key, options->view), found);
+}
+
+void
+model_check_scanned(const Model *model, const ModelKey *key, const LsmScanOptions *options,
+					const LsmRecord *found)
+{
+	const Version *version = visible_version(key, options->view);
+
+	if (found != NULL || version == NULL || !version->ranged)
+		check_version(model, key, options, found);
 }

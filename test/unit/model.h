@@ -16,6 +16,7 @@ typedef struct Version
 {
 	struct Version *older;
 	LsmRecord *record;
+	bool ranged; /* a tombstone that stands for a range's */
 } Version;
 
 typedef struct ModelKey
@@ -59,6 +60,13 @@ extern View model_view(const Model *model, uint32_t cid);
 extern LsmRecord model_record(Model *model, LsmArena *arena, int key, LsmKind kind);
 extern void model_add(Model *model, int key, const LsmRecord *record);
 
+/* Checks that a range delete was right to pass one of its keys, and adds it. */
+extern void model_delete_in_range(Model *model, int key, const LsmRangeDelete *deletion,
+								  const LsmGuard *guard, bool outlived);
+
+/* The newest version that did not abort, or NULL. */
+extern const Version *model_newest(const ModelKey *key);
+
 /* The newest version that a view sees, or NULL. */
 extern const LsmRecord *model_visible(const ModelKey *key, const View *view);
 
@@ -74,5 +82,9 @@ extern bool model_may_refuse(const ModelKey *key, const LsmGuard *guard, const L
 /* Checks what a read gave for a key: a record, or NULL. */
 extern void model_check_read(const Model *model, const ModelKey *key, const LsmScanOptions *options,
 							 const LsmRecord *found);
+
+/* The same for a scan of a range. */
+extern void model_check_scanned(const Model *model, const ModelKey *key,
+								const LsmScanOptions *options, const LsmRecord *found);
 
 #endif /* MODEL_H */

@@ -166,6 +166,7 @@ world_init(World *world, int most_keys, int most_padding)
 								  .shape = world->model.shape,
 								  .log_size = (size_t) 500 << random_below(10),
 								  .piece_size = (size_t) 200 << random_below(9)};
+	world->options.release_time = INT64_MIN;
 	world->pool_size = chunks == 0 ? 0 : chunks * LSM_CHUNK_SIZE + LSM_CHUNK_SIZE / 2;
 	world->most_per_write = random_between(1, LSM_MAX(1, world->model.nkeys / 3));
 	for (int i = 0; i < world->nclients; i++)
@@ -176,8 +177,9 @@ world_init(World *world, int most_keys, int most_padding)
 void
 world_init_small(World *world, int most_keys, int most_padding)
 {
-	static const Action script[] = {act_load,  act_write, act_flush, act_write, act_write,
-									act_flush, act_load,  act_write, act_load,	act_write};
+	static const Action script[] = {
+		act_load,  act_write, act_flush, act_write, act_delete_range, act_update, act_write,
+		act_flush, act_load,  act_write, act_load,	act_delete_range, act_update, act_write};
 
 	world_init(world, most_keys, most_padding);
 	for (int i = 0; i < LENGTH(script); i++)

@@ -87,10 +87,17 @@ extern LsmHorizon world_horizon(World *world, bool furthest);
 
 /* ---- Actions ---- */
 
+/* Begins a write: gives its (sub)transaction, and a view that may be old. */
+extern LsmXid client_writing_xid(Client *client);
+extern const View *client_choose_view(Client *client);
+
 extern Action random_action(void);
 
 extern void act_write(Client *client);
 extern void act_load(Client *client);
+extern void act_delete_range(Client *client);
+extern void act_delete_stretch(Client *client);
+extern void act_update(Client *client);
 extern void act_commit(Client *client);
 extern void act_read_all(Client *client);
 extern void act_get(Client *client);
