@@ -14,6 +14,7 @@
 #include "src/catalog/table.h"
 #include "src/compat.h"
 #include "src/view/keyed/definition.h"
+#include "src/view/keyed/index.h"
 
 void
 wide_refuse_on_store(void)
@@ -53,6 +54,19 @@ may_read(Oid relid)
 		   pg_attribute_aclcheck_all(relid, GetUserId(), ACL_SELECT, ACLMASK_ALL) == ACLCHECK_OK;
 }
 
+/* Asks only the catalogs, since a store's scan must not lock its table. */
+static bool
+is_withheld_index(Oid relid)
+{
+	if (wide_view_options(relid).source == NULL || !wide_is_declared_index(relid) ||
+		object_ownercheck(RelationRelationId, relid, GetUserId()))
+		return false;
+
+	Oid base = wide_view_base(relid);
+
+	return !OidIsValid(base) || !may_read(base);
+}
+
 Oid
 wide_check_store_readable(Relation store)
 {
@@ -62,7 +76,7 @@ wide_check_store_readable(Relation store)
 
 	Oid relid = table_of(store);
 
-	if (may_read(relid))
+	if (may_read(relid) && !is_withheld_index(relid))
 		return relid;
 
 	Oid base = wide_refilling_base(relid);

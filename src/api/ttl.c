@@ -11,6 +11,7 @@
 #include "access/xact.h"
 #include "common/int.h"
 #include "executor/executor.h"
+#include "miscadmin.h"
 #include "tcop/pquery.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
@@ -21,6 +22,7 @@
 #include "src/row/reader.h"
 #include "src/row/rowlock.h"
 #include "src/types/clock.h"
+#include "src/view/keyed/index.h"
 #include "src/view/keyed/view.h"
 
 /* A row, or one column of it. */
@@ -170,6 +172,7 @@ times_of_arguments(FunctionCallInfo fcinfo, Times *times)
 	if (!PG_ARGISNULL(1))
 		subject.attnum = wide_require_column(subject.rel, text_to_cstring(PG_GETARG_TEXT_PP(1)));
 	wide_require_privilege(subject.rel, subject.attnum, ACL_SELECT);
+	wide_check_index_privileges(subject.rel, GetUserId());
 	wide_check_readable(subject.rel, GetActiveSnapshot());
 	if (subject.attnum != InvalidAttrNumber)
 	{

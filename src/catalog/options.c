@@ -59,6 +59,7 @@ static const Option known_options[] = {
 	{"denormalized", ForeignTableRelationId, FORM_BOOL, true},
 	{"all_columns", ForeignTableRelationId, FORM_BOOL, true},
 	{"unique_columns", ForeignTableRelationId, FORM_TEXT, true},
+	{"base_privileges", ForeignTableRelationId, FORM_BOOL, true},
 	{"building", ForeignTableRelationId, FORM_TEXT, true},
 	{"refreshed", ForeignTableRelationId, FORM_TEXT, true},
 	{"cql_where", ForeignTableRelationId, FORM_TEXT, true},

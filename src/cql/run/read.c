@@ -23,6 +23,7 @@
 #include "src/cql/run/read.h"
 #include "src/exec/read.h"
 #include "src/types/clock.h"
+#include "src/view/keyed/index.h"
 
 /* Passing over so many rows of a partition costs about as much as seeking the next. */
 #define ROWS_PER_SEEK 16
@@ -404,7 +405,10 @@ begin_reading(Reader *reader, Relation rel)
 	reader->read.tested = tested;
 	reader->rows = wide_read_begin(rel, GetActiveSnapshot(), &reader->read);
 	if (table->is_view)
+	{
+		wide_check_index_privileges(rel, GetUserId());
 		wide_check_readable(rel, GetActiveSnapshot());
+	}
 
 	if (reader->read.view != NULL || reader->ranked < table->nkeys)
 	{

@@ -92,8 +92,11 @@ record_indexes(const CqlTable *table, const CqlColumn *column, List *indexes)
 void
 cql_build_index(const CqlTable *table, const CqlIndex *index)
 {
-	if (cql_index_is_view(index->column))
-		cql_run_create_view(table, index->name, index->column->sql_name, NULL, NULL, NULL);
+	if (!cql_index_is_view(index->column))
+		return;
+	cql_run_create_view(table, index->name, index->column->sql_name, NULL, NULL, NULL);
+	cql_set_option(cql_table(get_relname_relid(index->name, table->schema)), NULL,
+				   "base_privileges", "true");
 }
 
 void

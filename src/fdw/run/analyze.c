@@ -15,6 +15,7 @@
 #include "src/fdw/run/analyze.h"
 #include "src/host/store.h"
 #include "src/row/reader.h"
+#include "src/view/keyed/index.h"
 
 static int
 sample_rows(Relation rel, int elevel, HeapTuple *rows, int wanted, double *total, double *dead)
@@ -54,7 +55,9 @@ sample_rows(Relation rel, int elevel, HeapTuple *rows, int wanted, double *total
 	ereport(elevel,
 			errmsg("\"%s\": table contains %.0f rows and %.0f tombstones; %d rows in sample",
 				   RelationGetRelationName(rel), *total, *dead, count));
-	return count;
+
+	/* pg_stats would show an index's values to roles that have no rights on its base. */
+	return wide_is_index(rel) ? 0 : count;
 }
 
 bool

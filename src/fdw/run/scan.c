@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "parser/parse_relation.h"
 
 #include "src/compat.h"
 #include "src/exec/read.h"
@@ -18,6 +19,7 @@
 #include "src/fdw/run/scan_state.h"
 #include "src/row/writer.h"
 #include "src/types/clock.h"
+#include "src/view/keyed/index.h"
 #include "src/view/keyed/view.h"
 
 /* A scan that reads fewer rows than this has no use for vectors. */
@@ -58,6 +60,17 @@ begin_route(WideScan *scan)
 				RelationGetRelationName(rel)));
 }
 
+/* Through an ordinary view, that is the view's owner. */
+static Oid
+reading_role(const ForeignScanState *node)
+{
+	EState *estate = node->ss.ps.state;
+	RangeTblEntry *rte = exec_rt_fetch(((const Scan *) node->ss.ps.plan)->scanrelid, estate);
+	Oid role = getRTEPermissionInfo(estate->es_rteperminfos, rte)->checkAsUser;
+
+	return OidIsValid(role) ? role : GetUserId();
+}
+
 static void
 begin_scan(ForeignScanState *node, int eflags)
 {
@@ -88,6 +101,8 @@ begin_scan(ForeignScanState *node, int eflags)
 	if (eflags & EXEC_FLAG_EXPLAIN_ONLY)
 		return;
 
+	if (wide_is_index(rel))
+		wide_check_index_privileges(rel, reading_role(node));
 	wide_check_readable(rel, estate->es_snapshot);
 	if (OidIsValid(scan->spec->view))
 		begin_route(scan);

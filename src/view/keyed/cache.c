@@ -21,6 +21,7 @@
 #include "utils/syscache.h"
 
 #include "src/view/keyed/definition.h"
+#include "src/view/keyed/index.h"
 
 typedef struct CacheEntry
 {
@@ -29,6 +30,7 @@ typedef struct CacheEntry
 	bool is_part; /* a source or a view on which some table's entry rests */
 	bool is_view;
 	bool is_ready;
+	bool is_index;
 	MemoryContext context; /* of the list; NULL if that is empty */
 	List *views;
 } CacheEntry;
@@ -182,6 +184,7 @@ reload(CacheEntry *entry, Relation base)
 
 	entry->is_view = options.source != NULL;
 	entry->is_ready = options.state == WIDE_VIEW_READY;
+	entry->is_index = entry->is_view && wide_is_declared_index(entry->relid);
 
 	MemoryContext context =
 		AllocSetContextCreate(CurrentMemoryContext, "wide views", ALLOCSET_SMALL_SIZES);
@@ -232,6 +235,12 @@ bool
 wide_is_view(Relation rel)
 {
 	return valid_entry(rel)->is_view;
+}
+
+bool
+wide_is_index(Relation rel)
+{
+	return valid_entry(rel)->is_index;
 }
 
 bool
