@@ -1,4 +1,4 @@
-"""What wide.cql adds to a read, and how its time grows with a script."""
+"""What wide.cql adds to a read and to an insert, and how its time grows with a script."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -45,6 +45,24 @@ def cql_read(session: Session) -> None:
             raise server.BenchError(f"SQL and CQL disagree on {read.query}")
         through_cql = queries.Read(f"SELECT * FROM {call}", read.keys)
         compare(f"Latest {count} of a channel", read.scripts(in_sql), through_cql.scripts(in_cql))
+
+
+def cql_insert(session: Session) -> None:
+    """single inserts through wide.cql with bind markers, against the same prepared SQL"""
+    in_sql, in_cql = session.messages_to_change()[1], Wide(MESSAGES)
+    section = session.section("Inserts through `wide.cql`, against SQL on the same table", "SQL")
+    start = session.messages.pick_key()
+    insert = f"INSERT INTO {in_cql.name} (channel, sent, id, author, body) VALUES"
+    rest = "'ada', 'A message of the usual length, which is some fifty bytes'"
+    marked = f"{insert} (?, currentTimestamp(), ?, {rest})"
+    key = "CAST(:channel AS bigint), CAST(:id AS bigint)"
+
+    def scripts(table: Table) -> list[str]:
+        if table is in_sql:
+            return [f"{start}{insert} (:channel, now(), :id, {rest})"]
+        return [f"{start}SELECT * FROM wide.cql($${marked}$$, jsonb_build_array({key}))"]
+
+    section.add(session.rate("One row", (in_sql, in_cql), scripts))
 
 
 @dataclass(frozen=True)
