@@ -48,6 +48,7 @@ SELECT left(statement, 70) AS statement, try(statement) AS store FROM unnest(ARR
     'SELECT wide.cql(''CREATE TABLE IF NOT EXISTS t_store (k int PRIMARY KEY)'')',
     'SELECT wide.cql(''CREATE MATERIALIZED VIEW IF NOT EXISTS t_store AS SELECT * FROM t ' ||
         'WHERE v IS NOT NULL AND k IS NOT NULL PRIMARY KEY (v, k)'')',
+    'SELECT wide.cql(''CREATE INDEX IF NOT EXISTS t_store ON t (v)'')',
     'CREATE TYPE t_store AS (id int)',
     'CREATE TYPE t_store AS ENUM ()',
     'CREATE TYPE t_store AS RANGE (subtype = int)',

@@ -13,6 +13,7 @@
 #include "utils/lsyscache.h"
 
 #include "src/cql/schema/schema.h"
+#include "src/ddl/name_clash.h"
 
 List *
 cql_all_indexes(const CqlTable *table)
@@ -173,6 +174,10 @@ cql_create_index(const CqlStatement *statement)
 	const CqlColumn *column = cql_find_column(table, statement->definition.names.items[0], false);
 	CqlIndex index = {statement->name.name,
 					  index_kind(table, column, statement->definition.index_kind), column};
+
+	if (index.name != NULL)
+		wide_vacate_name(table->schema, cql_new_name(index.name));
+
 	List *indexes = cql_indexes(table, column);
 	const char *rival =
 		index.name != NULL && name_is_taken(table, cql_new_name(index.name)) ? index.name : NULL;
