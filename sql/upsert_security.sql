@@ -17,6 +17,16 @@ INSERT INTO docs (id, owner) VALUES (1, current_user) RETURNING *;
 INSERT INTO docs VALUES (1, current_user, 'blind');
 INSERT INTO docs VALUES (1, current_user, 'claim') ON CONFLICT DO NOTHING RETURNING *;
 INSERT INTO docs (id, owner) VALUES (2, current_user), (3, current_user), (3, current_user) RETURNING *;
+
+-- The row that is stored must pass WITH CHECK, which PostgreSQL does not ask of a foreign partition.
+INSERT INTO docs VALUES (4, 'regress_ada', 'forged');
+INSERT INTO docs VALUES (2, 'regress_ada', 'given away');
+RESET ROLE;
+GRANT UPDATE ON docs TO PUBLIC;
+SET ROLE regress_eve;
+UPDATE docs SET owner = 'regress_ada' WHERE id = 2;
+INSERT INTO docs VALUES (2, current_user) ON CONFLICT (id) DO UPDATE SET owner = 'regress_ada';
+INSERT INTO docs VALUES (1, current_user) ON CONFLICT (id) DO UPDATE SET owner = current_user RETURNING *;
 RESET ROLE;
 
 -- Being shown a row is not enough: it must pass an UPDATE policy too, which may hold a subquery.

@@ -11,6 +11,7 @@
 
 #include "src/compat.h"
 #include "src/ddl/events.h"
+#include "src/fdw/plan/arbiter.h"
 #include "src/fdw/plan/join_order.h"
 #include "src/row/xact.h"
 #include "src/settings.h"
@@ -23,6 +24,7 @@ _PG_init(void)
 {
 	wide_define_settings();
 	wide_install_join_hook();
+	wide_install_arbiter_hook();
 	wide_register_xact_callbacks();
 	wide_register_view_follower();
 	wide_watch_upgrade();

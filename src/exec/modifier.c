@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "access/sysattr.h"
+#include "commands/trigger.h"
 #include "executor/executor.h"
 #include "executor/nodeModifyTable.h"
 #include "miscadmin.h"
@@ -15,6 +16,7 @@
 #include "utils/datum.h"
 #include "utils/lsyscache.h"
 
+#include "src/compat.h"
 #include "src/exec/modifier.h"
 #include "src/exec/observer.h"
 #include "src/exec/privilege.h"
@@ -29,6 +31,7 @@ struct WideModifier
 	WideWriter *writer;
 	WideSecurity *security;	  /* NULL if the statement may see every row */
 	ResultRelInfo *generator; /* the target as an INSERT has it; made when first needed */
+	CmdType doing;			  /* to the row in hand */
 	bool ending;
 
 	/* For inserts; set at the first, when the executor has finished with the target. */
@@ -103,6 +106,15 @@ compute_generated(WideModifier *modifier, TupleTableSlot *slot)
 	ExecComputeStoredGenerated(modifier->generator, modifier->estate, slot, CMD_INSERT);
 }
 
+/* The executor holds no row of a foreign partition to its parent's WITH CHECK. */
+static void
+check_policies(const WideModifier *modifier, TupleTableSlot *slot)
+{
+	ExecWithCheckOptions(modifier->doing == CMD_UPDATE ? WCO_RLS_UPDATE_CHECK
+													   : WCO_RLS_INSERT_CHECK,
+						 modifier->target, slot, modifier->estate);
+}
+
 static void
 complete_row(void *arg, TupleTableSlot *slot)
 {
@@ -117,6 +129,8 @@ complete_row(void *arg, TupleTableSlot *slot)
 	slot->tts_tableOid = RelationGetRelid(rel);
 	if (constraints != NULL && constraints->has_generated_stored)
 		compute_generated(modifier, slot);
+	if (modifier->target->ri_WithCheckOptions != NIL && !modifier->ending)
+		check_policies(modifier, slot);
 	check_merged_row(modifier, slot);
 }
 
@@ -250,6 +264,7 @@ wide_modifier_insert(WideModifier *modifier, TupleTableSlot *slot)
 	Bitmapset *columns = columns_to_insert(modifier, slot);
 	WideInsertMode mode = modifier->mode;
 
+	modifier->doing = modifier->statement.command;
 	if (mode == WIDE_INSERT_DEFERRED && columns != modifier->listed)
 		mode = WIDE_INSERT_NOW;
 	if (mode == WIDE_INSERT_DEFERRED ||
@@ -286,7 +301,9 @@ columns_to_update(const WideModifier *modifier, TupleTableSlot *old, TupleTableS
 {
 	ResultRelInfo *target = modifier->target;
 	TupleDesc descriptor = RelationGetDescr(target->ri_RelationDesc);
-	Bitmapset *named = ExecGetAllUpdatedCols(target, modifier->estate);
+	Bitmapset *named = modifier->statement.command == CMD_UPDATE
+						   ? ExecGetAllUpdatedCols(target, modifier->estate)
+						   : ExecGetUpdatedCols(target, modifier->estate);
 	bool triggered = target->ri_TrigDesc != NULL && target->ri_TrigDesc->trig_update_before_row;
 	Bitmapset *columns = NULL;
 
@@ -306,6 +323,7 @@ wide_modifier_update(WideModifier *modifier, WideKey key, TupleTableSlot *old, T
 {
 	MemoryContext caller = MemoryContextSwitchTo(GetPerTupleMemoryContext(modifier->estate));
 
+	modifier->doing = CMD_UPDATE;
 	if (modifier->security != NULL)
 		wide_security_check_move(modifier->security, key, slot);
 
@@ -314,6 +332,68 @@ wide_modifier_update(WideModifier *modifier, WideKey key, TupleTableSlot *old, T
 
 	MemoryContextSwitchTo(caller);
 	return updated;
+}
+
+bool
+wide_modifier_update_with_triggers(WideModifier *modifier, WideKey key, TupleTableSlot *old,
+								   TupleTableSlot *slot)
+{
+	ResultRelInfo *target = modifier->target;
+
+	if (target->ri_TrigDesc == NULL)
+		return wide_modifier_update(modifier, key, old, slot);
+
+	HeapTuple old_tuple = ExecCopySlotHeapTuple(old);
+	bool updated = (!target->ri_TrigDesc->trig_update_before_row ||
+					ExecBRUpdateTriggers(modifier->estate, NULL, target, NULL, old_tuple, slot,
+										 NULL, NULL, false)) &&
+				   wide_modifier_update(modifier, key, old, slot);
+
+	if (updated)
+		ExecARUpdateTriggers(modifier->estate, target, NULL, NULL, NULL, old_tuple, slot, NIL, NULL,
+							 false);
+	heap_freetuple(old_tuple);
+	return updated;
+}
+
+static bool
+lists_statics(const WideTable *table, const Bitmapset *attnums)
+{
+	for (int attnum = 0; table->has_statics && (attnum = bms_next_member(attnums, attnum)) > 0;)
+		if (table->columns[attnum - 1].is_static)
+			return true;
+	return false;
+}
+
+bool
+wide_modifier_find_conflict(WideModifier *modifier, WideKey key, TupleTableSlot *proposed,
+							TupleTableSlot *existing)
+{
+	if (unlikely(!modifier->insert_planned))
+		plan_insert(modifier);
+
+	MemoryContext caller = MemoryContextSwitchTo(GetPerTupleMemoryContext(modifier->estate));
+	bool lock_statics = modifier->security != NULL ||
+						wide_updates_statics(modifier->target, modifier->estate) ||
+						lists_statics(modifier->table, columns_to_insert(modifier, proposed));
+
+	/* As for an ordinary table, the proposed row must pass even if it is not the one stored. */
+	modifier->doing = CMD_INSERT;
+	check_policies(modifier, proposed);
+	if (!modifier->table->has_statics)
+		check_constraints(modifier, proposed, false);
+
+	const LsmRecord *row = wide_writer_fetch(modifier->writer, key, lock_statics, existing);
+
+	if (row != NULL && wide_writer_wrote_version(modifier->writer, row))
+		ereport(ERROR, errcode(ERRCODE_CARDINALITY_VIOLATION),
+				errmsg("ON CONFLICT DO UPDATE command cannot affect row a second time"),
+				errhint("Give each key to the command only once."));
+	if (row != NULL && modifier->security != NULL)
+		wide_security_check_insert(modifier->security, proposed, true);
+	existing->tts_tableOid = modifier->table->relid;
+	MemoryContextSwitchTo(caller);
+	return row != NULL;
 }
 
 bool

@@ -38,6 +38,17 @@ extern bool wide_modifier_insert(WideModifier *modifier, TupleTableSlot *slot);
 extern bool wide_modifier_update(WideModifier *modifier, WideKey key, TupleTableSlot *old,
 								 TupleTableSlot *slot);
 
+/* The same between the table's row triggers, for where the executor does not fire them. */
+extern bool wide_modifier_update_with_triggers(WideModifier *modifier, WideKey key,
+											   TupleTableSlot *old, TupleTableSlot *slot);
+
+/*
+ * For ON CONFLICT DO UPDATE: locks the key of a proposed row, and if it has a row
+ * puts that in a slot.  One that the statement itself wrote is 21000.
+ */
+extern bool wide_modifier_find_conflict(WideModifier *modifier, WideKey key,
+										TupleTableSlot *proposed, TupleTableSlot *existing);
+
 /* For locks and deletes, to which there is nothing to add. */
 extern WideWriter *wide_modifier_writer(WideModifier *modifier);
 

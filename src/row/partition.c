@@ -59,7 +59,7 @@ wide_statics_beside(WideWriter *writer, WideKey key, const LsmRecord *before)
 	return wide_record_is_live(statics, writer->stamp.now) ? statics : NULL;
 }
 
-bool
+const LsmRecord *
 wide_writer_fetch(WideWriter *writer, WideKey key, bool lock_statics, TupleTableSlot *slot)
 {
 	wide_pending_make_way(writer);
@@ -82,7 +82,13 @@ wide_writer_fetch(WideWriter *writer, WideKey key, bool lock_statics, TupleTable
 		ExecMaterializeSlot(slot);
 	}
 	MemoryContextSwitchTo(caller);
-	return live;
+	return live ? row : NULL;
+}
+
+bool
+wide_writer_wrote_version(const WideWriter *writer, const LsmRecord *version)
+{
+	return wide_is_own_xid(version->xid) && version->cid == writer->stamp.cid;
 }
 
 void

@@ -115,11 +115,15 @@ extern bool wide_writer_delete(WideWriter *writer, WideKey key);
 extern const LsmRecord *wide_writer_lock(WideWriter *writer, WideKey key);
 
 /*
- * Locks a key, and with lock_statics its partition's before it.  False if it has
- * no row; else the slot gets that.  Under a bare key the statics are the row.
+ * Locks a key, and with lock_statics its partition's before it.  If it has a row,
+ * the slot gets that, and its record is returned, good until the next call on the
+ * writer.  Under a bare key the statics are the row.
  */
-extern bool wide_writer_fetch(WideWriter *writer, WideKey key, bool lock_statics,
-							  TupleTableSlot *slot);
+extern const LsmRecord *wide_writer_fetch(WideWriter *writer, WideKey key, bool lock_statics,
+										  TupleTableSlot *slot);
+
+/* Whether a version is the work of the writer's own command. */
+extern bool wide_writer_wrote_version(const WideWriter *writer, const LsmRecord *version);
 
 /* Visits the newest rows of a key's partition, while that returns true.  statics may be NULL. */
 typedef bool (*WideRowVisitor)(void *arg, const LsmRecord *row, const LsmRecord *statics);

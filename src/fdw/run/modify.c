@@ -15,6 +15,7 @@
 
 #include "src/fdw/plan/system_columns.h"
 #include "src/fdw/run/modify.h"
+#include "src/fdw/run/on_conflict.h"
 
 typedef struct Modify
 {
@@ -22,6 +23,7 @@ typedef struct Modify
 	EState *estate;
 	const WideTable *table;
 	WideModifier *modifier;
+	WideOnConflict *on_conflict; /* for DO UPDATE */
 
 	/* For updates and deletes. */
 	TupleTableSlot *old_slot;
@@ -54,20 +56,22 @@ begin_insert(ModifyTableState *state, ResultRelInfo *target)
 		wide_check_returning(plan, rel);
 
 	/* COPY sets neither a snapshot nor a command. */
-	WideStatement statement = {
-		.command = state->operation,
-		.estate = estate,
-		.target = target,
-		.snapshot = plan != NULL ? estate->es_snapshot : GetActiveSnapshot(),
-		.cid = plan != NULL ? estate->es_output_cid : GetCurrentCommandId(true),
-		.options = wide_write_options(),
-		.if_new = plan != NULL && plan->onConflictAction == ONCONFLICT_NOTHING};
+	WideStatement statement = {.command = state->operation,
+							   .estate = estate,
+							   .target = target,
+							   .snapshot = plan != NULL ? estate->es_snapshot : GetActiveSnapshot(),
+							   .cid =
+								   plan != NULL ? estate->es_output_cid : GetCurrentCommandId(true),
+							   .options = wide_write_options(),
+							   .if_new = plan != NULL && plan->onConflictAction != ONCONFLICT_NONE};
 	Modify *modify = palloc(sizeof(Modify));
 
 	*modify = (Modify){.target = target,
 					   .estate = estate,
 					   .table = wide_table(rel),
 					   .modifier = wide_modifier_begin(&statement)};
+	if (plan != NULL && plan->onConflictAction == ONCONFLICT_UPDATE)
+		modify->on_conflict = wide_on_conflict_begin(state, target, modify->modifier);
 	target->ri_FdwState = modify;
 }
 
@@ -91,7 +95,11 @@ end_modify(EState *estate, ResultRelInfo *target)
 static TupleTableSlot *
 insert_row(EState *estate, ResultRelInfo *target, TupleTableSlot *slot, TupleTableSlot *plan_slot)
 {
-	return wide_modifier_insert(((Modify *) target->ri_FdwState)->modifier, slot) ? slot : NULL;
+	const Modify *modify = target->ri_FdwState;
+
+	if (modify->on_conflict != NULL)
+		return wide_insert_or_update(modify->on_conflict, slot);
+	return wide_modifier_insert(modify->modifier, slot) ? slot : NULL;
 }
 
 /* Puts the row that the scan found in old_slot.  Its key is bare if it stands for lone statics. */
