@@ -19,6 +19,7 @@
 
 typedef struct Modify
 {
+	ModifyTableState *state;
 	ResultRelInfo *target;
 	EState *estate;
 	const WideTable *table;
@@ -66,7 +67,8 @@ begin_insert(ModifyTableState *state, ResultRelInfo *target)
 							   .if_new = plan != NULL && plan->onConflictAction != ONCONFLICT_NONE};
 	Modify *modify = palloc(sizeof(Modify));
 
-	*modify = (Modify){.target = target,
+	*modify = (Modify){.state = state,
+					   .target = target,
 					   .estate = estate,
 					   .table = wide_table(rel),
 					   .modifier = wide_modifier_begin(&statement)};
@@ -162,6 +164,28 @@ wide_delete_statics(ResultRelInfo *target, WideKey key)
 	resetStringInfo(cleared);
 	appendBinaryStringInfo(cleared, (const char *) key.bytes.data, (int) key.partition_len);
 	wide_writer_delete(wide_modifier_writer(modify->modifier), wide_bare_key(key));
+}
+
+WideSweep *
+wide_begin_sweep(ResultRelInfo *target, const PlanState *scan)
+{
+	const Modify *modify = target->ri_FdwState;
+	const TriggerDesc *triggers = target->ri_TrigDesc;
+
+	if (outerPlanState(modify->state) != scan || target->ri_projectReturning != NULL ||
+		modify->state->mt_transition_capture != NULL ||
+		(triggers != NULL && (triggers->trig_delete_before_row || triggers->trig_delete_after_row)))
+		return NULL;
+	return wide_sweep_begin(wide_modifier_writer(modify->modifier));
+}
+
+void
+wide_count_swept(ResultRelInfo *target, uint64 count)
+{
+	const Modify *modify = target->ri_FdwState;
+
+	if (modify->state->canSetTag)
+		modify->estate->es_processed += count;
 }
 
 void

@@ -8,6 +8,7 @@
 #include "foreign/fdwapi.h"
 
 #include "src/exec/modifier.h"
+#include "src/row/delete_many.h"
 
 extern void wide_add_modify_routines(FdwRoutine *routine);
 
@@ -16,5 +17,9 @@ extern void wide_delete_statics(ResultRelInfo *target, WideKey key);
 
 /* The same for the partition of each row that reaches the DELETE from now on. */
 extern void wide_delete_statics_with_rows(ResultRelInfo *target);
+
+/* For a DELETE: NULL unless every row of the scan is deleted, and nothing else looks at it. */
+extern WideSweep *wide_begin_sweep(ResultRelInfo *target, const PlanState *scan);
+extern void wide_count_swept(ResultRelInfo *target, uint64 count);
 
 #endif /* WIDE_FDW_RUN_MODIFY_H */

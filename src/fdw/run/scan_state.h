@@ -50,6 +50,8 @@ typedef struct WideScan
 	WideRoute *route;
 	WideLocker *locker; /* for the target of an UPDATE or DELETE */
 	TupleTableSlot *locked;
+	uint64 ntargets;		 /* rows that have passed */
+	struct WideSweep *sweep; /* takes them, while a DELETE tries that */
 	WideRowIds *row_ids;
 	WideParallelScan *shared; /* of a parallel scan */
 	WideAggregator *aggregator;

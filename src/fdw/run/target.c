@@ -9,11 +9,17 @@
  */
 #include "postgres.h"
 
+#include "optimizer/clauses.h"
+#include "optimizer/optimizer.h"
+
 #include "src/compat.h"
 #include "src/exec/modifier.h"
 #include "src/exec/observer.h"
 #include "src/fdw/run/modify.h"
 #include "src/fdw/run/scan_state.h"
+
+/* A DELETE that has locked so many rows tries to take the rest at once. */
+#define ROWS_BEFORE_SWEEP 2048
 
 static ResultRelInfo *
 result_relation(const WideScan *scan)
@@ -36,6 +42,40 @@ wide_target_begin(WideScan *scan)
 	scan->locked = ExecInitExtraTupleSlot(state->state, RelationGetDescr(rel), &TTSOpsVirtual);
 }
 
+/* A sweep that fails leaves the scan to be done again, which nobody must notice. */
+static WideSweep *
+begin_sweep(const WideScan *scan)
+{
+	Node *conditions = (Node *) list_make2(scan->plan->scan.plan.qual, scan->plan->fdw_exprs);
+
+	if (scan->spec->command != CMD_DELETE || contain_volatile_functions(conditions) ||
+		contain_subplans(conditions))
+		return NULL;
+	return wide_begin_sweep(result_relation(scan), &scan->node->ss.ps);
+}
+
+/* Deletes the row of a key and all that follow.  Or else starts over, and gives the first row. */
+static TupleTableSlot *
+sweep_the_rest(WideScan *scan, WideKey key)
+{
+	Instrumentation *instrument = scan->node->ss.ps.instrument;
+	WideSweep *sweep = scan->sweep;
+	uint64 count;
+
+	wide_sweep_add(sweep, key);
+	wide_scan_next(scan);
+	scan->sweep = NULL;
+	if (!wide_sweep_end(sweep, &count))
+	{
+		scan->started = false;
+		return wide_scan_next(scan);
+	}
+	wide_count_swept(result_relation(scan), count);
+	if (instrument != NULL)
+		InstrUpdateTupleCount(instrument, (double) count);
+	return NULL;
+}
+
 TupleTableSlot *
 wide_target_lock(WideScan *scan, TupleTableSlot *row)
 {
@@ -56,6 +96,14 @@ wide_target_lock(WideScan *scan, TupleTableSlot *row)
 		if (key.bytes.len == key.partition_len)
 			return joined ? row : NULL;
 	}
+
+	if (scan->sweep != NULL)
+	{
+		wide_sweep_add(scan->sweep, key);
+		return NULL;
+	}
+	if (scan->ntargets++ == ROWS_BEFORE_SWEEP && (scan->sweep = begin_sweep(scan)) != NULL)
+		return sweep_the_rest(scan, key);
 
 	LockTupleMode mode =
 		scan->spec->command == CMD_DELETE ? LockTupleExclusive : LockTupleNoKeyExclusive;
