@@ -305,6 +305,17 @@ extern void lsm_batch_destroy(LsmBatch *batch);
 /* The record is good until the next call on the batch; NULL at the end. */
 extern const LsmRecord *lsm_batch_next(LsmBatch *batch);
 
+/* The records that another of their key has replaced. */
+typedef struct LsmRepeats
+{
+	uint64_t count;
+	LsmSlice key; /* of one of them */
+	uint32_t partition_len;
+} LsmRepeats;
+
+/* After the batch has been read to its end: of those with bare keys, or of the others. */
+extern LsmRepeats lsm_batch_repeats(const LsmBatch *batch, bool bare);
+
 /*
  * Writes a batch, which holds no locks, straight into runs: all of it, or none.
  * Even without nowait the verdict is LSM_BUSY if others keep taking its keys.

@@ -255,6 +255,7 @@ wide_describe_table(Relation rel)
 		read_ttl_column(table, rel, wide_option(options, "ttl_column"));
 	table->ttl_ignore_ancient = wide_bool_option(options, "ttl_ignore_ancient");
 	table->altered_by = wide_last_altered_by(table->relid);
+	table->strict = wide_is_strict(options);
 	table->allow_filtering = wide_bool_option(options, "allow_filtering");
 	table->store_relid = wide_table_store(table->relid);
 	table->is_view = wide_option(options, "source") != NULL;

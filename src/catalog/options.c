@@ -33,6 +33,7 @@ typedef enum OptionForm
 	FORM_NAME,
 	FORM_TTL,
 	FORM_BOOL,
+	FORM_ON_CONFLICT,
 	FORM_TEXT
 } OptionForm;
 
@@ -50,6 +51,7 @@ static const Option known_options[] = {
 	{"default_ttl", ForeignTableRelationId, FORM_TTL, false},
 	{"ttl_column", ForeignTableRelationId, FORM_NAME, false},
 	{"ttl_ignore_ancient", ForeignTableRelationId, FORM_BOOL, false},
+	{"on_conflict", ForeignTableRelationId, FORM_ON_CONFLICT, false},
 	{"allow_filtering", ForeignTableRelationId, FORM_BOOL, false},
 	{"static", AttributeRelationId, FORM_BOOL, false},
 	{"attributes", AttributeRelationId, FORM_BOOL, false},
@@ -87,6 +89,21 @@ bad_value(const char *option, const char *value, const char *detail)
 	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("invalid value for option \"%s\": \"%s\"", option, value),
 			errdetail_internal("%s", detail));
+}
+
+bool
+wide_is_strict(List *options)
+{
+	const char *value = wide_option(options, "on_conflict");
+
+	if (value == NULL)
+		return false;
+
+	const char *word = TextDatumGetCString(DirectFunctionCall1(btrim1, CStringGetTextDatum(value)));
+
+	if (pg_strcasecmp(word, "error") != 0 && pg_strcasecmp(word, "upsert") != 0)
+		bad_value("on_conflict", value, "It must be upsert or error.");
+	return pg_strcasecmp(word, "error") == 0;
 }
 
 bool
@@ -249,6 +266,8 @@ check_option(DefElem *given, Oid catalog)
 			wide_parse_name(name, value);
 		else if (form == FORM_TTL)
 			wide_parse_ttl(name, value);
+		else if (form == FORM_ON_CONFLICT)
+			wide_is_strict(list_make1(given));
 		else if (form == FORM_BOOL)
 			wide_bool_option(list_make1(given), name);
 		return;

@@ -27,4 +27,7 @@ extern int64 wide_parse_ttl(const char *option, const char *value);
 /* Sets, or with NULL drops, a table's option, with no validator or trigger. */
 extern void wide_set_table_option(Oid relid, const char *name, const char *value);
 
+/* Whether the option on_conflict says that an INSERT of a live key is an error. */
+extern bool wide_is_strict(List *options);
+
 #endif /* WIDE_CATALOG_OPTIONS_H */

@@ -44,6 +44,7 @@ typedef struct WideTable
 	bool constrained_statics;
 	bool statics_bind_rows; /* one expression reads both a static and what differs by row */
 	bool is_view;
+	bool strict;		   /* an INSERT needs a key that has no row */
 	int64 default_ttl;	   /* microseconds; 0 for none */
 	AttrNumber ttl_column; /* or InvalidAttrNumber */
 	Oid ttl_type;		   /* of that column, seen through domains */

@@ -159,11 +159,8 @@ return_row(const Execution *execution, TupleTableSlot *slot)
 }
 
 static uint64
-insert_row(const Execution *execution)
+insert_row(const Execution *execution, TupleTableSlot *slot)
 {
-	TupleTableSlot *slot = new_slot(execution);
-
-	wide_form_row(execution->rel, execution->change, NULL, execution->estate, slot);
 	if (execution->triggers->trig_insert_before_row &&
 		!ExecBRInsertTriggers(execution->estate, execution->target, slot))
 		return 0;
@@ -186,18 +183,9 @@ update_row(const Execution *execution)
 						   wide_updates_statics(execution->target, execution->estate), old))
 		return 0;
 
-	HeapTuple old_tuple = ExecCopySlotHeapTuple(old);
-
 	wide_form_row(execution->rel, execution->change, old, execution->estate, slot);
-	if (execution->triggers->trig_update_before_row &&
-		!ExecBRUpdateTriggers(execution->estate, NULL, execution->target, NULL, old_tuple, slot,
-							  NULL, NULL, false))
+	if (!wide_modifier_update_with_triggers(execution->modifier, key, old, slot))
 		return 0;
-	compute_generated(execution, slot);
-	if (!wide_modifier_update(execution->modifier, key, old, slot))
-		return 0;
-	ExecARUpdateTriggers(execution->estate, execution->target, NULL, NULL, NULL, old_tuple, slot,
-						 NIL, NULL, false);
 	return_row(execution, slot);
 	return 1;
 }
@@ -320,6 +308,60 @@ delete_ranges(const Execution *execution)
 	return count;
 }
 
+static uint64 execute(Relation rel, const WideChange *change, const WidePrivileges *privileges);
+
+/* False if the key has no row.  Statics that are written alone need only the privilege. */
+static bool
+replace_row(const Execution *execution, TupleTableSlot *proposed, uint64 *count)
+{
+	const WideChange *change = execution->change;
+	WideKey key =
+		wide_row_key_prefix(execution->rel, execution->table, key_length(execution->table, change),
+							proposed->tts_values, proposed->tts_isnull, makeStringInfo());
+
+	if (!wide_modifier_lock_insert(execution->modifier, key, proposed, new_slot(execution)))
+		return false;
+
+	WideChange update = *change;
+	Bitmapset *columns = bms_copy(wide_modifier_inserted_columns(execution->modifier, proposed));
+
+	for (int i = 0; i < execution->table->natts; i++)
+		if (TupleDescAttr(RelationGetDescr(execution->rel), i)->attgenerated)
+			columns = bms_del_member(columns, i + 1);
+
+	WidePrivileges privileges = {.modes = ACL_UPDATE, .updated = columns};
+
+	if (change->options.statics_only)
+	{
+		wide_check_privileges(execution->rel, &privileges, NULL);
+		return false;
+	}
+	update.command = CMD_UPDATE;
+	update.values = proposed->tts_values;
+	update.nulls = proposed->tts_isnull;
+	update.columns = columns;
+	update.options.as_insert = true;
+	*count = execute(execution->rel, &update, &privileges);
+	return true;
+}
+
+/* In a strict table, an upsert that meets a row is an UPDATE. */
+static uint64
+run_insert(const Execution *execution)
+{
+	TupleTableSlot *slot = new_slot(execution);
+	uint64 count;
+
+	wide_form_row(execution->rel, execution->change, NULL, execution->estate, slot);
+	if (execution->table->strict && !execution->change->if_new &&
+		replace_row(execution, slot, &count))
+		return count;
+	ExecBSInsertTriggers(execution->estate, execution->target);
+	count = insert_row(execution, slot);
+	ExecASInsertTriggers(execution->estate, execution->target, NULL);
+	return count;
+}
+
 static uint64
 run_command(const Execution *execution)
 {
@@ -330,9 +372,7 @@ run_command(const Execution *execution)
 	switch (execution->change->command)
 	{
 		case CMD_INSERT:
-			ExecBSInsertTriggers(estate, target);
-			count = insert_row(execution);
-			ExecASInsertTriggers(estate, target, NULL);
+			count = run_insert(execution);
 			break;
 		case CMD_UPDATE:
 			ExecBSUpdateTriggers(estate, target);
@@ -349,14 +389,10 @@ run_command(const Execution *execution)
 	return count;
 }
 
-uint64
-wide_exec_change(Relation rel, const WideChange *change)
+static uint64
+execute(Relation rel, const WideChange *change, const WidePrivileges *privileges)
 {
-	WidePrivileges privileges = privileges_for(wide_table(rel), change);
-
-	wide_check_assignable(rel, change->columns);
-
-	Execution execution = begin_execution(rel, change, &privileges);
+	Execution execution = begin_execution(rel, change, privileges);
 
 	AfterTriggerBeginQuery();
 
@@ -366,6 +402,15 @@ wide_exec_change(Relation rel, const WideChange *change)
 	AfterTriggerEndQuery(execution.estate);
 	end_execution(&execution);
 	return count;
+}
+
+uint64
+wide_exec_change(Relation rel, const WideChange *change)
+{
+	WidePrivileges privileges = privileges_for(wide_table(rel), change);
+
+	wide_check_assignable(rel, change->columns);
+	return execute(rel, change, &privileges);
 }
 
 bool

@@ -278,7 +278,10 @@ wide_modifier_insert(WideModifier *modifier, TupleTableSlot *slot)
 
 	MemoryContextSwitchTo(caller);
 	if (!inserted && !modifier->statement.if_new)
-		wide_report_duplicate_key(target->ri_RelationDesc);
+		wide_report_duplicate_key(target->ri_RelationDesc,
+								  wide_row_key(target->ri_RelationDesc, modifier->table,
+											   slot->tts_values, slot->tts_isnull,
+											   makeStringInfo()));
 	return inserted;
 }
 
@@ -356,6 +359,14 @@ wide_modifier_update_with_triggers(WideModifier *modifier, WideKey key, TupleTab
 	return updated;
 }
 
+const Bitmapset *
+wide_modifier_inserted_columns(WideModifier *modifier, TupleTableSlot *slot)
+{
+	if (unlikely(!modifier->insert_planned))
+		plan_insert(modifier);
+	return columns_to_insert(modifier, slot);
+}
+
 static bool
 lists_statics(const WideTable *table, const Bitmapset *attnums)
 {
@@ -365,17 +376,22 @@ lists_statics(const WideTable *table, const Bitmapset *attnums)
 	return false;
 }
 
+const LsmRecord *
+wide_modifier_lock_insert(WideModifier *modifier, WideKey key, TupleTableSlot *proposed,
+						  TupleTableSlot *existing)
+{
+	bool lock_statics =
+		modifier->security != NULL || wide_updates_statics(modifier->target, modifier->estate) ||
+		lists_statics(modifier->table, wide_modifier_inserted_columns(modifier, proposed));
+
+	return wide_writer_fetch(modifier->writer, key, lock_statics, existing);
+}
+
 bool
 wide_modifier_find_conflict(WideModifier *modifier, WideKey key, TupleTableSlot *proposed,
 							TupleTableSlot *existing)
 {
-	if (unlikely(!modifier->insert_planned))
-		plan_insert(modifier);
-
 	MemoryContext caller = MemoryContextSwitchTo(GetPerTupleMemoryContext(modifier->estate));
-	bool lock_statics = modifier->security != NULL ||
-						wide_updates_statics(modifier->target, modifier->estate) ||
-						lists_statics(modifier->table, columns_to_insert(modifier, proposed));
 
 	/* As for an ordinary table, the proposed row must pass even if it is not the one stored. */
 	modifier->doing = CMD_INSERT;
@@ -383,7 +399,7 @@ wide_modifier_find_conflict(WideModifier *modifier, WideKey key, TupleTableSlot 
 	if (!modifier->table->has_statics)
 		check_constraints(modifier, proposed, false);
 
-	const LsmRecord *row = wide_writer_fetch(modifier->writer, key, lock_statics, existing);
+	const LsmRecord *row = wide_modifier_lock_insert(modifier, key, proposed, existing);
 
 	if (row != NULL && wide_writer_wrote_version(modifier->writer, row))
 		ereport(ERROR, errcode(ERRCODE_CARDINALITY_VIOLATION),

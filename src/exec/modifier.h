@@ -42,10 +42,16 @@ extern bool wide_modifier_update(WideModifier *modifier, WideKey key, TupleTable
 extern bool wide_modifier_update_with_triggers(WideModifier *modifier, WideKey key,
 											   TupleTableSlot *old, TupleTableSlot *slot);
 
-/*
- * For ON CONFLICT DO UPDATE: locks the key of a proposed row, and if it has a row
- * puts that in a slot.  One that the statement itself wrote is 21000.
- */
+/* The attnums outside the key that inserting a row would set. */
+extern const Bitmapset *wide_modifier_inserted_columns(WideModifier *modifier,
+													   TupleTableSlot *slot);
+
+/* Takes the locks that inserting a row would, and fetches any that its key has. */
+extern const LsmRecord *wide_modifier_lock_insert(WideModifier *modifier, WideKey key,
+												  TupleTableSlot *proposed,
+												  TupleTableSlot *existing);
+
+/* The same for ON CONFLICT DO UPDATE, to which a row that the statement wrote is 21000. */
 extern bool wide_modifier_find_conflict(WideModifier *modifier, WideKey key,
 										TupleTableSlot *proposed, TupleTableSlot *existing);
 

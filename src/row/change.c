@@ -7,7 +7,11 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
 #include "pgstat.h"
+#include "utils/acl.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
 
 #include "src/compat.h"
 #include "src/host/maintain.h"
@@ -120,6 +124,10 @@ wide_lock_and_merge(WideWriter *writer, const LsmRecord *fresh, bool overrides)
 
 	const LsmRecord *before = wide_lock_and_read(writer, wide_record_key(fresh));
 
+	if (wide_record_is_live(before, writer->stamp.now) &&
+		wide_writer_wrote_version(writer, before) &&
+		!wide_is_statics(writer->table, wide_record_key(before)))
+		writer->nmerged++;
 	if (writer->merges_attributes && wide_record_is_live(before, writer->stamp.now))
 		fresh = wide_merge_attributes(writer->table, before, fresh);
 	return wide_merge_change(writer, before, fresh, overrides);
@@ -185,12 +193,62 @@ wide_detach_record(const LsmRecord *record)
 	return record != NULL ? lsm_record_copy(wide_arena(CurrentMemoryContext), record) : NULL;
 }
 
-void
-wide_report_duplicate_key(Relation rel)
+/* "(a, b)=(1, 2)" */
+static char *
+describe_key(Relation rel, WideKey key)
 {
+	const WideTable *table = wide_table(rel);
+	TupleTableSlot *row = MakeSingleTupleTableSlot(RelationGetDescr(rel), &TTSOpsVirtual);
+	StringInfo names = makeStringInfo();
+	StringInfo values = makeStringInfo();
+
+	wide_record_to_slot(table, &(LsmRecord){.key = key.bytes, .partition_len = key.partition_len},
+						NULL, row);
+	for (int i = 0; i < table->nkeys; i++)
+	{
+		const WideKeyColumn *column = &table->keys[i];
+		Oid output;
+		bool is_varlena;
+
+		getTypeOutputInfo(column->base_type, &output, &is_varlena);
+		appendStringInfo(names, "%s%s", i > 0 ? ", " : "",
+						 quote_identifier(get_attname(table->relid, column->attnum, false)));
+		appendStringInfo(values, "%s%s", i > 0 ? ", " : "",
+						 OidOutputFunctionCall(output, row->tts_values[column->attnum - 1]));
+	}
+	ExecDropSingleTupleTableSlot(row);
+	return psprintf("(%s)=(%s)", names->data, values->data);
+}
+
+void
+wide_report_duplicate_key(Relation rel, WideKey key)
+{
+	bool may_read =
+		pg_class_aclcheck(RelationGetRelid(rel), GetUserId(), ACL_SELECT) == ACLCHECK_OK;
+	const char *shown = may_read ? describe_key(rel, key) : NULL;
+
 	ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
 			errmsg("duplicate key value in wide table \"%s\"", RelationGetRelationName(rel)),
-			errdetail("The UPDATE would move a row to the key of another."), errtable(rel));
+			shown != NULL ? errdetail("Key %s already exists.", shown) : 0, errtable(rel));
+}
+
+static const LsmRecord *
+lock_regardless(WideWriter *writer, WideKey key)
+{
+	LsmRecord lock = wide_lock_record(writer, key);
+
+	wide_append(writer, &lock, NULL);
+	return wide_copy_newest_version(&writer->access, key);
+}
+
+const LsmRecord *
+wide_lock_free_key(WideWriter *writer, WideKey key)
+{
+	const LsmRecord *newest = lock_regardless(writer, key);
+
+	if (wide_record_is_live(newest, writer->stamp.now))
+		wide_report_duplicate_key(writer->rel, key);
+	return newest;
 }
 
 void
@@ -204,18 +262,18 @@ wide_writer_resolve(WideWriter *writer, WidePendingKind kind, const LsmRecord *r
 	record = wide_supply_missing(writer->table, 0, record, &room);
 	if (kind == WIDE_PENDING_RAW || kind == WIDE_PENDING_MOVED)
 	{
-		LsmRecord lock = wide_lock_record(writer, key);
-
-		wide_append(writer, &lock, NULL);
-		change = (WideVersions){wide_copy_newest_version(&writer->access, key),
+		change = (WideVersions){kind == WIDE_PENDING_MOVED ? wide_lock_free_key(writer, key)
+														   : lock_regardless(writer, key),
 								wide_detach_record(record)};
-		if (kind == WIDE_PENDING_MOVED && wide_record_is_live(change.before, writer->stamp.now))
-			wide_report_duplicate_key(writer->rel);
 		wide_apply_change(writer, change);
 		return;
 	}
 
-	change = wide_lock_and_merge(writer, record, false);
+	bool claims = kind == WIDE_PENDING_NEW && !wide_is_statics(writer->table, key);
+
+	if (claims)
+		wide_lock_free_key(writer, key);
+	change = wide_lock_and_merge(writer, record, claims && !writer->stamp.dated);
 	if (writer->hooks.complete != NULL && !wide_is_statics(writer->table, key))
 		wide_complete_change(writer, change, (WideVersions){0}, wide_writer_slot(writer));
 	wide_apply_change(writer, change);

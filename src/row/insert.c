@@ -62,7 +62,8 @@ static bool
 insert_now(WideWriter *writer, const LsmRecord *row, const LsmRecord *statics, bool if_new,
 		   TupleTableSlot *slot)
 {
-	bool overrides = writer->options.overrides || (if_new && !writer->stamp.dated);
+	bool unique = writer->table->strict && !if_new && row != NULL;
+	bool overrides = writer->options.overrides || ((if_new || unique) && !writer->stamp.dated);
 
 	wide_pending_make_way(writer);
 
@@ -71,6 +72,8 @@ insert_now(WideWriter *writer, const LsmRecord *row, const LsmRecord *statics, b
 
 	if (row != NULL)
 		wide_lock_statics_first(writer, wide_record_key(row));
+	if (unique)
+		wide_lock_free_key(writer, wide_record_key(row));
 	if (if_new && !lock_if_free(writer, wide_record_key(row != NULL ? row : statics)))
 		return false;
 
@@ -91,7 +94,11 @@ defer(WideWriter *writer, LsmRecord *record)
 	if (record == NULL)
 		return;
 	wide_finish_record(writer->rel, writer->table, record);
-	wide_pending_add(writer, writer->whole ? WIDE_PENDING_WHOLE : WIDE_PENDING_PARTIAL, record);
+	wide_pending_add(writer,
+					 writer->table->strict ? WIDE_PENDING_NEW
+					 : writer->whole	   ? WIDE_PENDING_WHOLE
+										   : WIDE_PENDING_PARTIAL,
+					 record);
 }
 
 bool

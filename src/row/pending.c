@@ -165,10 +165,12 @@ guard_for(const WideWriter *writer)
 
 	/* Whoever follows the changes needs the row that each one replaces. */
 	return (LsmGuard){.view = &writer->access.snapshot.view,
-					  .unchanged = kind != WIDE_PENDING_RAW && IsolationUsesXactSnapshot(),
+					  .unchanged = kind != WIDE_PENDING_RAW && kind != WIDE_PENDING_NEW &&
+								   IsolationUsesXactSnapshot(),
 					  .undated = kind == WIDE_PENDING_WHOLE,
 					  .dated = writer->stamp.dated,
-					  .unused = kind == WIDE_PENDING_PARTIAL || writer->hooks.observers != NIL};
+					  .unused = kind == WIDE_PENDING_PARTIAL || kind == WIDE_PENDING_NEW ||
+								writer->hooks.observers != NIL};
 }
 
 static void
@@ -276,6 +278,20 @@ load_in_bulk(WideWriter *writer)
 	return true;
 }
 
+/* Of rows that share a key, the batch has kept the last. */
+static void
+count_repeats(WideWriter *writer)
+{
+	const WideTable *table = writer->table;
+	LsmRepeats repeats =
+		lsm_batch_repeats(writer->pending.batch, table->nkeys == table->npartition);
+
+	if (repeats.count > 0 && writer->pending.kind == WIDE_PENDING_NEW)
+		wide_report_duplicate_key(writer->rel, (WideKey){repeats.key, repeats.partition_len});
+	if (writer->pending.kind != WIDE_PENDING_RAW)
+		writer->nmerged += repeats.count;
+}
+
 /*
  * The caller may be a statement nested in the writer's, in a subtransaction that
  * will roll back.  So what the hooks open, and the transaction that they write
@@ -308,6 +324,7 @@ wide_pending_drain(WideWriter *writer)
 	else if (lsm_batch_size(batch) < (Size) wide_log_size * 1024 / BULK_DIVISOR ||
 			 !load_in_bulk(writer))
 		write_to_log(writer);
+	count_repeats(writer);
 	CurrentResourceOwner = caller_owner;
 	pending->draining = false;
 

@@ -12,7 +12,8 @@ stamp_for_update(const WideWriter *writer, const LsmRecord *old)
 {
 	WideStamp stamp = writer->stamp;
 
-	if (!writer->options.has_ttl && wide_record_is_live(old, stamp.now))
+	if (!writer->options.has_ttl && !writer->options.as_insert &&
+		wide_record_is_live(old, stamp.now))
 		stamp.expiry = wide_record_lifetime(writer->table, old);
 	return stamp;
 }
@@ -93,10 +94,15 @@ update(WideWriter *writer, WideKey key, TupleTableSlot *slot)
 
 	wide_form_record(writer->table, target, slot, &writer->row_list, &stamp, writer->cells, &fresh);
 
-	WideVersions row =
-		wide_merge_change(writer, old, wide_detach_record(&fresh), writer->options.overrides);
+	const LsmRecord *assigned = wide_detach_record(&fresh);
 
-	keep_alive(writer, row.after, &stamp);
+	if (writer->merges_attributes)
+		assigned = wide_merge_attributes(writer->table, old, assigned);
+
+	WideVersions row = wide_merge_change(writer, old, assigned, writer->options.overrides);
+
+	if (!writer->options.as_insert)
+		keep_alive(writer, row.after, &stamp);
 	wide_complete_change(writer, row, statics, slot);
 	wide_apply_change(writer, statics);
 	if (target.bytes.len == old->key.len &&
@@ -115,7 +121,8 @@ wide_writer_update(WideWriter *writer, WideKey key, TupleTableSlot *slot, const 
 	MemoryContext caller = wide_writer_enter_row(writer);
 
 	slot_getallattrs(slot);
-	wide_writer_use_columns(writer, assigned, false);
+	wide_writer_use_columns(writer, assigned,
+							writer->options.as_insert && !writer->options.no_marker);
 
 	bool updated = update(writer, key, slot);
 

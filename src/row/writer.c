@@ -74,6 +74,13 @@ wide_writer_end(WideWriter *writer)
 			observer->end(observer, writer);
 		wide_pending_drain(writer);
 	}
+	if (writer->nmerged > 0)
+		ereport(NOTICE,
+				errmsg_plural("%llu row was merged with another of the same key",
+							  "%llu rows were merged with others of the same keys", writer->nmerged,
+							  (unsigned long long) writer->nmerged),
+				errdetail("An INSERT into wide table \"%s\" is an upsert, even among its own rows.",
+						  RelationGetRelationName(writer->rel)));
 	if (writer->nlost > 0)
 		warn_of_losses(writer);
 	if (writer->wrote_expiring)

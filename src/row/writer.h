@@ -20,7 +20,8 @@ typedef struct WideWriteOptions
 	bool no_marker;		   /* an INSERT acts as CQL's UPDATE: the row lives by its cells */
 	bool statics_only;	   /* an INSERT has no clustering key, and writes only statics */
 	bool merge_attributes; /* an INSERT adds to the attributes that the row has */
-	bool overrides;		   /* it wins, and is dated no earlier than what it replaces */
+	bool as_insert; /* an UPDATE gives its cells the times and the marker that an INSERT would */
+	bool overrides; /* it wins, and is dated no earlier than what it replaces */
 } WideWriteOptions;
 
 /* The options of a wide.batch(), which reach the user's SQL in it but not that of triggers. */
@@ -90,7 +91,8 @@ typedef enum WideInsertMode
 
 /*
  * Upserts the columns whose attnums are listed, which are the same for all of
- * a writer's deferred rows.  False if it did nothing.
+ * a writer's deferred rows.  False if it did nothing.  In a strict table, a row
+ * that exists is 23505 unless the mode leaves it alone.
  */
 extern bool wide_writer_insert(WideWriter *writer, TupleTableSlot *slot, const Bitmapset *listed,
 							   WideInsertMode mode);
@@ -145,8 +147,8 @@ extern void wide_writer_put(WideWriter *writer, const LsmRecord *record);
  */
 extern LsmVerdict wide_writer_try_put(WideWriter *writer, const LsmRecord *record);
 
-/* The 23505 of a row that moves onto another. */
-extern void wide_report_duplicate_key(Relation rel);
+/* The 23505 of a row whose key is in use. */
+extern void wide_report_duplicate_key(Relation rel, WideKey key);
 
 /* Writes the pending rows of every writer, and those that this gives rise to. */
 extern void wide_drain(void);

@@ -21,6 +21,7 @@ typedef enum WidePendingKind
 {
 	WIDE_PENDING_WHOLE,	  /* rows that replace all that is not dated later */
 	WIDE_PENDING_PARTIAL, /* rows to be merged with any that is there */
+	WIDE_PENDING_NEW,	  /* rows whose keys must have none */
 	WIDE_PENDING_RAW,	  /* records that replace whatever is there */
 	WIDE_PENDING_MOVED	  /* rows that need a free key; a serial number follows each key */
 } WidePendingKind;
@@ -51,8 +52,9 @@ struct WideWriter
 	ResourceOwner owner;
 	WidePending pending;
 	bool wrote_expiring;
-	uint64 nlost;  /* records in which a write that the clock timed lost to a dated one */
-	int64 lost_to; /* the latest such date */
+	uint64 nmerged; /* inserted rows that met another of the same command */
+	uint64 nlost;	/* records in which a write that the clock timed lost to a dated one */
+	int64 lost_to;	/* the latest such date */
 
 	WideVisibility statics_view;
 	LsmScan *statics_scan; /* by that view; made when first needed */
@@ -102,6 +104,9 @@ extern LsmVerdict wide_append(WideWriter *writer, const LsmRecord *record, const
 extern void wide_lock_statics_first(WideWriter *writer, WideKey key);
 
 extern const LsmRecord *wide_lock_and_read(WideWriter *writer, WideKey key);
+
+/* Locks a key, whatever has become of it since the snapshot.  If it has a row, that is 23505. */
+extern const LsmRecord *wide_lock_free_key(WideWriter *writer, WideKey key);
 
 extern WideVersions wide_merge_change(WideWriter *writer, const LsmRecord *before,
 									  const LsmRecord *fresh, bool overrides);

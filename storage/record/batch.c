@@ -29,6 +29,8 @@ struct LsmBatch
 	LsmSorter sorter;
 	size_t spilled; /* memory that spills have freed */
 	LsmTemp *temp;
+	LsmRepeats repeats[2]; /* by whether the key is bare */
+	uint64_t spilled_repeats[2];
 	LsmBuffer ends; /* of the segments, as 64-bit offsets */
 
 	/* While reading.  The last segment stands for the sorter. */
@@ -84,6 +86,52 @@ lsm_batch_memory(const LsmBatch *batch)
 	return batch->sorter.memory;
 }
 
+static void
+note_repeats(LsmBatch *batch, LsmSlice encoded, uint64_t count)
+{
+	LsmRecord head;
+	LsmSlice body;
+
+	lsm_record_decode_head(encoded, &head, &body);
+
+	LsmRepeats *repeats = &batch->repeats[head.key.len == head.partition_len];
+
+	repeats->count += count;
+	if (repeats->key.data == NULL)
+	{
+		repeats->key = lsm_slice(
+			memcpy(lsm_env_alloc(batch->arena, head.key.len), head.key.data, head.key.len),
+			head.key.len);
+		repeats->partition_len = head.partition_len;
+	}
+}
+
+/* Each reading counts the same repeats again, but for those that spills have dropped. */
+static void
+rewind_sorter(LsmBatch *batch)
+{
+	lsm_sorter_rewind(&batch->sorter);
+	for (int bare = 0; bare < 2; bare++)
+		batch->repeats[bare].count = batch->spilled_repeats[bare];
+}
+
+static LsmSlice
+next_sorted(LsmBatch *batch)
+{
+	uint64_t replaced;
+	LsmSlice encoded = lsm_sorter_next(&batch->sorter, &replaced);
+
+	if (replaced > 0)
+		note_repeats(batch, encoded, replaced);
+	return encoded;
+}
+
+LsmRepeats
+lsm_batch_repeats(const LsmBatch *batch, bool bare)
+{
+	return batch->repeats[bare];
+}
+
 /* Where a segment ends; the one before the first ends at 0. */
 static uint64_t
 segment_end(const LsmBatch *batch, int index)
@@ -104,10 +152,10 @@ lsm_batch_spill(LsmBatch *batch)
 	if (batch->temp == NULL)
 		batch->temp = lsm_env_temp(batch->arena);
 
-	lsm_sorter_rewind(&batch->sorter);
+	rewind_sorter(batch);
 	do
 	{
-		encoded = lsm_sorter_next(&batch->sorter);
+		encoded = next_sorted(batch);
 		if (encoded.data != NULL)
 		{
 			lsm_put32(&out, (uint32_t) encoded.len);
@@ -122,6 +170,8 @@ lsm_batch_spill(LsmBatch *batch)
 		}
 	} while (encoded.data != NULL);
 
+	for (int bare = 0; bare < 2; bare++)
+		batch->spilled_repeats[bare] = batch->repeats[bare].count;
 	lsm_buffer_reserve(&batch->ends, 8);
 	lsm_env_arena_reset(arena);
 	lsm_put64(&batch->ends, offset);
@@ -158,7 +208,7 @@ static void
 advance(LsmBatch *batch, Segment *segment)
 {
 	if (segment == &batch->segments[batch->nspilled])
-		segment->encoded = lsm_sorter_next(&batch->sorter);
+		segment->encoded = next_sorted(batch);
 	else if (segment->offset == segment->end && segment->consumed == segment->buffer.len)
 		segment->encoded = lsm_slice(NULL, 0);
 	else
@@ -201,7 +251,7 @@ lsm_batch_rewind(LsmBatch *batch)
 	size_t count = batch->ends.len / 8 + 1;
 
 	lsm_env_arena_reset(arena);
-	lsm_sorter_rewind(&batch->sorter);
+	rewind_sorter(batch);
 	batch->nspilled = (int) count - 1;
 	batch->segments = lsm_alloc_zero(arena, count * sizeof(Segment));
 	batch->heap = lsm_env_alloc(arena, count * sizeof(Segment *));
@@ -229,14 +279,17 @@ static void
 pass_key(LsmBatch *batch)
 {
 	lsm_buffer_set(&batch->key, lsm_encoded_key(batch->heap[0]->encoded.data));
-	do
+	for (;;)
 	{
 		advance(batch, batch->heap[0]);
 		if (batch->heap[0]->encoded.data == NULL)
 			batch->heap[0] = batch->heap[--batch->nheap];
 		sift_down(batch, 0);
-	} while (batch->nheap > 0 && lsm_equal(lsm_encoded_key(batch->heap[0]->encoded.data),
-										   lsm_buffer_slice(&batch->key)));
+		if (batch->nheap == 0 || !lsm_equal(lsm_encoded_key(batch->heap[0]->encoded.data),
+											lsm_buffer_slice(&batch->key)))
+			return;
+		note_repeats(batch, batch->heap[0]->encoded, 1);
+	}
 }
 
 const LsmRecord *

@@ -122,11 +122,12 @@ sort_group(LsmSortEntry *group, size_t count)
 }
 
 LsmSlice
-lsm_sorter_next(LsmSorter *sorter)
+lsm_sorter_next(LsmSorter *sorter, uint64_t *replaced)
 {
 	LsmSortEntry *entries = sorter->grouped;
 	size_t i = sorter->next;
 
+	*replaced = 0;
 	if (i == sorter->count)
 		return lsm_slice(NULL, 0);
 	if (i == sorter->sorted)
@@ -149,6 +150,7 @@ lsm_sorter_next(LsmSorter *sorter)
 		__builtin_prefetch(ahead->encoded);
 		__builtin_prefetch(ahead->encoded + ahead->len - 1);
 	}
+	*replaced = i - sorter->next;
 	sorter->next = i + 1;
 	return lsm_slice(entries[i].encoded, entries[i].len);
 }

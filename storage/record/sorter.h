@@ -35,7 +35,7 @@ typedef struct LsmSorter
 extern void lsm_sorter_add(LsmSorter *sorter, const LsmRecord *record);
 extern void lsm_sorter_rewind(LsmSorter *sorter);
 
-/* In key order, and of equal keys the last one added; NULL data at the end. */
-extern LsmSlice lsm_sorter_next(LsmSorter *sorter);
+/* In key order, and of equal keys the last one added, counting the others; NULL data at the end. */
+extern LsmSlice lsm_sorter_next(LsmSorter *sorter, uint64_t *replaced);
 
 #endif /* LSM_RECORD_SORTER_H */

@@ -11,6 +11,7 @@
 
 #include "executor/executor.h"
 
+#include "src/compat.h"
 #include "src/exec/observer.h"
 #include "src/fdw/run/ctid.h"
 #include "src/fdw/run/rowmark.h"
@@ -70,9 +71,9 @@ wide_row_ids_begin(EState *estate, Index rti, bool lasting)
 }
 
 void
-wide_row_ids_cover(WideRowIds *ids, const WideTable *table, const Bitmapset *columns)
+wide_row_ids_cover(WideRowIds *ids, const WideTable *table, List *attnums)
 {
-	for (int attnum = 0; (attnum = bms_next_member(columns, attnum)) > 0;)
+	foreach_int(attnum, attnums)
 		if (table->columns[attnum - 1].is_static)
 			wide_locker_include_statics(ids->locker);
 }

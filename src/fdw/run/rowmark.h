@@ -19,7 +19,7 @@ extern WideRowIds *wide_row_ids_begin(EState *estate, Index rti, bool lasting);
 extern void wide_row_ids_end(WideRowIds *ids);
 
 /* Makes a row's lock cover the attnums that the query reads, static ones too. */
-extern void wide_row_ids_cover(WideRowIds *ids, const WideTable *table, const Bitmapset *columns);
+extern void wide_row_ids_cover(WideRowIds *ids, const WideTable *table, List *attnums);
 
 /* Remembers a key, and sets a ctid that stands for it until the statement ends. */
 extern void wide_row_id(WideRowIds *ids, WideKey key, ItemPointer id);

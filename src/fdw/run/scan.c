@@ -120,8 +120,12 @@ begin_scan(ForeignScanState *node, int eflags)
 	if (scan->spec->command != CMD_SELECT)
 		wide_target_begin(scan);
 	if (scan->spec->row_ids)
+	{
 		scan->row_ids =
 			wide_row_ids_begin(estate, plan->scan.scanrelid, scan->spec->ctid != WIDE_CTID_UNREAD);
+		wide_row_ids_cover(scan->row_ids, wide_table(rel),
+						   wide_plan_private(plan, WIDE_PRIVATE_COLUMNS));
+	}
 }
 
 static Bitmapset *
