@@ -24,6 +24,11 @@ struct WideLocker
 	CommandId cid;
 	bool with_statics;
 	MemoryContext row_context;
+
+	/* The last statics that were locked: by whom, and as what they were found. */
+	StringInfoData statics_key;
+	LsmXid statics_holder;
+	WideHold statics_hold;
 };
 
 /* One call of wide_lock_row(). */
@@ -55,6 +60,8 @@ wide_locker_begin(Relation rel, Snapshot snapshot, CommandId cid)
 	locker->cid = cid;
 	locker->row_context =
 		AllocSetContextCreate(CurrentMemoryContext, "wide locked row", ALLOCSET_DEFAULT_SIZES);
+	if (locker->table->has_statics)
+		initStringInfo(&locker->statics_key);
 	wide_access_begin(&locker->access, rel, snapshot);
 	return locker;
 }
@@ -88,6 +95,26 @@ hold(const Request *request, WideKey key)
 				errmsg("could not obtain lock on row in relation \"%s\"",
 					   RelationGetRelationName(locker->rel)));
 	return result;
+}
+
+/* A statement locks all its rows in one mode, and its own writes are no change to it. */
+static WideHold
+hold_statics(const Request *request, WideKey key)
+{
+	WideLocker *locker = request->locker;
+	StringInfo last = &locker->statics_key;
+
+	if (locker->statics_holder == wide_current_xid() && last->len == (int) key.partition_len &&
+		memcmp(last->data, key.bytes.data, key.partition_len) == 0)
+		return locker->statics_hold;
+
+	locker->statics_holder = LSM_FROZEN;
+	locker->statics_hold = hold(request, wide_bare_key(key));
+	resetStringInfo(last);
+	appendBinaryStringInfo(last, (const char *) key.bytes.data, (int) key.partition_len);
+	if (locker->statics_hold != WIDE_HOLD_BUSY)
+		locker->statics_holder = wide_current_xid();
+	return locker->statics_hold;
 }
 
 /* Whether this is the version of the key by which the row is known so far. */
@@ -127,8 +154,7 @@ chase(Request *request, WideKey key, bool fetch, const LsmRecord **row)
 
 	for (;;)
 	{
-		WideHold statics =
-			locker->with_statics ? hold(request, wide_bare_key(key)) : WIDE_HOLD_SAME;
+		WideHold statics = locker->with_statics ? hold_statics(request, key) : WIDE_HOLD_SAME;
 		WideHold result = statics == WIDE_HOLD_BUSY ? statics : hold(request, key);
 
 		if (result == WIDE_HOLD_BUSY)

@@ -10,6 +10,7 @@
 #include "storage/db/input.h"
 #include "storage/file/space.h"
 #include "storage/log/log.h"
+#include "storage/record/range.h"
 #include "storage/record/record.h"
 
 typedef struct Verifier
@@ -40,6 +41,14 @@ check_space(Verifier *verifier)
 		}
 }
 
+static bool
+is_range(const LsmRecord *record)
+{
+	LsmCover cover;
+
+	return lsm_cover_read(record, &cover);
+}
+
 static LsmStatus
 check_log(Verifier *verifier, const LsmLayer *log)
 {
@@ -60,7 +69,8 @@ check_log(Verifier *verifier, const LsmLayer *log)
 		if (encoded.data == NULL)
 			break;
 		if (!lsm_record_decode_head(encoded, &record, &body) ||
-			!lsm_record_decode_body(body, &everything, &cells, &record))
+			!lsm_record_decode_body(body, &everything, &cells, &record) ||
+			(record.kind == LSM_DELETE_RANGE && !(log->ranges && is_range(&record))))
 			return lsm_stream_damaged(verifier->db, log, position, "a record is malformed");
 		lsm_env_check();
 	}
@@ -103,6 +113,8 @@ check_key(Verifier *verifier, const LsmLayer *run, LsmInput *input, LsmSlice pre
 	{
 		LSM_TRY(lsm_input_load(input));
 		fault = find_fault(&run->summary, lsm_input_record(input), previous);
+		if (fault == NULL && run->ranges && !is_range(&cursor->record))
+			fault = "a range tombstone is malformed";
 		if (!cursor->has_older)
 			break;
 		LSM_TRY(cursor->ops->older(cursor));
