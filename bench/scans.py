@@ -41,9 +41,9 @@ def time_duckdb(
         server.run(str(python), "-m", "pip", "install", "--quiet", DUCKDB)
         (DUCKDB_HOME / "installed").touch()
 
-    # It reserves the word "at".
+    # It reserves the word "at", and has another name for the bytes of a text.
     def translated(text: str) -> str:
-        return re.sub(r"\bat\b", '"at"', text.format(table=schema.name))
+        return re.sub(r"\bat\b", '"at"', text.format(table=schema.name)).replace("octet_length", "strlen")
 
     database = server.SCRATCH / "peer.duckdb"
     create = translated(f"CREATE TABLE {{table}} ({', '.join(schema.columns)})")
@@ -91,5 +91,7 @@ def scan_readings(session: Session) -> None:
     tidy(tables)
     compare(session, tables, dataset, OF_READINGS)
     hourly = Read(HOURLY, max(1, dataset.rows // 1000))
-    session.section("Scans").add(session.read_rate("Hourly `avg`, `min` and `max` of a sensor", tables, hourly))
+    session.section("Scans").add(
+        session.read_rate("Hourly `avg`, `min` and `max` of a sensor", tables, hourly)
+    )
     drop(tables)

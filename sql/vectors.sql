@@ -47,6 +47,19 @@ FROM unnest(ARRAY['SELECT DISTINCT sensor FROM r', 'SELECT DISTINCT sensor FROM 
                   'SELECT DISTINCT ON (sensor) * FROM r ORDER BY sensor, celsius',
                   'SELECT DISTINCT ON (sensor) random() FROM r']) query, work_of(query);
 
+-- A cursor that rests in a slab goes on rightly, though its rows are changed and its run is replaced.
+BEGIN;
+DECLARE days CURSOR FOR SELECT date_bin('1 day', at, '2025-01-01'), count(*), max(serial) FROM r WHERE sensor = 1 GROUP BY 1;
+DECLARE sifted CURSOR FOR SELECT serial FROM r WHERE sensor = 2 AND celsius > 2.85;
+FETCH days;
+MOVE 30 sifted;
+DELETE FROM r WHERE sensor IN (1, 2) AND at < '2025-01-03';
+SELECT wide.compact('r');
+FETCH ALL days;
+MOVE 480 sifted;
+FETCH ALL sifted;
+ROLLBACK;
+
 -- On this night the clocks went back from 00:01 to 23:01, so that Sunday began twice.
 SET timezone = 'America/St_Johns';
 INSERT INTO r SELECT 5, timestamptz '2005-10-30 01:00Z' + m * interval '10 s' FROM generate_series(0, 999) m;

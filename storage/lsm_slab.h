@@ -80,7 +80,8 @@ typedef struct LsmSlab
 
 /*
  * Takes what slab follows the last row, which may be empty.  With one_partition, it
- * stays in that row's.  A caller who has begun to ask must ask after every row.
+ * stays in that row's.  Once asked, a scan makes no more strides of its own, and
+ * lsm_scan_pass() is not for it.
  */
 extern LsmStatus lsm_scan_slab(LsmScan *scan, bool one_partition, LsmSlab *slab);
 
@@ -108,10 +109,12 @@ extern LsmStatus lsm_slab_key(const LsmSlab *slab, int row, LsmSlice *key);
 static inline LsmMask
 lsm_mask_of_first(int count)
 {
-	LsmMask mask;
+	LsmMask mask = {{0}};
 
-	for (int i = 0; i < LSM_MASK_WORDS; i++, count -= 64)
-		mask.words[i] = count >= 64 ? UINT64_MAX : count > 0 ? (UINT64_C(1) << count) - 1 : 0;
+	for (int i = 0; i < count / 64; i++)
+		mask.words[i] = UINT64_MAX;
+	if (count % 64 != 0)
+		mask.words[count / 64] = (UINT64_C(1) << (count % 64)) - 1;
 	return mask;
 }
 

@@ -176,7 +176,11 @@ lsm_mask_count(const LsmMask *mask, int first, int end)
 	int count = 0;
 
 	for (; first < end; first = (first | 63) + 1)
-		count += lsm_popcount(bits_from(mask, first, end));
+	{
+		uint64_t word = bits_from(mask, first, end);
+
+		count += word == UINT64_MAX ? 64 : lsm_popcount(word);
+	}
 	return count;
 }
 

@@ -270,10 +270,11 @@ lsm_decode_all(const LsmSymbols *symbols, const uint8_t *codes, size_t start, si
 }
 
 /* The codes are measured a stretch at a time, with no regard to where strings end. */
-void
-lsm_decode_places(const LsmSymbols *symbols, const uint8_t *codes, LsmNumber *places, int count)
+static inline __attribute__((always_inline)) void
+decode_places(const uint8_t *offsets, size_t width, const uint8_t *codes, LsmNumber *places,
+			  int count)
 {
-	const LsmSymbols table = *symbols;
+	const LsmSymbols table = {.width = width, .offsets = offsets};
 	size_t end = (size_t) places[count - 1].integer;
 	uint32_t before[MEASURED_CODES];
 	uint32_t len = 0;
@@ -299,4 +300,18 @@ lsm_decode_places(const LsmSymbols *symbols, const uint8_t *codes, LsmNumber *pl
 		for (; count > 0 && (size_t) places->integer < start + MEASURED_CODES; count--, places++)
 			places->integer = before[(size_t) places->integer - start];
 	}
+}
+
+/* Each width has a loop of its own, in which the shifts are constant. */
+void
+lsm_decode_places(const LsmSymbols *symbols, const uint8_t *codes, LsmNumber *places, int count)
+{
+	_Static_assert(LSM_MAX_CODE_WIDTH == LSM_MIN_CODE_WIDTH + 2, "there are three widths");
+
+	if (symbols->width == LSM_MIN_CODE_WIDTH)
+		decode_places(symbols->offsets, LSM_MIN_CODE_WIDTH, codes, places, count);
+	else if (symbols->width == LSM_MAX_CODE_WIDTH)
+		decode_places(symbols->offsets, LSM_MAX_CODE_WIDTH, codes, places, count);
+	else
+		decode_places(symbols->offsets, LSM_MIN_CODE_WIDTH + 1, codes, places, count);
 }

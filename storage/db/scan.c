@@ -84,6 +84,17 @@ must_avoid_bare_keys(const LsmScan *scan)
 	return scan->options.skip_bare && scan->leader->has_bare_keys;
 }
 
+/* The manifest names it once, for the runs of a load. */
+static void
+name_writer(LsmScan *scan)
+{
+	for (int i = 0; i < scan->stride.count && scan->leader->writer != LSM_FROZEN; i++)
+	{
+		scan->stride.records[i].xid = scan->leader->writer;
+		scan->stride.records[i].cid = scan->leader->writer_cid;
+	}
+}
+
 /* The last row showed that the view sees whoever loaded its run. */
 static LsmStatus
 take_stride(LsmScan *scan)
@@ -97,11 +108,7 @@ take_stride(LsmScan *scan)
 	else
 		stride->most = LSM_MIN(2 * stride->most, LSM_MAX_STRIDE);
 
-	for (int i = 0; i < stride->count && scan->leader->writer != LSM_FROZEN; i++)
-	{
-		stride->records[i].xid = scan->leader->writer;
-		stride->records[i].cid = scan->leader->writer_cid;
-	}
+	name_writer(scan);
 	if (stride->count > 0)
 		lsm_buffer_set(&scan->last, scan->leader->cursor->record.key);
 	return LSM_OK;
@@ -116,7 +123,10 @@ stride_kept(LsmScan *scan)
 
 	scan->strode = 0;
 	scan->next_kept = lsm_mask_find(&scan->kept, end, true);
-	return lsm_block_stride(scan->slab.block, scan->slab.first + first, end - first, &scan->stride);
+	LSM_TRY(
+		lsm_block_stride(scan->slab.block, scan->slab.first + first, end - first, &scan->stride));
+	name_writer(scan);
+	return LSM_OK;
 }
 
 /* Leaves *record alone if it has taken a stride instead, or at the end. */

@@ -228,9 +228,14 @@ lsm_slab_numbers(const LsmSlab *slab, const LsmOperand *operand, LsmNumber *numb
 		return unpack_fields(slab, *operand, numbers);
 
 	LsmColumn *column = find_column(slab, operand->column);
-	LsmMask valued = lsm_bits_mask(&column->valued, slab->first, slab->count);
-	int count = lsm_mask_count(&valued, 0, slab->count);
+	int count = slab->count;
+	LsmMask valued;
 
+	if (column->valued.count < slab->block->nrows)
+	{
+		valued = lsm_bits_mask(&column->valued, slab->first, slab->count);
+		count = lsm_mask_count(&valued, 0, slab->count);
+	}
 	if (count == 0)
 		return LSM_OK;
 	if (column->kind != kind_of_cells(operand))

@@ -5,6 +5,7 @@
  * Other clients may run inside any call through the seam.  A write enters the
  * model when its call returns, which is before its transaction lets the key go.
  */
+#include "lsm_slab.h"
 #include "world.h"
 
 #define MAX_LOAD 2000
@@ -211,6 +212,7 @@ create_scan(Client *client, OpenScan *scan)
 
 	scan->view = model_view(&client->world->model, ++client->cid);
 	scan->arena = fake_arena();
+	scan->passes = scan->takes_slabs = false;
 	scan->options =
 		(LsmScanOptions){.view = &scan->view.base, .reverse = one_in(2), .with_dead = one_in(5)};
 	scan->on_replica = client->process.xid == 0 && one_in(4);
@@ -276,6 +278,40 @@ is_fenced(const Client *client, const OpenScan *scan)
 	return scan->on_replica && client->world->env->fence >= scan->view.base.xmin;
 }
 
+static void
+pass_prefix(const Model *model, OpenScan *scan, const ModelKey *last)
+{
+	LsmSlice prefix = lsm_slice(last->bytes.data, last->partition_len);
+
+	if (one_in(2))
+		prefix.len = (size_t) random_between((int) prefix.len, (int) last->bytes.len);
+	lsm_scan_pass(scan->scan, prefix);
+	while (scan->low < scan->high)
+	{
+		LsmSlice key = model->keys[scan->options.reverse ? scan->high - 1 : scan->low].bytes;
+
+		if (!lsm_equal(lsm_slice(key.data, LSM_MIN(key.len, prefix.len)), prefix))
+			break;
+		if (scan->options.reverse)
+			scan->high--;
+		else
+			scan->low++;
+	}
+}
+
+static void
+keep_slab(OpenScan *scan)
+{
+	LsmSlab slab;
+
+	CHECK_OK(lsm_scan_slab(scan->scan, one_in(2), &slab));
+
+	LsmMask all = lsm_mask_of_first(slab.count);
+
+	if (slab.count > 0)
+		lsm_scan_keep(scan->scan, &all);
+}
+
 /* False at the end. */
 static bool
 step_scan(Client *client, OpenScan *scan)
@@ -292,8 +328,13 @@ step_scan(Client *client, OpenScan *scan)
 		bool found = record != NULL && lsm_equal(record->key, key->bytes);
 
 		model_check_scanned(model, key, &scan->options, found ? record : NULL);
-		if (found)
-			return true;
+		if (!found)
+			continue;
+		if (scan->takes_slabs)
+			keep_slab(scan);
+		else if (scan->passes && one_in(4))
+			pass_prefix(model, scan, key);
+		return true;
 	}
 	CHECK(record == NULL);
 	return false;
@@ -309,6 +350,8 @@ act_scan(Client *client)
 	if (scan->arena == NULL)
 	{
 		create_scan(client, scan);
+		scan->passes = one_in(3);
+		scan->takes_slabs = one_in(4);
 		seek_scan(client, scan, one_in(3));
 	}
 	for (int n = random_below(client->world->model.nkeys / 4 + 2); n > 0 && more; n--)

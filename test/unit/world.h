@@ -22,6 +22,8 @@ typedef struct OpenScan
 	uint16_t columns[MODEL_COLUMNS + 1];
 	int low; /* the keys that are still to come */
 	int high;
+	bool passes;	  /* it may leap over a prefix, */
+	bool takes_slabs; /* or else take these, and keep all their rows */
 } OpenScan;
 
 typedef struct Client
