@@ -42,7 +42,7 @@ wide_describe(PG_FUNCTION_ARGS)
 	ListCell *cell;
 
 	cql_check_may_describe(table);
-	appendStringInfoString(statements, cql_table_definition(table));
+	appendStringInfoString(statements, cql_table_definition(table, false));
 	foreach(cell, indexes)
 		appendStringInfo(statements, "\n%s", cql_index_definition(table, lfirst(cell)));
 	PG_RETURN_TEXT_P(cstring_to_text(statements->data));

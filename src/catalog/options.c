@@ -64,6 +64,7 @@ static const Option known_options[] = {
 	{"base_privileges", ForeignTableRelationId, FORM_BOOL, true},
 	{"building", ForeignTableRelationId, FORM_TEXT, true},
 	{"refreshed", ForeignTableRelationId, FORM_TEXT, true},
+	{"cql_options", ForeignTableRelationId, FORM_TEXT, true},
 	{"cql_where", ForeignTableRelationId, FORM_TEXT, true},
 	{"missing", AttributeRelationId, FORM_TEXT, true},
 	{"cql_type", AttributeRelationId, FORM_TEXT, true},

@@ -74,10 +74,10 @@ find_table(CqlPlan *plan, CqlName name)
 {
 	name.keyspace = name.keyspace ? name.keyspace : plan->names.keyspace;
 
-	const CqlTable *table = plan->kind == CQL_PLAN_READ && plan->names.find_virtual
-								? plan->names.find_virtual(name)
-								: NULL;
+	const CqlTable *table = plan->names.find_virtual ? plan->names.find_virtual(name) : NULL;
 
+	if (table != NULL && plan->kind != CQL_PLAN_READ)
+		cql_refuse_system_keyspace(table->keyspace);
 	if (table != NULL)
 		return table;
 	foreach_ptr(Dependency, known, plan->dependencies)
@@ -228,11 +228,21 @@ execute_command(const CqlPlan *plan, CqlCommand *command)
 {
 	int level = plan->names.keyspace ? NewGUCNestLevel() : 0;
 
+	command->keyspace = plan->names.keyspace;
 	if (level > 0)
 		cql_set_search_path(plan->names.keyspace, GUC_ACTION_SAVE);
 	(plan->kind == CQL_PLAN_SCHEMA ? cql_define : cql_describe)(command, plan->statement);
 	if (level > 0)
 		AtEOXact_GUC(true, level);
+}
+
+static void
+check_use(const CqlPlan *plan)
+{
+	const char *keyspace = cql_checked_name(plan->statement->name.name);
+
+	if (plan->names.find_virtual == NULL || !cql_is_system_keyspace(keyspace))
+		LookupExplicitNamespace(keyspace, false);
 }
 
 void
@@ -252,7 +262,7 @@ cql_execute(const CqlPlan *plan, CqlCall *call)
 		cql_write(mutations, plan->statement->kind == CQL_BATCH, call->timestamp, sink, &context);
 	}
 	else if (plan->kind == CQL_PLAN_USE)
-		LookupExplicitNamespace(cql_checked_name(plan->statement->name.name), false);
+		check_use(plan);
 	else
 		execute_command(plan, &call->command);
 	error_context_stack = context.previous;

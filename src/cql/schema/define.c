@@ -31,6 +31,14 @@ cql_find_keyspace(const char *name)
 }
 
 List *
+cql_list_keyspaces(void)
+{
+	return cql_list_oids(
+		"SELECT oid FROM pg_catalog.pg_namespace WHERE nspname OPERATOR(pg_catalog.!~)"
+		" '^(pg_.*|information_schema|wide|system(_schema|_virtual_schema)?)$' ORDER BY nspname");
+}
+
+List *
 cql_list_tables(Oid schema)
 {
 	List *relids =
@@ -41,7 +49,8 @@ cql_list_tables(Oid schema)
 
 	foreach(cell, relids)
 	{
-		if (get_rel_namespace(lfirst_oid(cell)) == schema && wide_is_wide(lfirst_oid(cell)))
+		if ((!OidIsValid(schema) || get_rel_namespace(lfirst_oid(cell)) == schema) &&
+			wide_is_wide(lfirst_oid(cell)))
 			tables = lappend_oid(tables, lfirst_oid(cell));
 	}
 	return tables;
@@ -110,10 +119,33 @@ static void
 create_keyspace(CqlCommand *command, const CqlStatement *statement)
 {
 	const char *name = cql_new_name(statement->name.name);
+	CqlOptions options = cql_read_options(command, statement);
 
-	cql_read_options(command, statement);
-	if (!statement->if_not_exists || !OidIsValid(get_namespace_oid(name, true)))
-		cql_run_ddl(psprintf("CREATE SCHEMA %s", quote_identifier(name)));
+	if (statement->if_not_exists && OidIsValid(get_namespace_oid(name, true)))
+		return;
+	cql_run_ddl(psprintf("CREATE SCHEMA %s", quote_identifier(name)));
+	cql_apply_keyspace_options(get_namespace_oid(name, false), options);
+}
+
+static void
+alter_keyspace(CqlCommand *command, const CqlStatement *statement)
+{
+	Oid schema = get_namespace_oid(cql_checked_name(statement->name.name), statement->if_exists);
+
+	if (OidIsValid(schema))
+		cql_apply_keyspace_options(schema, cql_read_options(command, statement));
+}
+
+/* To a driver, those keyspaces are not schemas that could be made or changed. */
+static void
+check_is_not_system(const CqlCommand *command, const CqlStatement *statement)
+{
+	const char *keyspace =
+		statement->name.keyspace ? statement->name.keyspace : statement->definition.base.keyspace;
+
+	if (statement->kind >= CQL_CREATE_KEYSPACE && statement->kind <= CQL_DROP_KEYSPACE)
+		keyspace = statement->name.name;
+	cql_refuse_system_keyspace(keyspace ? keyspace : command->keyspace);
 }
 
 /* There is no CASCADE: whatever CQL cannot see keeps the schema from being dropped. */
@@ -167,6 +199,8 @@ alter_relation(CqlCommand *command, const CqlStatement *statement)
 void
 cql_define(CqlCommand *command, const CqlStatement *statement)
 {
+	if (command->as_cassandra)
+		check_is_not_system(command, statement);
 	switch (statement->kind)
 	{
 		case CQL_TRUNCATE:
@@ -177,9 +211,7 @@ cql_define(CqlCommand *command, const CqlStatement *statement)
 			create_keyspace(command, statement);
 			break;
 		case CQL_ALTER_KEYSPACE:
-			if (OidIsValid(get_namespace_oid(cql_checked_name(statement->name.name),
-											 statement->if_exists)))
-				cql_read_options(command, statement);
+			alter_keyspace(command, statement);
 			break;
 		case CQL_DROP_KEYSPACE:
 			drop_keyspace(statement->name.name, statement->if_exists);

@@ -4,15 +4,14 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_class.h"
-#include "commands/comment.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
 
-#include "src/cql/bind/mutation.h"
+#include "src/cql/bind/predicate.h"
 #include "src/cql/schema/schema.h"
+#include "src/cql/schema/setting.h"
 
 void
 cql_check_may_describe(const CqlTable *table)
@@ -45,10 +44,9 @@ add_primary_key(StringInfo out, const CqlTable *table)
 }
 
 static void
-add_options(StringInfo out, const CqlTable *table, const char *lead)
+add_options(StringInfo out, const CqlTable *table, const char *lead, bool with_defaults)
 {
-	const char *comment = GetComment(table->relid, RelationRelationId, 0);
-	int64 ttl = table->default_ttl;
+	List *settings = cql_table_settings(table);
 	const char *and = "\n    AND ";
 
 	if (table->nkeys > table->npartition)
@@ -60,15 +58,16 @@ add_options(StringInfo out, const CqlTable *table, const char *lead)
 							 i + 1 < table->nkeys ? ", " : ")");
 		lead = and;
 	}
-	if (comment != NULL)
+	foreach_ptr(CqlSetting, setting, settings)
 	{
-		appendStringInfo(out, "%scomment = %s", lead,
-						 cql_format_literal(cql_scalar_type(CQL_TEXT), cql_text_value(comment)));
+		/* A copy of a table must not have its id, and a view takes no TTL, not even 0. */
+		if (strcmp(setting->name, "id") == 0 || (!setting->is_given && !with_defaults) ||
+			(table->is_view && !setting->is_given &&
+			 strcmp(setting->name, "default_time_to_live") == 0))
+			continue;
+		appendStringInfo(out, "%s%s", lead, cql_format_setting(setting));
 		lead = and;
 	}
-	if (ttl > 0)
-		appendStringInfo(out, "%sdefault_time_to_live = %d", lead,
-						 (int) Min(((ttl - 1) / USECS_PER_SEC) + 1, CQL_MAX_TTL));
 	appendStringInfoChar(out, ';');
 }
 
@@ -124,11 +123,10 @@ add_condition(StringInfo out, const CqlTable *base, const Node *node)
 	return true;
 }
 
-/* NULL if CQL has no words for the view. */
-static const char *
-view_definition(const CqlTable *table)
+const char *
+cql_view_condition(const CqlTable *table)
 {
-	const WideView *view = cql_view(table->relid);
+	const WideView *view = table->is_view ? cql_view(table->relid) : NULL;
 
 	if (view == NULL || view->manual)
 		return NULL;
@@ -147,12 +145,6 @@ view_definition(const CqlTable *table)
 			return NULL;
 	}
 
-	appendStringInfo(out, "CREATE MATERIALIZED VIEW %s AS\n    SELECT ", qualified_name(table));
-	if (wide_view_options(table->relid).all_columns)
-		appendStringInfoChar(out, '*');
-	else
-		add_names(out, table, 0, table->ncolumns);
-	appendStringInfo(out, "\n    FROM %s\n    WHERE ", qualified_name(base));
 	for (int i = 0; i < table->nkeys; i++)
 		appendStringInfo(out, "%s%s IS NOT NULL", i > 0 ? " AND " : "",
 						 cql_quote_name(table->columns[i].name));
@@ -161,44 +153,95 @@ view_definition(const CqlTable *table)
 		if (!add_condition(out, base, lfirst(cell)))
 			return NULL;
 	}
-	appendStringInfoChar(out, '\n');
-	add_primary_key(out, table);
-	add_options(out, table, "\n    WITH ");
 	return base->schema == table->schema ? out->data : NULL;
 }
 
-const char *
-cql_table_definition(const CqlTable *table)
+static const char *
+view_definition(const CqlTable *table, const char *condition, bool with_defaults)
 {
-	const char *as_view = table->is_view ? view_definition(table) : NULL;
 	StringInfo out = makeStringInfo();
 
-	if (as_view != NULL)
-		return as_view;
+	appendStringInfo(out, "CREATE MATERIALIZED VIEW %s AS\n    SELECT ", qualified_name(table));
+	if (wide_view_options(table->relid).all_columns)
+		appendStringInfoChar(out, '*');
+	else
+		add_names(out, table, 0, table->ncolumns);
+	appendStringInfo(out, "\n    FROM %s\n    WHERE %s\n",
+					 qualified_name(cql_table(table->base_relid)), condition);
+	add_primary_key(out, table);
+	add_options(out, table, with_defaults ? "\n WITH " : "\n    WITH ", with_defaults);
+	return out->data;
+}
+
+const char *
+cql_table_definition(const CqlTable *table, bool with_defaults)
+{
+	const char *condition = cql_view_condition(table);
+	bool key_is_inline = with_defaults && table->nkeys == 1;
+	StringInfo out = makeStringInfo();
+
+	if (condition != NULL)
+		return view_definition(table, condition, with_defaults);
 	if (table->is_view)
 		appendStringInfoString(out, "-- CQL cannot define this view.  This table has its shape.\n");
 	if (table->has_ttl_column)
 		appendStringInfoString(out, "-- CQL has no ttl_column: give each write USING TTL.\n");
 
 	appendStringInfo(out, "CREATE TABLE %s (\n", qualified_name(table));
-	for (const CqlColumn *column = table->columns; column < table->columns + table->ncolumns;
-		 column++)
-		appendStringInfo(out, "    %s %s%s,\n", cql_quote_name(column->name),
-						 cql_format_type(column->type),
-						 column->role == CQL_STATIC ? " static" : "");
-	add_primary_key(out, table);
+	for (int i = 0; i < table->ncolumns; i++)
+	{
+		const CqlColumn *column = &table->columns[i];
+
+		appendStringInfo(out, "%s    %s %s%s%s", i > 0 ? ",\n" : "", cql_quote_name(column->name),
+						 cql_format_type(column->type), column->role == CQL_STATIC ? " static" : "",
+						 i == 0 && key_is_inline ? " PRIMARY KEY" : "");
+	}
+	if (!key_is_inline)
+	{
+		appendStringInfoString(out, ",\n");
+		add_primary_key(out, table);
+	}
 	appendStringInfoString(out, "\n)");
-	add_options(out, table, " WITH ");
+	add_options(out, table, " WITH ", with_defaults);
 	return out->data;
+}
+
+const char *
+cql_keyspace_definition(Oid schema, bool with_defaults)
+{
+	List *settings = cql_keyspace_settings(schema);
+	const CqlSetting *durable = cql_find_setting(settings, "durable_writes");
+	const char *replication = cql_format_setting(cql_find_setting(settings, "replication"));
+	const char *package = strstr(replication, CQL_REPLICATION_PACKAGE);
+	bool shows_durable = with_defaults || !durable->value->integer;
+
+	/* Cassandra shortens this one class. */
+	return psprintf(
+		"CREATE KEYSPACE %s WITH %.*s%s%s%s;", cql_quote_name(get_namespace_name(schema)),
+		(int) (package - replication), replication, package + strlen(CQL_REPLICATION_PACKAGE),
+		shows_durable ? "  AND " : "", shows_durable ? cql_format_setting(durable) : "");
+}
+
+const char *
+cql_index_target(const CqlIndex *index)
+{
+	const char *column = cql_quote_name(index->column->name);
+
+	return index->kind == CQL_INDEX_PLAIN
+			   ? column
+			   : psprintf("%s(%s)", cql_index_kinds[index->kind], column);
 }
 
 const char *
 cql_index_definition(const CqlTable *table, const CqlIndex *index)
 {
-	const char *target = cql_quote_name(index->column->name);
-
-	if (index->kind != CQL_INDEX_PLAIN)
-		target = psprintf("%s(%s)", cql_index_kinds[index->kind], target);
 	return psprintf("CREATE INDEX %s ON %s (%s);", cql_quote_name(index->name),
-					qualified_name(table), target);
+					qualified_name(table), cql_index_target(index));
+}
+
+bool
+cql_is_index(const CqlTable *table)
+{
+	return OidIsValid(table->base_relid) && cql_view(table->relid) != NULL &&
+		   !list_member_oid(cql_materialized_views(cql_table(table->base_relid)), table->relid);
 }

@@ -1,15 +1,22 @@
 /*
  * options.c
  *	  The WITH of keyspaces, tables and views.
+ *
+ * A driver's is checked as Cassandra 5 checks it.  A script may come from any
+ * release, so of its options those that Cassandra 5 would refuse are left out.
  */
 #include "postgres.h"
 
+#include "catalog/pg_namespace.h"
 #include "commands/defrem.h"
 #include "foreign/foreign.h"
+#include "miscadmin.h"
+#include "utils/acl.h"
 #include "utils/builtins.h"
 
 #include "src/cql/bind/mutation.h"
 #include "src/cql/schema/schema.h"
+#include "src/cql/schema/setting.h"
 
 /* What Cassandra, its older releases and ScyllaDB write in a schema.  Any other name is a slip. */
 static const char *const keyspace_options[] = {"durable_writes", "replication", "tablets", NULL};
@@ -53,7 +60,8 @@ ignore(CqlCommand *command, const char *name, const char *const *known)
 		known++;
 	if (*known == NULL)
 		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("unknown option \"%s\"", name));
-	command->ignored = lappend(command->ignored, (void *) name);
+	if (!command->as_cassandra)
+		command->ignored = lappend(command->ignored, (void *) name);
 }
 
 static const char *
@@ -65,11 +73,54 @@ option_text(const CqlOption *option)
 	return option->value->text;
 }
 
+static void
+change_settings(List *settings, CqlOptions options)
+{
+	CqlRefusal refusal;
+
+	cql_foreach(CqlOption, option, options.given)
+	{
+		if (option->value != NULL && !cql_change_setting(settings, option, &refusal) &&
+			options.is_strict)
+			ereport(ERROR, errcode(refusal.code), errmsg("%s", refusal.message));
+	}
+}
+
+/* Cassandra checks a WITH before it looks for what IF [NOT] EXISTS asks about. */
+static void
+check_strictly(const CqlStatement *statement, CqlOptions options)
+{
+	CqlStatementKind kind = statement->kind;
+	List *settings =
+		kind <= CQL_DROP_KEYSPACE ? cql_keyspace_settings(InvalidOid) : cql_table_settings(NULL);
+	List *names = NIL;
+
+	change_settings(settings, options);
+	cql_foreach(CqlOption, option, options.given)
+	{
+		if (list_member(names, makeString((char *) option->name)))
+			ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
+					errmsg("option \"%s\" is given twice", option->name));
+		names = lappend(names, makeString((char *) option->name));
+	}
+	if (kind == CQL_CREATE_KEYSPACE && !cql_find_setting(settings, "replication")->is_given)
+		ereport(ERROR, errcode(names ? ERRCODE_CONFIG_FILE_ERROR : ERRCODE_SYNTAX_ERROR),
+				errmsg("a keyspace needs option replication"),
+				errhint("Add WITH replication = {'class': 'SimpleStrategy'}."));
+	if ((kind == CQL_ALTER_TABLE || kind == CQL_ALTER_VIEW) &&
+		cql_find_setting(settings, "id")->is_given)
+		ereport(ERROR, errcode(ERRCODE_CONFIG_FILE_ERROR),
+				errmsg("a table's id cannot be changed"));
+}
+
 CqlOptions
 cql_read_options(CqlCommand *command, const CqlStatement *statement)
 {
 	CqlStatementKind kind = statement->kind;
-	CqlOptions options = {-1, NULL};
+	CqlOptions options = {-1, NULL, statement->definition.options, command->as_cassandra};
+
+	if (options.is_strict)
+		check_strictly(statement, options);
 
 	if (statement->definition.order.count > 0 && kind != CQL_CREATE_TABLE &&
 		kind != CQL_CREATE_VIEW)
@@ -117,6 +168,32 @@ cql_set_option(const CqlTable *table, const CqlColumn *column, const char *name,
 }
 
 void
+cql_apply_keyspace_options(Oid schema, CqlOptions options)
+{
+	List *settings = cql_keyspace_settings(schema);
+
+	/* A script may alter a keyspace that is not its role's, to no effect. */
+	if (!options.is_strict && !object_ownercheck(NamespaceRelationId, schema, GetUserId()))
+		return;
+	change_settings(settings, options);
+	cql_keep_keyspace_settings(schema, settings);
+}
+
+static void
+keep_settings(const CqlTable *table, CqlOptions options)
+{
+	List *settings = cql_table_settings(table);
+
+	change_settings(settings, options);
+	if (cql_find_setting(settings, "max_index_interval")->value->integer >=
+		cql_find_setting(settings, "min_index_interval")->value->integer)
+		cql_keep_table_settings(table, settings);
+	else if (options.is_strict)
+		ereport(ERROR, errcode(ERRCODE_CONFIG_FILE_ERROR),
+				errmsg("max_index_interval must be at least min_index_interval"));
+}
+
+void
 cql_apply_options(Oid relid, CqlOptions options)
 {
 	const CqlTable *table = cql_table(relid);
@@ -127,6 +204,7 @@ cql_apply_options(Oid relid, CqlOptions options)
 			ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
 					errmsg("a table with counters cannot have a default_time_to_live"));
 	}
+	keep_settings(table, options);
 	if (options.default_ttl >= 0)
 		cql_set_option(table, NULL, "default_ttl",
 					   options.default_ttl > 0 ? psprintf("%d", (int) options.default_ttl) : NULL);

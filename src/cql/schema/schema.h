@@ -14,18 +14,22 @@
 typedef struct CqlCommand
 {
 	CqlSink *sink;
-	List *ignored; /* gains the names of the options that have done nothing */
+	bool as_cassandra; /* for a driver: Cassandra's checks of options, and its DESCRIBE in full */
+	const char *keyspace; /* that the plan was prepared in, or NULL; set as it is executed */
+	List *ignored;		  /* gains the names of the options that have done nothing */
 
 	/* Gives the values of a view's markers, whose types are known only now; or is NULL. */
 	const CqlValue *const *(*supply)(void *arg, const CqlMarker *markers);
 	void *arg;
 } CqlCommand;
 
-/* What WITH says that has an effect here. */
+/* What a WITH says. */
 typedef struct CqlOptions
 {
 	int64 default_ttl;	 /* seconds, or -1 if it is not given */
 	const char *comment; /* or NULL */
+	CqlList given;		 /* all of it, as CqlOption */
+	bool is_strict;		 /* what Cassandra would refuse is an error, and not merely left out */
 } CqlOptions;
 
 /* sql.c */
@@ -46,7 +50,10 @@ extern void cql_define(CqlCommand *command, const CqlStatement *statement);
 /* The schema of that name, or with NULL the first of the search path. */
 extern Oid cql_find_keyspace(const char *name);
 
-/* The OIDs of the wide tables and views in a schema, by name. */
+/* The OIDs of the schemas that a user could keep tables in, by name. */
+extern List *cql_list_keyspaces(void);
+
+/* The OIDs of the wide tables and views in a schema, or with InvalidOid in any, by name. */
 extern List *cql_list_tables(Oid schema);
 
 /* The name of a new object, which Cassandra restricts to letters, digits and underscores. */
@@ -60,6 +67,7 @@ extern const CqlTable *cql_base_to_extend(const CqlStatement *statement);
 /* options.c */
 extern CqlOptions cql_read_options(CqlCommand *command, const CqlStatement *statement);
 extern void cql_apply_options(Oid relid, CqlOptions options);
+extern void cql_apply_keyspace_options(Oid schema, CqlOptions options);
 
 /* Sets an option of a table or, with a name, of its column.  NULL drops it. */
 extern void cql_set_option(const CqlTable *table, const CqlColumn *column, const char *name,
@@ -100,12 +108,35 @@ extern void cql_demolish_index(const CqlTable *table, const CqlIndex *index);
 /* The index of that name and its table.  A missing one is an error, or NULL. */
 extern const CqlIndex *cql_find_index(CqlName name, bool missing_ok, const CqlTable **table);
 
+/* system_table.c */
+
+/* The name may be NULL. */
+extern bool cql_is_system_keyspace(const char *name);
+
+/* An error, 42501, if it is one. */
+extern void cql_refuse_system_keyspace(const char *name);
+
+/* The tables of such a keyspace, by name.  They last as long as the process. */
+extern List *cql_system_tables(const char *keyspace);
+
+/* NULL if it is in no such keyspace.  In one, a missing table is an error. */
+extern CqlTable *cql_system_table(CqlName name);
+
 /* describe.c */
+extern const char *cql_cluster_name(void);
 extern void cql_describe(CqlCommand *command, const CqlStatement *statement);
 
 /* definition.c: statements that make the thing again. */
-extern const char *cql_table_definition(const CqlTable *table);
+extern const char *cql_table_definition(const CqlTable *table, bool with_defaults);
+extern const char *cql_keyspace_definition(Oid schema, bool with_defaults);
 extern const char *cql_index_definition(const CqlTable *table, const CqlIndex *index);
+
+/* The WHERE of a view that CQL can define; for any other relation, NULL. */
+extern const char *cql_view_condition(const CqlTable *table);
+
+/* What an index is on, as in its CREATE; and whether a relation is the view of one. */
+extern const char *cql_index_target(const CqlIndex *index);
+extern bool cql_is_index(const CqlTable *table);
 
 /* Refuses a caller who may not read the table. */
 extern void cql_check_may_describe(const CqlTable *table);
