@@ -246,7 +246,12 @@ typedef struct LsmGuard
 	bool unused;	/* the key has no version at all */
 	bool nowait;	/* give up rather than wait */
 	bool dated;		/* so is the write: for undated, any cell as late as it counts */
-	bool updates; /* it is of one key, which is held: large values that stay are not logged again */
+
+	/*
+	 * The write is of one key, which is held or must be unchanged.  Large values that
+	 * stay the same are not logged again.
+	 */
+	bool updates;
 } LsmGuard;
 
 typedef enum LsmVerdict

@@ -45,6 +45,15 @@ is_aborted(const Lsm *db, LsmXid xid)
 	return xid != LSM_FROZEN && lsm_env_xid_status(db->env, xid) == LSM_XID_ABORTED;
 }
 
+/* Another's version may yet abort, and leave the key unchanged with other values. */
+static bool
+is_final(const Lsm *db, LsmXid xid)
+{
+	LsmXidStatus status = xid == LSM_FROZEN ? LSM_XID_COMMITTED : lsm_env_xid_status(db->env, xid);
+
+	return status == LSM_XID_COMMITTED || status == LSM_XID_MINE;
+}
+
 /* Leaves the probe on the key's newest write that did not abort, if that is a row. */
 static LsmStatus
 find_row(LsmProbe *probe, const LsmRecord *key, LsmRecord **row)
@@ -90,7 +99,9 @@ lsm_find_lender(Lsm *db, LsmArena *arena, const LsmRecord *record, const LsmReco
 	LSM_TRY(lsm_refresh(db));
 	while ((status = read_newest(db, arena, record, &newest)) == LSM_STALE)
 		LSM_TRY(lsm_recover(db, db->epoch));
-	for (int i = 0; i < record->ncells && status == LSM_OK && newest != NULL; i++)
+	if (status != LSM_OK || newest == NULL || !is_final(db, newest->xid))
+		return status;
+	for (int i = 0; i < record->ncells; i++)
 		if (may_borrow(&record->cells[i], record, newest))
 			*lender = newest;
 	return status;

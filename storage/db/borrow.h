@@ -13,7 +13,7 @@
 
 /*
  * Gives the version that a record is to replace, if that has a value worth borrowing.
- * The caller holds the key, and no lock.  The version lasts as long as the arena.
+ * The caller holds no lock.  The version lasts as long as the arena.
  */
 extern LsmStatus lsm_find_lender(Lsm *db, LsmArena *arena, const LsmRecord *record,
 								 const LsmRecord **lender);

@@ -141,7 +141,7 @@ add_large_value(Client *client, LsmRecord *record, const LsmRecord *old)
 					  .expiry = record->expiry};
 }
 
-/* Locks one of a few keys, and puts it some times in one command. */
+/* Puts one of a few keys: some times in one command under its lock, or once if it is unchanged. */
 void
 act_update(Client *client)
 {
@@ -153,14 +153,18 @@ act_update(Client *client)
 	LsmGuard guard = begin_write(client);
 	LsmRecord record = draw_record(client, key, LSM_LOCK);
 
-	guard.nowait = true;
-	for (int n = write_from(client, key, &record, 1, &guard) * random_between(1, 3); n > 0; n--)
+	guard.unchanged = one_in(2);
+	guard.nowait = !guard.unchanged;
+	for (int n = guard.unchanged
+					 ? 1
+					 : write_from(client, key, &record, 1, &guard) * random_between(1, 3);
+		 n > 0; n--)
 	{
 		const Version *newest = model_newest(&model->keys[key]);
 
 		guard.updates = true;
 		record = draw_record(client, key, LSM_PUT);
 		add_large_value(client, &record, newest != NULL ? newest->record : NULL);
-		CHECK(write_from(client, key, &record, 1, &guard) == 1);
+		CHECK(write_from(client, key, &record, 1, &guard) == 1 || guard.unchanged);
 	}
 }
