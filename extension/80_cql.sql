@@ -11,3 +11,7 @@ COMMENT ON FUNCTION wide.describe(regclass) IS 'CQL that makes a wide table agai
 CREATE FUNCTION wide.uuid_rank(id uuid) RETURNS bytea
     AS 'MODULE_PATHNAME', 'wide_uuid_rank' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION wide.uuid_rank(uuid) IS 'bytes that sort as Cassandra sorts the uuid';
+
+CREATE FUNCTION wide._fits_cql(value anyelement, cql_type text, user_types regtype[]) RETURNS boolean
+    AS 'MODULE_PATHNAME', 'wide_fits_cql' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION wide._fits_cql IS 'internal: the constraint by which a domain tells the CQL type of its values';

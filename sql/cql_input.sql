@@ -41,7 +41,6 @@ SELECT try(script) FROM unnest(ARRAY[
 SELECT try(script) FROM unnest(ARRAY[
     'SELECT u.name FROM users u JOIN videos v ON v.user_id = u.id',
     'SELECT * FROM users WHERE age = 1 OR age = 2',
-    'CREATE TYPE address (street text)',
     'CREATE TABLE homes (id int PRIMARY KEY, at frozen<address>)',
     'CREATE FUNCTION f (a int) CALLED ON NULL INPUT RETURNS int LANGUAGE java AS ''return a;''',
     'CREATE ROLE ada',

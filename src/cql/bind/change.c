@@ -59,6 +59,35 @@ bind_element(const CqlScope *scope, const CqlColumn *column, const CqlAssignment
 }
 
 static CqlChange *
+bind_field(const CqlScope *scope, const CqlColumn *column, const CqlAssignment *assignment)
+{
+	const char *name = assignment->target->text;
+	const CqlType *type;
+	const CqlExpr *position = cql_field_subscript(column->type, name, &type);
+
+	if (column->type->frozen)
+		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+				errmsg("column \"%s\" is frozen, so its fields cannot be changed one by one",
+					   column->name),
+				errhint("Assign the whole value."));
+	return new_change(column, CQL_ASSIGN_ELEMENT, position,
+					  cql_bind_value(scope, assignment->value, type, cql_label(column),
+									 psprintf("%s.%s", column->name, name)));
+}
+
+static const CqlColumn *
+target_column(const CqlScope *scope, const CqlTerm *target)
+{
+	const CqlTerm *column = target->kind == CQL_TERM_COLUMN ? target : cql_argument(target, 0);
+
+	if (column->kind != CQL_TERM_COLUMN)
+		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
+				errmsg("cannot change %s, which is inside a frozen value", cql_format_term(target)),
+				errhint("Assign the whole of %s.", cql_format_term(column)));
+	return cql_find_column(scope->table, column->text, false);
+}
+
+static CqlChange *
 bind_increment(const CqlScope *scope, const CqlColumn *column, CqlChangeKind kind,
 			   const CqlTerm *operand, bool conditional)
 {
@@ -84,7 +113,7 @@ CqlChange *
 cql_bind_change(const CqlScope *scope, const CqlStatement *statement,
 				const CqlAssignment *assignment)
 {
-	const CqlColumn *column = cql_find_column(scope->table, assignment->target->text, false);
+	const CqlColumn *column = target_column(scope, assignment->target);
 	bool deleting = statement->kind == CQL_DELETE;
 	bool conditional = statement->if_exists || statement->write.conditions.count > 0;
 	const CqlTerm *value = assignment->value;
@@ -98,6 +127,8 @@ cql_bind_change(const CqlScope *scope, const CqlStatement *statement,
 				: errhint("Delete the row, and insert it under its new key."));
 	if (assignment->target->kind == CQL_TERM_ELEMENT)
 		return bind_element(scope, column, assignment, deleting);
+	if (assignment->target->kind == CQL_TERM_FIELD)
+		return bind_field(scope, column, assignment);
 
 	if (value->kind == CQL_TERM_OPERATOR && value->arguments.count == 2 &&
 		strchr("+-", value->text[0]))
@@ -140,9 +171,8 @@ cql_fill_change(const CqlChange *change, const CqlInput *input)
 				errmsg("cannot add null to column \"%s\"", column->name));
 	if (increments && value == NULL)
 		value = cql_value(.nitems = 0);
-	if (change->kind == CQL_ASSIGN && value != NULL && cql_is_unfrozen(column->type) &&
-		value->nitems == 0)
-		value = NULL;
+	if (change->kind == CQL_ASSIGN)
+		value = cql_null_if_empty(column->type, value);
 
 	CqlChange *filled = new_change(column, change->kind, change->element, change->expr);
 
@@ -270,6 +300,18 @@ change_set_or_map(const CqlType *type, List *changes, const CqlValue *before)
 	return collect(type, without(type, collect(type, items), removed));
 }
 
+static const CqlValue *
+change_fields(const CqlType *type, List *changes, const CqlValue *before)
+{
+	const CqlValue **items = cql_new_items(type->nmembers);
+
+	for (int i = 0; before != NULL && i < type->nmembers; i++)
+		items[i] = before->items[i];
+	foreach_ptr(CqlChange, change, changes)
+		items[change->subscript->integer] = change->value;
+	return cql_null_if_empty(type, cql_value(.items = items, .nitems = type->nmembers));
+}
+
 const CqlValue *
 cql_apply_changes(const CqlColumn *column, List *changes, const CqlValue *before)
 {
@@ -287,6 +329,8 @@ cql_apply_changes(const CqlColumn *column, List *changes, const CqlValue *before
 	}
 	if (column->type->kind == CQL_COUNTER)
 		return change_counter(own, before);
+	if (column->type->kind == CQL_UDT)
+		return change_fields(column->type, own, before);
 	if (column->type->kind == CQL_SET || column->type->kind == CQL_MAP)
 		return change_set_or_map(column->type, own, before);
 	foreach(cell, own)

@@ -13,7 +13,7 @@ typedef enum CqlChangeKind
 	CQL_ADD,	  /* to a scalar or a set, to a map's entries, or at a list's end */
 	CQL_SUBTRACT, /* from a counter; a set's or a list's elements; a map's keys */
 	CQL_PREPEND,
-	CQL_ASSIGN_ELEMENT /* null removes it */
+	CQL_ASSIGN_ELEMENT /* or a field, whose subscript is its position; null removes it */
 } CqlChangeKind;
 
 typedef struct CqlChange

@@ -281,12 +281,10 @@ static const CqlType *
 compound_type_of(CqlScope *scope, const CqlTerm *term, CqlKind kind, const CqlExpr **items,
 				 const char *receiver)
 {
-	CqlType *type = palloc(sizeof(CqlType));
 	int nmembers = kind == CQL_TUPLE ? term->arguments.count : 1 + (kind == CQL_MAP);
+	CqlType *type = cql_compound_type(kind, nmembers, true);
 
 	check_typed(term->arguments.count > 0 ? type : NULL, term);
-	*type =
-		(CqlType){kind, true, nmembers, (const CqlType **) palloc(sizeof(CqlType *) * nmembers)};
 	for (int i = 0; i < nmembers; i++)
 	{
 		items[i] = cql_bind(scope, cql_argument(term, i), NULL, receiver);
@@ -369,7 +367,7 @@ static const CqlExpr *
 bind_cast(CqlScope *scope, const CqlTerm *term, const char *receiver)
 {
 	const CqlExpr *from = cql_bind(scope, cql_argument(term, 0), NULL, receiver);
-	const CqlType *type = cql_resolve_type(term->type);
+	const CqlType *type = cql_resolve_type(term->type, scope->table->schema);
 	const CqlExpr *cast = cql_cast(from, type);
 
 	if (cast == NULL)
@@ -399,9 +397,12 @@ bind_term(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const cha
 		case CQL_TERM_CAST:
 			return bind_cast(scope, term, receiver);
 		case CQL_TERM_HINT:
-			return cql_bind(scope, cql_argument(term, 0), cql_resolve_type(term->type), receiver);
+			return cql_bind(scope, cql_argument(term, 0),
+							cql_resolve_type(term->type, scope->table->schema), receiver);
 		case CQL_TERM_ELEMENT:
 			return bind_element(scope, term, receiver);
+		case CQL_TERM_FIELD:
+			return cql_bind_field(scope, term, receiver);
 		case CQL_TERM_TUPLE:
 			if (term->arguments.count == 1 && (wanted == NULL || wanted->kind != CQL_TUPLE))
 				return bind_term(scope, cql_argument(term, 0), wanted, receiver);
@@ -409,6 +410,8 @@ bind_term(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const cha
 		case CQL_TERM_LIST:
 		case CQL_TERM_SET:
 		case CQL_TERM_MAP:
+			if (term->kind == CQL_TERM_MAP && wanted != NULL && wanted->kind == CQL_UDT)
+				return cql_bind_fields(scope, term, wanted, receiver);
 			return bind_compound(scope, term, wanted, receiver);
 		default:
 			return bind_literal(term, wanted ? wanted : natural_type(term), receiver);

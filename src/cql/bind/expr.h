@@ -109,6 +109,17 @@ extern CqlRow cql_new_row(const CqlScope *scope);
 extern CqlExpr *cql_expr(const CqlType *type, CqlEvaluator evaluate, const CqlExpr *first,
 						 const CqlExpr *second);
 
+/* user_type.c */
+
+/* A literal such as {a: 1}, and a field of a term. */
+extern const CqlExpr *cql_bind_fields(CqlScope *scope, const CqlTerm *term, const CqlType *type,
+									  const char *receiver);
+extern const CqlExpr *cql_bind_field(CqlScope *scope, const CqlTerm *term, const char *receiver);
+
+/* The position of a field that is written or tested, as a constant, and its type. */
+extern const CqlExpr *cql_field_subscript(const CqlType *type, const char *name,
+										  const CqlType **field_type);
+
 /* function.c */
 extern const CqlExpr *cql_bind_call(CqlScope *scope, const CqlTerm *term, const CqlType *wanted,
 									const char *receiver);
@@ -148,11 +159,7 @@ extern void cql_add_to_aggregates(const CqlScope *scope, const CqlInput *input);
 /* A term as Cassandra names its column in a result. */
 extern const char *cql_format_term(const CqlTerm *term);
 
-/* A name and a scalar as a script would write them. */
-extern const char *cql_quote_name(const char *name);
+/* A value as a script would write it. */
 extern const char *cql_format_literal(const CqlType *type, const CqlValue *value);
-
-/* Adds a key of a row's JSON, and its colon. */
-extern void cql_print_key(StringInfo out, const char *name);
 
 #endif /* WIDE_CQL_BIND_EXPR_H */

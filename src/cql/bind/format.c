@@ -4,25 +4,9 @@
  */
 #include "postgres.h"
 
-#include "utils/json.h"
-
 #include "src/cql/bind/expr.h"
-#include "src/cql/parse/parser.h"
 
 static void format_term(StringInfo out, const CqlTerm *term);
-
-static void
-add_quoted(StringInfo out, const char *text, char quote)
-{
-	appendStringInfoChar(out, quote);
-	for (; *text != '\0'; text++)
-	{
-		if (*text == quote)
-			appendStringInfoChar(out, quote);
-		appendStringInfoChar(out, *text);
-	}
-	appendStringInfoChar(out, quote);
-}
 
 static void
 format_arguments(StringInfo out, const CqlTerm *term, const char *brackets)
@@ -61,7 +45,7 @@ format_term(StringInfo out, const CqlTerm *term)
 	switch (term->kind)
 	{
 		case CQL_TERM_STRING:
-			add_quoted(out, term->text, '\'');
+			cql_print_quoted(out, term->text, '\'');
 			break;
 		case CQL_TERM_MARKER:
 			appendStringInfoChar(out, '?');
@@ -85,9 +69,14 @@ format_term(StringInfo out, const CqlTerm *term)
 			format_term(out, cql_argument(term, 0));
 			break;
 		case CQL_TERM_ELEMENT:
-			appendStringInfo(out, "%s[", term->text);
+			format_term(out, cql_argument(term, 0));
+			appendStringInfoChar(out, '[');
 			format_term(out, cql_argument(term, 1));
 			appendStringInfoChar(out, ']');
+			break;
+		case CQL_TERM_FIELD:
+			format_term(out, cql_argument(term, 0));
+			appendStringInfo(out, ".%s", term->text);
 			break;
 		case CQL_TERM_LIST:
 			format_arguments(out, term, "[]");
@@ -116,28 +105,6 @@ cql_format_term(const CqlTerm *term)
 	return text->data;
 }
 
-/* Cassandra takes a name such as p1d for a duration. */
-static bool
-looks_like_duration(const char *name)
-{
-	size_t length = strlen(name);
-
-	return length >= 3 && name[0] == 'p' && strspn(name + 1, "0123456789ymwdths") == length - 1 &&
-		   isdigit((unsigned char) name[length - 2]) && !isdigit((unsigned char) name[length - 1]);
-}
-
-const char *
-cql_quote_name(const char *name)
-{
-	if (cql_is_bare_name(name) && !looks_like_duration(name))
-		return name;
-
-	StringInfo text = makeStringInfo();
-
-	add_quoted(text, name, '"');
-	return text->data;
-}
-
 const char *
 cql_format_literal(const CqlType *type, const CqlValue *value)
 {
@@ -150,14 +117,6 @@ cql_format_literal(const CqlType *type, const CqlValue *value)
 
 	StringInfo quoted = makeStringInfo();
 
-	add_quoted(quoted, text->data, '\'');
+	cql_print_quoted(quoted, text->data, '\'');
 	return quoted->data;
-}
-
-/* INSERT JSON folds its keys as names are folded, so one with capitals must show quotes. */
-void
-cql_print_key(StringInfo out, const char *name)
-{
-	escape_json(out, strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") ? psprintf("\"%s\"", name) : name);
-	appendStringInfoString(out, ": ");
 }

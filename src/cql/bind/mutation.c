@@ -36,20 +36,6 @@ take_values(const CqlScope *scope, const CqlWrite *write, const CqlExpr **given)
 	}
 }
 
-/* A key is folded as a name is, unless it has quotes of its own. */
-static const char *
-name_of_key(const JsonbValue *key)
-{
-	char *name = pnstrdup(key->val.string.val, key->val.string.len);
-	int last = key->val.string.len - 1;
-
-	if (last > 0 && name[0] == '"' && name[last] == '"')
-		return pnstrdup(name + 1, last - 1);
-	for (char *at = name; *at != '\0'; at++)
-		*at = (char) pg_ascii_tolower(*at);
-	return name;
-}
-
 static void
 take_json(const CqlScope *scope, const CqlWrite *write, const CqlValue *text, const CqlExpr **given)
 {
@@ -65,7 +51,7 @@ take_json(const CqlScope *scope, const CqlWrite *write, const CqlValue *text, co
 	JsonbIteratorNext(&iterator, &item, true);
 	while (JsonbIteratorNext(&iterator, &item, true) == WJB_KEY)
 	{
-		const CqlColumn *column = cql_find_column(scope->table, name_of_key(&item), false);
+		const CqlColumn *column = cql_find_column(scope->table, cql_name_of_key(&item), false);
 
 		JsonbIteratorNext(&iterator, &item, true);
 		give(given, column,

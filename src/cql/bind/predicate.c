@@ -23,9 +23,8 @@ static void
 bind_columns(const CqlScope *scope, const CqlTerm *tuple, CqlPredicate *predicate)
 {
 	int count = tuple->arguments.count;
-	CqlType *type = palloc(sizeof(CqlType));
+	CqlType *type = cql_compound_type(CQL_TUPLE, count, true);
 
-	*type = (CqlType){CQL_TUPLE, true, count, (const CqlType **) palloc(sizeof(CqlType *) * count)};
 	predicate->column = named_column(scope, cql_argument(tuple, 0));
 	for (int i = 0; i < count; i++)
 	{
@@ -109,7 +108,11 @@ bind_values(const CqlScope *scope, const CqlTerm *term, CqlPredicate *predicate)
 						   psprintf("in(%s)", name));
 		return;
 	}
-	if (predicate->element != NULL || predicate->op >= CQL_CONTAINS)
+	if (predicate->element != NULL && predicate->column->type->kind == CQL_UDT)
+		name = psprintf(
+			"%s.%s", name,
+			predicate->column->type->fields[cql_evaluate(predicate->element, NULL)->integer].name);
+	else if (predicate->element != NULL || predicate->op >= CQL_CONTAINS)
 		name = psprintf(predicate->op == CQL_CONTAINS_KEY ? "key(%s)" : "value(%s)", name);
 
 	predicate->nvalues = predicate->op == CQL_IN ? term->arguments.count : 1;
@@ -134,6 +137,12 @@ cql_bind_predicate(const CqlScope *scope, const CqlRelation *relation)
 		bind_columns(scope, relation->left, predicate);
 	else if (relation->left->kind == CQL_TERM_ELEMENT)
 		bind_element(scope, relation->left, predicate);
+	else if (relation->left->kind == CQL_TERM_FIELD)
+	{
+		predicate->column = named_column(scope, cql_argument(relation->left, 0));
+		predicate->element =
+			cql_field_subscript(predicate->column->type, relation->left->text, &predicate->type);
+	}
 	else
 	{
 		predicate->column = named_column(scope, relation->left);
@@ -189,9 +198,9 @@ cql_fill_predicate(const CqlPredicate *predicate, const CqlInput *input)
 	{
 		const CqlValue *value = list ? list->items[i] : cql_evaluate(predicate->exprs[i], input);
 
-		/* An unfrozen collection that is empty is null. */
-		if (value != NULL && !(cql_is_unfrozen(predicate->type) && value->nitems == 0))
-			filled->values[i] = value;
+		/* Cassandra does not take {a: null} for a null here, though it does when writing. */
+		filled->values[i] =
+			predicate->type->kind == CQL_UDT ? value : cql_null_if_empty(predicate->type, value);
 	}
 	return filled;
 }
@@ -213,7 +222,7 @@ left_side(const CqlPredicate *predicate, CqlRow row)
 		return cql_value(.items = row + predicate->column->position, .nitems = predicate->ncolumns);
 	if (value == NULL || predicate->subscript == NULL)
 		return value;
-	if (predicate->column->type->kind == CQL_LIST)
+	if (predicate->column->type->kind != CQL_MAP)
 		return predicate->subscript->integer < value->nitems
 				   ? value->items[predicate->subscript->integer]
 				   : NULL;

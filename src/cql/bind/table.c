@@ -96,9 +96,15 @@ describe_column(const CqlTable *table, const WideColumn *wide, Form_pg_attribute
 		.indexes = wide_option(options, "cql_index"),
 	};
 
-	if (table->is_view && (column.sql_type == JSONBOID || type_is_array(column.sql_type)))
+	if (table->is_view && (column.sql_type == JSONBOID || type_is_array(column.sql_type) ||
+						   type_is_rowtype(column.sql_type)))
 		type_option = inherited_type_option(table->relid, attribute->attnum);
-	column.type = cql_column_type(attribute->atttypid, type_option);
+	if (wide->key_index >= 0 && type_option == NULL)
+		column.type = cql_inner_type(attribute->atttypid, NULL);
+	else
+		column.type = cql_column_type_in(
+			get_rel_namespace(OidIsValid(table->base_relid) ? table->base_relid : table->relid),
+			attribute->atttypid, type_option);
 	column.sql_name = quote_identifier(column.name);
 	if (wide->key_index >= 0)
 	{

@@ -78,6 +78,7 @@ create_cache(void)
 	entries = hash_create("CQL tables", 16, &control, HASH_ELEM | HASH_BLOBS);
 	CacheRegisterRelcacheCallback(relation_changed, 0);
 	CacheRegisterSyscacheCallback(TYPEOID, catalog_changed, 0);
+	CacheRegisterSyscacheCallback(ATTNUM, catalog_changed, 0); /* the fields of types */
 	CacheRegisterSyscacheCallback(NAMESPACEOID, catalog_changed, 0);
 }
 

@@ -37,6 +37,7 @@ typedef struct CqlTypeName
 	const char *name;
 	CqlList arguments; /* of CqlTypeName */
 	int depth;
+	const char *keyspace; /* or NULL */
 } CqlTypeName;
 
 typedef enum CqlTermKind
@@ -56,6 +57,7 @@ typedef enum CqlTermKind
 	CQL_TERM_CAST,
 	CQL_TERM_HINT,	  /* (int) 1 */
 	CQL_TERM_ELEMENT, /* a column and a subscript */
+	CQL_TERM_FIELD,	  /* of its argument; text is its name */
 	CQL_TERM_LIST,
 	CQL_TERM_SET,  /* also {}, which may turn out to be a map */
 	CQL_TERM_MAP,  /* keys and values by turns */
@@ -193,6 +195,10 @@ typedef enum CqlStatementKind
 	CQL_CREATE_KEYSPACE,
 	CQL_ALTER_KEYSPACE,
 	CQL_DROP_KEYSPACE,
+	CQL_CREATE_TYPE,
+	CQL_ADD_FIELD,
+	CQL_RENAME_FIELDS,
+	CQL_DROP_TYPE,
 	CQL_CREATE_TABLE,
 	CQL_ALTER_TABLE,
 	CQL_ADD_COLUMNS,
@@ -208,6 +214,7 @@ typedef enum CqlStatementKind
 	CQL_DESCRIBE_SCHEMA,
 	CQL_DESCRIBE_KEYSPACE,
 	CQL_DESCRIBE_ONLY_KEYSPACE,
+	CQL_DESCRIBE_TYPE,
 	CQL_DESCRIBE_TABLE,
 	CQL_DESCRIBE_VIEW,
 	CQL_DESCRIBE_INDEX

@@ -38,7 +38,6 @@ static const Refusal commands[] = {
 
 /* By the word after CREATE, ALTER, DROP or DESCRIBE. */
 static const Refusal objects[] = {
-	{"type", "user-defined types are not supported", "Use a tuple, a map or separate columns."},
 	{"function", "user-defined functions are not supported",
 	 "Call a PostgreSQL function from SQL."},
 	{"or", "user-defined functions are not supported", "Call a PostgreSQL function from SQL."},

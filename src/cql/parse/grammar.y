@@ -46,6 +46,14 @@ cql_grammar_error(CqlParser *parser, const char *message)
 	else
 		cql_syntax_error(parser);
 }
+
+static const char *
+system_function(CqlParser *parser, const CqlTerm *keyspace, const char *name)
+{
+	if (keyspace->kind != CQL_TERM_COLUMN || strcmp(keyspace->text, "system") != 0)
+		cql_unsupported(parser, "user-defined functions are not supported", NULL);
+	return name;
+}
 }
 
 %token END_OF_SCRIPT 0
@@ -101,7 +109,7 @@ script:
 
 statement:
 	  select | write | batch | keyspace_statement | table_statement | view_statement
-	| index_statement | describe
+	| type_statement | index_statement | describe
 	;
 
 /* ---- Reading ---- */
@@ -378,6 +386,22 @@ option:
 												{ DEFINITION->order = $5; }
 	;
 
+type_statement:
+	  K_CREATE K_TYPE if_not_exists qualified_name '(' fields ')'
+												{ NAMED(CQL_CREATE_TYPE, $4); }
+	| K_ALTER K_TYPE if_exists qualified_name K_ADD if_no_column field
+												{ NAMED(CQL_ADD_FIELD, $4); }
+	| K_ALTER K_TYPE if_exists qualified_name K_RENAME if_column renames
+												{ NAMED(CQL_RENAME_FIELDS, $4); DEFINITION->names = $7; }
+	| K_ALTER K_TYPE if_exists qualified_name K_ALTER
+		{ REFUSE("changing a field's type is not supported", "Add a new field."); }
+	| K_DROP K_TYPE if_exists qualified_name	{ NAMED(CQL_DROP_TYPE, $4); }
+	;
+
+fields: field | fields ',' | fields ',' field ;
+
+field: name type								{ APPEND(DEFINITION->columns, NODE(CqlColumnDefinition, $1, $2, false)); } ;
+
 view_statement:
 	  K_CREATE K_MATERIALIZED K_VIEW if_not_exists qualified_name K_AS
 	  K_SELECT selection K_FROM qualified_name optional_where primary_key optional_with
@@ -430,6 +454,7 @@ described:
 	| K_FULL K_SCHEMA							{ STATEMENT->kind = CQL_DESCRIBE_SCHEMA; }
 	| K_KEYSPACE optional_keyspace				{ NAMED(CQL_DESCRIBE_KEYSPACE, $2); }
 	| K_ONLY K_KEYSPACE optional_keyspace		{ NAMED(CQL_DESCRIBE_ONLY_KEYSPACE, $3); }
+	| K_TYPE qualified_name						{ NAMED(CQL_DESCRIBE_TYPE, $2); }
 	| K_TABLE qualified_name					{ NAMED(CQL_DESCRIBE_TABLE, $2); }
 	| K_MATERIALIZED K_VIEW qualified_name		{ NAMED(CQL_DESCRIBE_VIEW, $3); }
 	| K_INDEX qualified_name					{ NAMED(CQL_DESCRIBE_INDEX, $2); }
@@ -464,6 +489,7 @@ primary:
 	| '{' entries '}'							{ $$ = cql_term(parser, CQL_TERM_MAP, NULL, $2); }
 	| '(' terms ')'								{ $$ = cql_term(parser, CQL_TERM_TUPLE, NULL, $2); }
 	| '(' terms ')' constant					{ $$ = cql_hint(parser, $2, $4); }
+	| '(' terms ')' '{' entries '}'				{ $$ = cql_hint(parser, $2, cql_term(parser, CQL_TERM_MAP, NULL, $5)); }
 	| '(' terms ')' '?'							{ $$ = cql_hint(parser, $2, cql_marker(parser, NULL)); }
 	| function '(' optional_terms ')'			{ $$ = cql_term(parser, CQL_TERM_CALL, $1, $3); }
 	| function '(' '*' ')'						{ $$ = cql_term(parser, CQL_TERM_CALL, $1, NONE); }
@@ -477,19 +503,15 @@ primary:
 
 target:
 	  name										{ $$ = cql_leaf(parser, CQL_TERM_COLUMN, $1); }
-	| name '[' term ']'
-		{ $$ = cql_term(parser, CQL_TERM_ELEMENT, $1, cql_list2(parser, cql_leaf(parser, CQL_TERM_COLUMN, $1), $3)); }
+	| target '[' term ']'						{ $$ = cql_term(parser, CQL_TERM_ELEMENT, $1->text, cql_list2(parser, $1, $3)); }
+	| target '.' name							{ $$ = cql_term(parser, CQL_TERM_FIELD, $3, cql_list1(parser, $1)); }
 	;
 
 function:
 	  name
 	| K_TOKEN									{ $$ = "token"; }
-	| name '.' function
-		{
-			if (strcmp($1, "system") != 0)
-				cql_unsupported(parser, "user-defined functions and fields of user-defined types are not supported", NULL);
-			$$ = $3;
-		}
+	| target '.' name							{ $$ = system_function(parser, $1, $3); }
+	| target '.' K_TOKEN						{ $$ = system_function(parser, $1, "token"); }
 	;
 
 constant:
@@ -534,7 +556,7 @@ entries:
 
 type:
 	  name										{ $$ = cql_type_name(parser, $1, NONE); }
-	| name '.' name								{ $$ = cql_type_name(parser, $3, NONE); }
+	| name '.' name								{ $$ = cql_type_name(parser, $3, NONE); $$->keyspace = $1; }
 	| name '<' types '>'						{ $$ = cql_type_name(parser, $1, $3); }
 	| K_SET '<' types '>'						{ $$ = cql_type_name(parser, "set", $3); }
 	| name '<' types ',' INTEGER				{ $$ = NULL; REFUSE("vector types are not supported", NULL); }

@@ -14,6 +14,7 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "src/cql/schema/define_type.h"
 #include "src/cql/schema/schema.h"
 
 Oid
@@ -79,7 +80,7 @@ find_table(CqlName name, bool if_exists, bool view)
 {
 	Oid relid = cql_find_relation(name, if_exists);
 
-	if (!OidIsValid(relid))
+	if (!OidIsValid(relid) || (if_exists && get_rel_relkind(relid) == RELKIND_COMPOSITE_TYPE))
 		return NULL;
 
 	const CqlTable *table = cql_table(relid);
@@ -174,6 +175,7 @@ drop_keyspace(const char *name, bool if_exists)
 		if (tables->len > 0)
 			cql_run_ddl(psprintf("DROP FOREIGN TABLE %s", tables->data));
 	}
+	cql_drop_types(schema);
 	cql_run_ddl(psprintf("DROP SCHEMA %s", quote_identifier(name)));
 }
 
@@ -194,6 +196,8 @@ alter_relation(CqlCommand *command, const CqlStatement *statement)
 		cql_run_ddl(psprintf("DROP FOREIGN TABLE %s", table->sql_name));
 	else
 		cql_alter_columns(table, statement);
+	if (kind == CQL_DROP_TABLE || kind == CQL_DROP_VIEW)
+		cql_drop_unused_domains(table->schema);
 }
 
 void
@@ -215,6 +219,12 @@ cql_define(CqlCommand *command, const CqlStatement *statement)
 			break;
 		case CQL_DROP_KEYSPACE:
 			drop_keyspace(statement->name.name, statement->if_exists);
+			break;
+		case CQL_CREATE_TYPE:
+		case CQL_ADD_FIELD:
+		case CQL_RENAME_FIELDS:
+		case CQL_DROP_TYPE:
+			cql_define_type(statement);
 			break;
 		case CQL_CREATE_TABLE:
 			cql_create_table(command, statement);

@@ -9,8 +9,8 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "src/cql/schema/define_type.h"
 #include "src/cql/schema/schema.h"
-#include "src/ddl/name_clash.h"
 
 static int
 occurrences(CqlList names, const char *name)
@@ -98,24 +98,37 @@ cql_key_option(CqlList names, CqlList order, const CqlTable *base)
 }
 
 static void
-add_column(StringInfo sql, const CqlColumnDefinition *column, const CqlType *type, bool clustered)
+check_fields_are_frozen(const CqlColumnDefinition *column, const CqlType *type)
 {
-	const char *type_option;
+	for (int i = 0; cql_is_unfrozen_udt(type) && i < type->nmembers; i++)
+	{
+		if (cql_is_unfrozen(type->fields[i].declared))
+			ereport(
+				ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
+				errmsg(
+					"column \"%s\" must be frozen, because its field \"%s\" is a collection that is not",
+					column->name, type->fields[i].name),
+				errhint("Write frozen<%s>.", cql_format_type(type)));
+	}
+}
 
+/* sql_type is how SQL declares it. */
+static void
+add_column(StringInfo sql, const CqlColumnDefinition *column, const CqlType *type,
+		   const char *sql_type, bool clustered)
+{
 	if (column->is_static && !clustered)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
 				errmsg("static column \"%s\" needs a table with clustering columns", column->name));
+	check_fields_are_frozen(column, type);
 
-	const char *declaration = cql_column_declaration(type, &type_option);
-
-	appendStringInfo(sql, "%s %s", quote_identifier(cql_checked_name(column->name)), declaration);
-	if (type_option != NULL)
-		appendStringInfo(sql, " OPTIONS (cql_type %s%s)", quote_literal_cstr(type_option),
+	appendStringInfo(sql, "%s %s", quote_identifier(cql_checked_name(column->name)), sql_type);
+	if (!cql_is_evident_column(type))
+		appendStringInfo(sql, " OPTIONS (cql_type %s%s)", quote_literal_cstr(cql_format_type(type)),
 						 column->is_static ? ", static 'true'" : "");
 	else if (column->is_static)
 		appendStringInfoString(sql, " OPTIONS (static 'true')");
-	if (strstr(declaration, "pg_catalog.text") != NULL)
-		appendStringInfoString(sql, " COLLATE pg_catalog.\"C\"");
+	appendStringInfoString(sql, cql_sql_collation(type));
 }
 
 /* Gives a NOTICE if a table has counters beside other columns, and did not with only those before
@@ -166,7 +179,7 @@ cql_create_table(CqlCommand *command, const CqlStatement *statement)
 	CqlOptions options = cql_read_options(command, statement);
 	StringInfo sql = makeStringInfo();
 
-	wide_vacate_name(schema, name);
+	cql_vacate_name(schema, name);
 	if (statement->if_not_exists && OidIsValid(get_relname_relid(name, schema)))
 		return;
 	check_column_count(definition->columns.count);
@@ -177,12 +190,13 @@ cql_create_table(CqlCommand *command, const CqlStatement *statement)
 					 quote_qualified_identifier(get_namespace_name(schema), name));
 	cql_foreach(CqlColumnDefinition, column, definition->columns)
 	{
-		const CqlType *type = cql_resolve_type(column->type);
+		const CqlType *type = cql_resolve_type(column->type, schema);
 
 		if (times_in_key(definition, column->name) > 0)
 			cql_check_key_column(column->name, type, column->is_static);
 		appendStringInfoString(sql, column == definition->columns.items[0] ? "(" : ", ");
-		add_column(sql, column, type, definition->clustering_key.count > 0);
+		add_column(sql, column, type, cql_sql_declaration(type),
+				   definition->clustering_key.count > 0);
 	}
 	appendStringInfo(
 		sql, ") SERVER wide OPTIONS (partition_key %s",
@@ -210,8 +224,11 @@ add_columns(const CqlTable *table, const CqlDefinition *definition)
 	{
 		if (definition->if_column && cql_find_column(table, column->name, true))
 			continue;
+
+		const CqlType *type = cql_resolve_type(column->type, table->schema);
+
 		appendStringInfoString(sql, sql->len > 0 ? ", ADD COLUMN " : "ADD COLUMN ");
-		add_column(sql, column, cql_resolve_type(column->type), table->nkeys > table->npartition);
+		add_column(sql, column, type, cql_sql_declaration(type), table->nkeys > table->npartition);
 	}
 	if (sql->len > 0)
 		cql_run_ddl(psprintf("ALTER FOREIGN TABLE %s %s", table->sql_name, sql->data));

@@ -8,8 +8,8 @@
 #include "utils/lsyscache.h"
 
 #include "src/cql/bind/predicate.h"
+#include "src/cql/schema/define_type.h"
 #include "src/cql/schema/schema.h"
-#include "src/ddl/name_clash.h"
 
 List *
 cql_materialized_views(const CqlTable *table)
@@ -206,7 +206,7 @@ cql_create_view(CqlCommand *command, const CqlStatement *statement)
 	const char *name = cql_new_name(statement->name.name);
 	CqlOptions options = cql_read_options(command, statement);
 
-	wide_vacate_name(base->schema, name);
+	cql_vacate_name(base->schema, name);
 	if (statement->if_not_exists && OidIsValid(get_relname_relid(name, base->schema)))
 		return;
 

@@ -10,6 +10,7 @@
 #include "utils/lsyscache.h"
 
 #include "src/cql/bind/expr.h"
+#include "src/cql/schema/define_type.h"
 #include "src/cql/schema/schema.h"
 
 /* A mere listing has no definitions. */
@@ -47,6 +48,13 @@ emit_index(CqlCommand *command, const CqlTable *table, const CqlIndex *index)
 	emit(command, table->schema, "index", index->name, cql_index_definition(table, index));
 }
 
+static void
+emit_type(CqlCommand *command, const CqlType *type)
+{
+	emit(command, get_namespace_oid(type->keyspace, false), "type", type->name,
+		 cql_type_definition(type));
+}
+
 /* A table comes with its indexes and views. */
 static void
 emit_table(CqlCommand *command, const CqlTable *table)
@@ -82,10 +90,13 @@ static void
 emit_keyspace(CqlCommand *command, Oid schema, bool with_tables)
 {
 	const char *name = get_namespace_name(schema);
+	List *types = with_tables ? cql_list_types(schema) : NIL;
 	List *relids = with_tables ? base_tables(schema) : NIL;
 	ListCell *cell;
 
 	emit(command, schema, "keyspace", name, cql_keyspace_definition(schema, command->as_cassandra));
+	foreach(cell, types)
+		emit_type(command, lfirst(cell));
 	foreach(cell, relids)
 		emit_table(command, cql_table(lfirst_oid(cell)));
 }
@@ -208,6 +219,23 @@ describe_cluster(CqlCommand *command)
 	command->sink->row(command->sink, values);
 }
 
+static int
+compare_type_names(const ListCell *a, const ListCell *b)
+{
+	return strcmp(((const CqlType *) lfirst(a))->name, ((const CqlType *) lfirst(b))->name);
+}
+
+static void
+list_types(CqlCommand *command)
+{
+	Oid schema = cql_find_keyspace(NULL);
+	List *types = cql_list_types(schema);
+
+	list_sort(types, compare_type_names);
+	foreach_ptr(const CqlType, type, types)
+		emit(command, schema, "type", type->name, NULL);
+}
+
 static void
 describe_relation(CqlCommand *command, CqlName name)
 {
@@ -251,7 +279,8 @@ describe_anything(CqlCommand *command, CqlName name)
 		describe_cluster(command);
 		return;
 	}
-	begin(command, lists_nothing || strcmp(word, "keyspaces") == 0 || strcmp(word, "tables") == 0);
+	begin(command, lists_nothing || strcmp(word, "keyspaces") == 0 || strcmp(word, "tables") == 0 ||
+					   strcmp(word, "types") == 0);
 	if (lists_nothing)
 		return;
 	if (strcmp(word, "keyspaces") == 0)
@@ -259,8 +288,7 @@ describe_anything(CqlCommand *command, CqlName name)
 	else if (strcmp(word, "tables") == 0)
 		list_tables(command);
 	else if (strcmp(word, "types") == 0)
-		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("DESCRIBE %s is not supported", word));
+		list_types(command);
 	else if (is_system(command, word) || OidIsValid(get_namespace_oid(word, true)))
 		describe_keyspace(command, word, true);
 	else if (!describe_index(command, name, true))
@@ -281,6 +309,9 @@ cql_describe(CqlCommand *command, const CqlStatement *statement)
 		case CQL_DESCRIBE_ONLY_KEYSPACE:
 			describe_keyspace(command, statement->name.name,
 							  statement->kind == CQL_DESCRIBE_KEYSPACE);
+			break;
+		case CQL_DESCRIBE_TYPE:
+			emit_type(command, cql_find_type(statement->name, false));
 			break;
 		case CQL_DESCRIBE_TABLE:
 		case CQL_DESCRIBE_VIEW:

@@ -129,8 +129,10 @@ define_table(const Definition *definition)
 					  .keys = palloc(sizeof(WideKeyColumn) * definition->nkeys)};
 
 	cql_foreach(CqlColumnDefinition, column, columns)
-		table.columns[table.ncolumns++] = (CqlColumn){
-			.name = column->name, .role = CQL_REGULAR, .type = cql_resolve_type(column->type)};
+		table.columns[table.ncolumns++] =
+			(CqlColumn){.name = column->name,
+						.role = CQL_REGULAR,
+						.type = cql_resolve_type(column->type, InvalidOid)};
 	qsort(table.columns + table.nkeys, table.ncolumns - table.nkeys, sizeof(CqlColumn),
 		  compare_names);
 	for (int i = 0; i < table.ncolumns; i++)

@@ -6,13 +6,16 @@
 
 #include <sys/socket.h>
 
+#include "access/htup_details.h"
 #include "catalog/pg_type.h"
+#include "funcapi.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/date.h"
 #include "utils/inet.h"
 #include "utils/lsyscache.h"
 #include "utils/timestamp.h"
+#include "utils/typcache.h"
 #include "utils/uuid.h"
 
 #include "src/cql/types/value.h"
@@ -125,7 +128,7 @@ compound_from_datum(const CqlType *type, Oid sql_type, Datum datum)
 	const CqlValue *value;
 
 	if (sql_type == JSONBOID)
-		value = cql_from_json(type, cql_json_root(DatumGetJsonbP(datum)), "a stored value");
+		value = cql_from_stored_json(type, DatumGetJsonbP(datum));
 	else
 	{
 		Element element = element_of(sql_type);
@@ -143,7 +146,79 @@ compound_from_datum(const CqlType *type, Oid sql_type, Datum datum)
 				nulls[i] ? NULL : cql_from_datum(type->members[0], element.base_type, datums[i]);
 		value = cql_compound_value(type, items, count);
 	}
-	return value != NULL && value->nitems == 0 && cql_is_unfrozen(type) ? NULL : value;
+	return cql_null_if_empty(type, value);
+}
+
+/* The attributes of a composite type, as they are now: SQL may have added or dropped some. */
+typedef struct Attributes
+{
+	TupleDesc descriptor;
+	Datum *values;
+	bool *nulls;
+} Attributes;
+
+static Attributes
+null_attributes(const CqlType *type)
+{
+	TupleDesc descriptor = lookup_rowtype_tupdesc(type->oid, -1);
+
+	for (int i = 0; i < type->nmembers; i++)
+	{
+		const CqlTypeField *field = &type->fields[i];
+		Oid now = field->attnum <= descriptor->natts
+					  ? TupleDescAttr(descriptor, field->attnum - 1)->atttypid
+					  : InvalidOid;
+
+		if (now != field->sql_type && (!OidIsValid(now) || getBaseType(now) != field->sql_type))
+			ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+					errmsg("could not use type \"%s\", which has just been altered", type->name));
+	}
+	return (Attributes){descriptor, palloc0(sizeof(Datum) * descriptor->natts),
+						memset(palloc(descriptor->natts), true, descriptor->natts)};
+}
+
+static Datum
+fields_to_datum(const CqlType *type, const CqlValue *value)
+{
+	Attributes row = null_attributes(type);
+
+	for (int i = 0; i < type->nmembers; i++)
+	{
+		const CqlTypeField *field = &type->fields[i];
+		int at = field->attnum - 1;
+
+		row.nulls[at] = value->items[i] == NULL;
+		if (!row.nulls[at])
+			row.values[at] = cql_to_datum(type->members[i], field->sql_type, value->items[i]);
+		if (OidIsValid(field->domain))
+			domain_check(row.values[at], row.nulls[at], field->domain, NULL, NULL);
+	}
+
+	HeapTuple tuple = heap_form_tuple(row.descriptor, row.values, row.nulls);
+
+	ReleaseTupleDesc(row.descriptor);
+	return HeapTupleGetDatum(tuple);
+}
+
+static const CqlValue *
+fields_from_datum(const CqlType *type, Datum datum)
+{
+	HeapTupleHeader header = DatumGetHeapTupleHeader(datum);
+	HeapTupleData tuple = {.t_len = HeapTupleHeaderGetDatumLength(header), .t_data = header};
+	Attributes row = null_attributes(type);
+	const CqlValue **items = cql_new_items(type->nmembers);
+
+	heap_deform_tuple(&tuple, row.descriptor, row.values, row.nulls);
+	ReleaseTupleDesc(row.descriptor);
+	for (int i = 0; i < type->nmembers; i++)
+	{
+		const CqlTypeField *field = &type->fields[i];
+
+		if (!row.nulls[field->attnum - 1])
+			items[i] =
+				cql_from_datum(type->members[i], field->sql_type, row.values[field->attnum - 1]);
+	}
+	return cql_null_if_empty(type, cql_value(.items = items, .nitems = type->nmembers));
 }
 
 Datum
@@ -182,6 +257,8 @@ cql_to_datum(const CqlType *type, Oid sql_type, const CqlValue *value)
 			return Float8GetDatum(value->real);
 		case CQL_DURATION:
 			return IntervalPGetDatum(&value->duration);
+		case CQL_UDT:
+			return fields_to_datum(type, value);
 		default:
 			return compound_to_datum(type, sql_type, value);
 	}
@@ -228,6 +305,8 @@ cql_from_datum(const CqlType *type, Oid sql_type, Datum datum)
 			return cql_value(.real = DatumGetFloat8(datum));
 		case CQL_DURATION:
 			return cql_value(.duration = *DatumGetIntervalP(datum));
+		case CQL_UDT:
+			return fields_from_datum(type, datum);
 		default:
 			return compound_from_datum(type, sql_type, datum);
 	}

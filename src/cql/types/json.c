@@ -81,6 +81,19 @@ print_key(StringInfo out, const CqlType *type, const CqlValue *key, bool exact)
 	pfree(json.data);
 }
 
+static void
+print_fields(StringInfo out, const CqlType *type, const CqlValue *value, bool exact)
+{
+	appendStringInfoChar(out, '{');
+	for (int i = 0; i < type->nmembers; i++)
+	{
+		appendStringInfoString(out, i > 0 ? ", " : "");
+		cql_print_key(out, exact ? type->fields[i].stored_name : type->fields[i].name);
+		cql_print_json(out, type->members[i], value->items[i], exact);
+	}
+	appendStringInfoChar(out, '}');
+}
+
 void
 cql_print_json(StringInfo out, const CqlType *type, const CqlValue *value, bool exact)
 {
@@ -88,6 +101,8 @@ cql_print_json(StringInfo out, const CqlType *type, const CqlValue *value, bool 
 		appendStringInfoString(out, "null");
 	else if (cql_is_scalar(type))
 		print_scalar(out, type, value, exact);
+	else if (type->kind == CQL_UDT)
+		print_fields(out, type, value, exact);
 	else
 	{
 		bool map = type->kind == CQL_MAP;
@@ -190,8 +205,42 @@ scalar_from_json(const CqlType *type, const JsonbValue *json, const char *receiv
 		receiver);
 }
 
+static const CqlValue *from_json(const CqlType *type, const JsonbValue *json, const char *receiver,
+								 bool stored);
+
+static int
+field_of_key(const CqlType *type, const JsonbValue *key, bool stored)
+{
+	const char *name = cql_name_of_key(key);
+
+	for (int i = 0; stored && i < type->nmembers; i++)
+	{
+		if (strcmp(type->fields[i].stored_name, name) == 0)
+			return i;
+	}
+	return cql_find_field(type, name, false);
+}
+
 static const CqlValue *
-compound_from_json(const CqlType *type, const JsonbValue *json, const char *receiver)
+fields_from_json(const CqlType *type, JsonbContainer *json, const char *receiver, bool stored)
+{
+	const CqlValue **items = cql_new_items(type->nmembers);
+	JsonbIterator *iterator = JsonbIteratorInit(json);
+	JsonbValue item;
+
+	JsonbIteratorNext(&iterator, &item, true);
+	while (JsonbIteratorNext(&iterator, &item, true) == WJB_KEY)
+	{
+		int i = field_of_key(type, &item, stored);
+
+		JsonbIteratorNext(&iterator, &item, true);
+		items[i] = from_json(type->members[i], &item, receiver, stored);
+	}
+	return cql_value(.items = items, .nitems = type->nmembers);
+}
+
+static const CqlValue *
+compound_from_json(const CqlType *type, const JsonbValue *json, const char *receiver, bool stored)
 {
 	/* So a map's key comes. */
 	if (json->type == jbvString)
@@ -199,8 +248,11 @@ compound_from_json(const CqlType *type, const JsonbValue *json, const char *rece
 
 	bool map = type->kind == CQL_MAP;
 
-	check_json_fits(json->type == jbvBinary && JsonContainerIsObject(json->val.binary.data) == map,
+	check_json_fits(json->type == jbvBinary && JsonContainerIsObject(json->val.binary.data) ==
+												   (map || type->kind == CQL_UDT),
 					type, json, receiver);
+	if (type->kind == CQL_UDT)
+		return fields_from_json(type, json->val.binary.data, receiver, stored);
 
 	int count = (int) JsonContainerSize(json->val.binary.data) * (map ? 2 : 1);
 
@@ -218,7 +270,7 @@ compound_from_json(const CqlType *type, const JsonbValue *json, const char *rece
 	{
 		CHECK_FOR_INTERRUPTS();
 		JsonbIteratorNext(&iterator, &item, true);
-		items[i] = cql_from_json(cql_item_type(type, i), &item, receiver);
+		items[i] = from_json(cql_item_type(type, i), &item, receiver, stored);
 		if (items[i] == NULL && type->kind != CQL_TUPLE)
 			ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
 					errmsg("the collection for %s cannot hold a null", receiver));
@@ -226,12 +278,24 @@ compound_from_json(const CqlType *type, const JsonbValue *json, const char *rece
 	return cql_compound_value(type, items, count);
 }
 
-const CqlValue *
-cql_from_json(const CqlType *type, const JsonbValue *json, const char *receiver)
+static const CqlValue *
+from_json(const CqlType *type, const JsonbValue *json, const char *receiver, bool stored)
 {
 	if (json->type == jbvNull)
 		return NULL;
 	if (cql_is_scalar(type))
 		return scalar_from_json(type, json, receiver);
-	return compound_from_json(type, json, receiver);
+	return compound_from_json(type, json, receiver, stored);
+}
+
+const CqlValue *
+cql_from_json(const CqlType *type, const JsonbValue *json, const char *receiver)
+{
+	return from_json(type, json, receiver, false);
+}
+
+const CqlValue *
+cql_from_stored_json(const CqlType *type, Jsonb *jsonb)
+{
+	return from_json(type, cql_json_root(jsonb), "a stored value", true);
 }

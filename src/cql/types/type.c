@@ -2,8 +2,9 @@
  * type.c
  *	  CQL's types, and the PostgreSQL types that hold them.
  *
- * A list or a set of scalars is an array.  A map, a tuple or a nested collection
- * is jsonb, spelled as SELECT JSON spells it.
+ * A user-defined type is a composite type.  A list or a set of those, or of scalars,
+ * is an array.  A map, a tuple or a nested collection is jsonb, spelled as SELECT JSON
+ * spells it.
  */
 #include "postgres.h"
 
@@ -11,12 +12,15 @@
 #include "catalog/namespace.h"
 #include "catalog/pg_type.h"
 #include "lib/stringinfo.h"
+#include "miscadmin.h"
+#include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
 #include "src/cql/parse/parser.h"
-#include "src/cql/types/type.h"
+#include "src/cql/types/name.h"
+#include "src/cql/types/user_type.h"
 
 typedef struct Scalar
 {
@@ -75,20 +79,20 @@ cql_scalar_type_named(const char *name)
 	return strcmp(name, "varchar") == 0 ? cql_scalar_type(CQL_TEXT) : NULL;
 }
 
-static CqlType *
-compound_type(CqlKind kind, int nmembers, bool frozen)
+CqlType *
+cql_compound_type(CqlKind kind, int nmembers, bool frozen)
 {
 	CqlType *type = palloc(sizeof(CqlType));
 
-	*type =
-		(CqlType){kind, frozen, nmembers, (const CqlType **) palloc(sizeof(CqlType *) * nmembers)};
+	*type = (CqlType){kind, frozen, nmembers,
+					  .members = (const CqlType **) palloc(sizeof(CqlType *) * nmembers)};
 	return type;
 }
 
 const CqlType *
 cql_collection_type(CqlKind kind, const CqlType *element)
 {
-	CqlType *type = compound_type(kind, 1, false);
+	CqlType *type = cql_compound_type(kind, 1, false);
 
 	type->members[0] = element;
 	return type;
@@ -102,18 +106,54 @@ check_member(const CqlType *type, int i)
 	if (member->kind == CQL_COUNTER)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
 				errmsg("a %s cannot hold counters", compound_names[type->kind]));
-	if (cql_is_unfrozen(member))
+	if (!cql_is_scalar(member) && !member->frozen)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
-				errmsg("a collection inside a collection must be frozen"),
+				errmsg("a %s inside a collection must be frozen",
+					   member->kind == CQL_UDT ? "user-defined type" : "collection"),
 				errhint("Write frozen<%s>.", cql_format_type(member)));
-	if (i == 0 && (type->kind == CQL_SET || type->kind == CQL_MAP) && member->kind == CQL_DURATION)
+	if (i == 0 && (type->kind == CQL_SET || type->kind == CQL_MAP) && !cql_is_ordered(member) &&
+		(member->kind == CQL_DURATION || member->kind == CQL_UDT))
 		ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
 				errmsg("durations have no order, so they cannot be in a set or be a map's keys"));
 }
 
+const CqlType *
+cql_frozen(const CqlType *type)
+{
+	if (cql_is_scalar(type) || type->frozen)
+		return type;
+
+	CqlType *copy = memcpy(palloc(sizeof(CqlType)), type, sizeof(CqlType));
+
+	copy->frozen = true;
+	return copy;
+}
+
+static const CqlType *
+resolve_user_type(CqlTypeScope *scope, const CqlTypeName *name, bool frozen)
+{
+	Oid oid =
+		scope->given ? linitial_oid(scope->given) : cql_find_user_type(scope->schema, name->name);
+
+	if (scope->given != NIL)
+		scope->given = list_delete_first(scope->given);
+	if (name->keyspace != NULL && get_namespace_oid(name->keyspace, true) != scope->schema)
+		ereport(ERROR, errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
+				errmsg("type \"%s\" cannot be used outside keyspace \"%s\"", name->name,
+					   name->keyspace));
+	if (cql_is_composite(oid))
+		return cql_user_type(oid, frozen, scope->nfields);
+	if (!scope->missing_ok)
+		ereport(
+			ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+			errmsg("type \"%s\" does not exist", name->name),
+			errdetail("It is not one of CQL's, and CREATE TYPE has not made it in this keyspace."));
+	return NULL;
+}
+
 /* All that is inside a frozen type is frozen, and so is every tuple. */
 static const CqlType *
-resolve(const CqlTypeName *name, bool frozen)
+resolve(CqlTypeScope *scope, const CqlTypeName *name, bool frozen)
 {
 	int count = name->arguments.count;
 	const CqlType *scalar = cql_scalar_type_named(name->name);
@@ -123,9 +163,9 @@ resolve(const CqlTypeName *name, bool frozen)
 
 	if (strcmp(name->name, "frozen") == 0 && count == 1)
 	{
-		const CqlType *inner = resolve(name->arguments.items[0], true);
+		const CqlType *inner = resolve(scope, name->arguments.items[0], true);
 
-		if (cql_is_scalar(inner))
+		if (inner != NULL && cql_is_scalar(inner))
 			ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
 					errmsg("type %s cannot be frozen", cql_format_type(inner)));
 		return inner;
@@ -136,27 +176,27 @@ resolve(const CqlTypeName *name, bool frozen)
 	while (kind <= CQL_TUPLE && strcmp(name->name, compound_names[kind]) != 0)
 		kind++;
 	if (kind > CQL_TUPLE && count == 0)
-		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("\"%s\" is not a CQL type, and user-defined types are not supported",
-					   name->name));
+		return resolve_user_type(scope, name, frozen);
 	if (kind > CQL_TUPLE || (kind == CQL_TUPLE ? count == 0 : count != 1 + (kind == CQL_MAP)))
 		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
 				errmsg("wrong number of types in %s<...>", name->name));
 
-	CqlType *type = compound_type(kind, count, frozen || kind == CQL_TUPLE);
+	CqlType *type = cql_compound_type(kind, count, frozen || kind == CQL_TUPLE);
 
 	for (int i = 0; i < count; i++)
 	{
-		type->members[i] = resolve(name->arguments.items[i], type->frozen);
+		type->members[i] = resolve(scope, name->arguments.items[i], type->frozen);
+		if (type->members[i] == NULL)
+			return NULL;
 		check_member(type, i);
 	}
 	return type;
 }
 
 const CqlType *
-cql_resolve_type(const CqlTypeName *name)
+cql_resolve_type(const CqlTypeName *name, Oid schema)
 {
-	return resolve(name, false);
+	return resolve(&(CqlTypeScope){.schema = schema, .nfields = &(int){0}}, name, false);
 }
 
 const char *
@@ -164,6 +204,8 @@ cql_format_type(const CqlType *type)
 {
 	if (cql_is_scalar(type))
 		return scalars[type->kind].name;
+	if (type->kind == CQL_UDT)
+		return psprintf(type->frozen ? "frozen<%s>" : "%s", cql_quote_name(type->name));
 
 	StringInfoData text;
 
@@ -178,7 +220,7 @@ cql_format_type(const CqlType *type)
 bool
 cql_same_type(const CqlType *a, const CqlType *b)
 {
-	if (a->kind != b->kind || a->nmembers != b->nmembers)
+	if (a->kind != b->kind || a->oid != b->oid || a->nmembers != b->nmembers)
 		return false;
 	for (int i = 0; i < a->nmembers; i++)
 	{
@@ -202,25 +244,58 @@ cql_is_ordered(const CqlType *type)
 static bool
 is_array(const CqlType *type)
 {
-	return (type->kind == CQL_LIST || type->kind == CQL_SET) && cql_is_scalar(type->members[0]);
+	return (type->kind == CQL_LIST || type->kind == CQL_SET) &&
+		   (cql_is_scalar(type->members[0]) || type->members[0]->kind == CQL_UDT);
+}
+
+bool
+cql_is_json(const CqlType *type)
+{
+	return !cql_is_scalar(type) && type->kind != CQL_UDT && !is_array(type);
 }
 
 const char *
-cql_column_declaration(const CqlType *type, const char **option)
+cql_sql_declaration(const CqlType *type)
 {
-	const CqlType *scalar = is_array(type) ? type->members[0] : type;
-	bool evident = cql_is_scalar(scalar) && scalar->kind != CQL_ASCII && type->kind != CQL_SET &&
-				   !type->frozen;
-
-	*option = evident ? NULL : cql_format_type(type);
-	if (!cql_is_scalar(scalar))
+	if (cql_is_json(type))
 		return "pg_catalog.jsonb";
-	return psprintf("%s%s", scalars[scalar->kind].sql_name, is_array(type) ? "[]" : "");
+
+	const CqlType *item = is_array(type) ? type->members[0] : type;
+
+	return psprintf("%s%s",
+					item->kind == CQL_UDT ? format_type_be_qualified(item->oid)
+										  : scalars[item->kind].sql_name,
+					is_array(type) ? "[]" : "");
 }
 
-/* What a PostgreSQL type is to CQL.  Our own types have the names of CQL's. */
+const char *
+cql_sql_collation(const CqlType *type)
+{
+	return cql_is_text(is_array(type) ? type->members[0] : type) ? " COLLATE pg_catalog.\"C\"" : "";
+}
+
+bool
+cql_is_evident_column(const CqlType *type)
+{
+	const CqlType *item = type->kind == CQL_LIST && !type->frozen ? type->members[0] : type;
+
+	return cql_is_scalar(item) && item->kind != CQL_ASCII;
+}
+
+bool
+cql_is_evident_field(const CqlType *type)
+{
+	const CqlType *item = type->kind == CQL_LIST && type->frozen ? type->members[0] : type;
+
+	return item->kind == CQL_UDT || (cql_is_scalar(item) && item->kind != CQL_ASCII);
+}
+
+/*
+ * What a PostgreSQL type is to CQL.  Our own types have the names of CQL's.  With
+ * inner, it is that of a field or a key: a list is frozen, and any composite type counts.
+ */
 static const CqlType *
-evident_type(Oid oid)
+evident_type(Oid oid, bool inner, int *nfields)
 {
 	for (CqlKind kind = 0; kind < CQL_LIST; kind++)
 	{
@@ -239,9 +314,18 @@ evident_type(Oid oid)
 	const CqlType *type = NULL;
 
 	if (form->typtype == TYPTYPE_DOMAIN)
-		type = evident_type(form->typbasetype);
+	{
+		type = cql_domain_type(oid, nfields);
+		type = type ? type : evident_type(form->typbasetype, inner, nfields);
+	}
 	else if (IsTrueArrayType(form))
-		type = cql_collection_type(CQL_LIST, evident_type(form->typelem));
+	{
+		type =
+			cql_collection_type(CQL_LIST, cql_frozen(evident_type(form->typelem, inner, nfields)));
+		type = inner ? cql_frozen(type) : type;
+	}
+	else if (inner ? cql_is_composite(oid) : cql_made_composite(oid))
+		type = cql_user_type(oid, true, nfields);
 
 	if (form->typnamespace == get_namespace_oid("wide", false))
 	{
@@ -260,27 +344,57 @@ evident_type(Oid oid)
 	return type ? type : cql_scalar_type(CQL_TEXT);
 }
 
+const CqlType *
+cql_inner_type(Oid sql_type, int *nfields)
+{
+	return evident_type(sql_type, true, nfields);
+}
+
 /* Whether the Datums of a column can be read as the declared type. */
 static bool
-fits(const CqlType *declared, const CqlType *evident, Oid oid)
+fits(const CqlType *declared, Oid oid)
 {
-	if (is_array(declared) && evident->kind == CQL_LIST)
-		return fits(declared->members[0], evident->members[0], InvalidOid);
+	Oid base = getBaseType(oid);
+
+	if (is_array(declared) && type_is_array(base))
+		return fits(declared->members[0], get_element_type(base));
 	if (!cql_is_scalar(declared))
-		return oid == JSONBOID;
+		return base == (declared->kind == CQL_UDT ? declared->oid : JSONBOID);
+
+	/* The domain may be the one that declares it. */
+	const CqlType *evident = evident_type(base == TEXTOID ? base : oid, false, NULL);
+
 	return declared->kind == evident->kind || (cql_is_text(declared) && cql_is_text(evident));
+}
+
+const CqlType *
+cql_declared_type(CqlTypeScope scope, const char *text, Oid sql_type)
+{
+	const CqlTypeName *name = cql_parse_type(cql_parser_create(text, strlen(text), palloc0));
+	const CqlType *declared = name ? resolve(&scope, name, false) : NULL;
+
+	check_stack_depth();
+	return declared && fits(declared, sql_type) ? declared : NULL;
+}
+
+const CqlType *
+cql_column_type_in(Oid schema, Oid type, const char *option)
+{
+	CqlTypeScope scope = {.schema = schema, .missing_ok = true, .nfields = &(int){0}};
+	Oid base = getBaseType(type);
+	Oid item = type_is_array(base) ? getBaseType(get_element_type(base)) : base;
+
+	/* SQL may have renamed it since the option was written. */
+	if (cql_is_composite(item))
+		scope.given = list_make1_oid(item);
+
+	const CqlType *declared = option ? cql_declared_type(scope, option, type) : NULL;
+
+	return declared ? declared : evident_type(type, false, scope.nfields);
 }
 
 const CqlType *
 cql_column_type(Oid type, const char *option)
 {
-	const CqlType *evident = evident_type(type);
-
-	if (option == NULL)
-		return evident;
-
-	const CqlTypeName *name = cql_parse_type(cql_parser_create(option, strlen(option), palloc0));
-	const CqlType *declared = name ? cql_resolve_type(name) : NULL;
-
-	return declared && fits(declared, evident, type) ? declared : evident;
+	return cql_column_type_in(InvalidOid, type, option);
 }

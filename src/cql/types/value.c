@@ -122,6 +122,7 @@ cql_compare(const CqlType *type, const CqlValue *a, const CqlValue *b)
 		case CQL_SET:
 		case CQL_MAP:
 		case CQL_TUPLE:
+		case CQL_UDT:
 			for (int i = 0; order == 0 && i < a->nitems && i < b->nitems; i++)
 				order = cql_compare(cql_item_type(type, i), a->items[i], b->items[i]);
 			return order != 0 ? order : ORDER(a->nitems, b->nitems);
@@ -167,6 +168,19 @@ cql_compound_value(const CqlType *type, const CqlValue **items, int nitems)
 			sorted.items[sorted.nitems++] = entries[i][j];
 	}
 	return cql_new_value(sorted);
+}
+
+const CqlValue *
+cql_null_if_empty(const CqlType *type, const CqlValue *value)
+{
+	if (value == NULL || cql_is_scalar(type) || type->frozen)
+		return value;
+	for (int i = 0; i < value->nitems; i++)
+	{
+		if (value->items[i] != NULL || type->kind != CQL_UDT)
+			return value;
+	}
+	return NULL;
 }
 
 int

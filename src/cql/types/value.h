@@ -14,7 +14,8 @@
 #include "utils/numeric.h"
 
 #include "src/compat.h"
-#include "src/cql/types/type.h"
+#include "src/cql/types/name.h"
+#include "src/cql/types/user_type.h"
 
 /* From CQL's epoch to PostgreSQL's. */
 #define CQL_EPOCH_DAYS (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE)
@@ -59,6 +60,9 @@ extern const CqlValue **cql_new_items(int count);
 /* Takes the items, and sorts those of a set or a map.  Of equal keys the last stays. */
 extern const CqlValue *cql_compound_value(const CqlType *type, const CqlValue **items, int nitems);
 
+/* NULL in place of an unfrozen collection that is empty, or an unfrozen type's value of nulls. */
+extern const CqlValue *cql_null_if_empty(const CqlType *type, const CqlValue *value);
+
 /* In Cassandra's order.  A null is least. */
 extern int cql_compare(const CqlType *type, const CqlValue *a, const CqlValue *b);
 
@@ -97,11 +101,14 @@ extern const CqlValue *cql_timestamp_from_millis(int64 millis);
 
 /* json.c */
 
-/* As SELECT JSON spells it.  With exact, what that would lose is a string: NaN, -0.0. */
+/* As SELECT JSON spells it.  With exact, as it is stored: NaN and -0.0 are strings. */
 extern void cql_print_json(StringInfo out, const CqlType *type, const CqlValue *value, bool exact);
 
 extern const CqlValue *cql_from_json(const CqlType *type, const JsonbValue *json,
 									 const char *receiver);
+
+/* The same for what cql_print_json() wrote with exact. */
+extern const CqlValue *cql_from_stored_json(const CqlType *type, Jsonb *jsonb);
 
 /* Refuses a user's JSON that has more values than a statement may have terms. */
 extern void cql_check_json_size(JsonbContainer *json);
