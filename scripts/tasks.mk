@@ -2,7 +2,7 @@
 # touches an existing cluster, and all of it starts without PostgreSQL present.
 
 # The slowest come first, so that the cores finish together.
-SUITES = tap unit examples regress isolation docs
+SUITES = tap unit clients examples regress isolation docs
 
 .PHONY: demo psql start stop test $(SUITES:%=test-%) test-versions test-package accept fuzz soak \
 	test-cassandra lint lint-tidy format bench bench-cassandra dist check-meta
