@@ -26,7 +26,10 @@ GROUPS: dict[str, list[Workload]] = {
     "views": [views.view_build, views.view_writes],
     "cql": [cql.cql_read, cql.cql_insert, cql.cql_script],
     "ttl": [expiry.ttl_cost, expiry.ttl_removal, expiry.ttl_stream],
-    "cliffs": [cliffs.repeated, cliffs.sweeping, cliffs.dead_head, cliffs.large_row, cliffs.range_deletes],
+    "cliffs": [
+        *(cliffs.repeated, cliffs.sweeping, cliffs.dead_head, cliffs.large_row),
+        *(cliffs.range_deletes, cliffs.dated_writes),
+    ],
     "endurance": [endurance.mixed, endurance.growth],
 }
 

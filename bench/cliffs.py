@@ -222,3 +222,20 @@ def range_deletes(session: Session) -> None:
         compare(session, work, size, partial(trim_by_ranges, where, left)) for work, where, left in patterns
     ]
     note_growth(session, growth)
+
+
+def dated_writes(session: Session) -> None:
+    """upserts with a write time, as drivers send them, against the same without"""
+    table = Wide(ITEMS)
+    rows = session.rows(1_000_000)
+    table.create()
+    server.sql(f"INSERT INTO {table.name} SELECT i % 1000, i, i, i FROM generate_series(1, {rows}) i")
+    row = f"jsonb_build_object('k', i * 7919 % {rows} % 1000, 'c', i * 7919 % {rows}, 'v', i, 's', i)"
+    turns: tuple[list[float], list[float]] = ([], [])
+    for _ in range(session.rounds):
+        for own, time in zip(turns, ("NULL", "clock_timestamp()"), strict=True):
+            server.sql(f"SELECT wide.compact('{table.name}')")
+            put = f"PERFORM wide.put('{table.name}', {row}, writetime => {time}); COMMIT;"
+            own.append(cpu_seconds(loop(20_000, put)) / 20_000)
+    session.section("Dated writes", "Not dated").add(Result("An upsert of a stored row", "µs", *turns))
+    table.drop()
