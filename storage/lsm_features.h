@@ -23,6 +23,7 @@
 	FEATURE(LSM_FEATURE_MISSING_CELLS, 0, LSM_REQUIRED, "missing cells") \
 	FEATURE(LSM_FEATURE_RANGES, 1, LSM_REQUIRED, "range tombstones") \
 	FEATURE(LSM_FEATURE_BORROWING, 2, LSM_REQUIRED, "borrowed values") \
+	FEATURE(LSM_FEATURE_ELEMENT_TIMES, 3, LSM_REQUIRED, "element times") \
 	/* the next goes above this line */
 /* clang-format on */
 

@@ -166,7 +166,7 @@ fill_batch(StoreScan *scan)
 			break;
 		record = wide_supply_missing(scan->table, scan->natts, record, &room);
 		resetStringInfo(&line);
-		if (wide_record_write(scan->writer, record, &line))
+		if (wide_record_write(scan->writer, record, scan->visibility.view.now, &line))
 			scan->batch = lappend(scan->batch, cstring_to_text_with_len(line.data, line.len));
 	}
 	AtEOXact_GUC(false, level);

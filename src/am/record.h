@@ -17,6 +17,10 @@
 #define WIDE_DUMP_DELETED "*deleted"
 #define WIDE_DUMP_DEADLINE "*deadline"
 
+/* Those that add to the column before them. */
+#define WIDE_DUMP_ELEMENTS "*elements"
+#define WIDE_DUMP_HISTORY "*history"
+
 /* ---- record_writer.c ---- */
 
 typedef struct WideRecordWriter WideRecordWriter;
@@ -27,8 +31,9 @@ extern WideRecordWriter *wide_record_writer(Relation rel);
 /* Makes types print alike in any session.  Undo it with AtEOXact_GUC(). */
 extern int wide_use_output_settings(void);
 
-/* Appends a complete, live record.  False, with nothing appended, if no column is left of it. */
-extern bool wide_record_write(WideRecordWriter *writer, const LsmRecord *record, StringInfo out);
+/* Appends a complete record that lives now.  False, with nothing appended, if no column is left. */
+extern bool wide_record_write(WideRecordWriter *writer, const LsmRecord *record, int64 now,
+							  StringInfo out);
 
 /* ---- record_reader.c ---- */
 

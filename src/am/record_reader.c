@@ -44,6 +44,7 @@ struct WideRecordReader
 	const char *item; /* where the one being read began */
 	bool statics;
 	LsmCell stamp;
+	LsmCell *column; /* the cell of the last column, or NULL */
 	LsmRecord record;
 };
 
@@ -57,7 +58,7 @@ wide_record_reader(Relation rel)
 	reader->table = table;
 	reader->inputs = palloc0(table->natts * sizeof(FmgrInfo));
 	reader->parameters = palloc0(table->natts * sizeof(Oid));
-	reader->nplaces = table->natts + (int) lengthof(special_cells);
+	reader->nplaces = 2 * table->natts + (int) lengthof(special_cells);
 	reader->cells = palloc(reader->nplaces * sizeof(LsmCell));
 	initStringInfo(&reader->key);
 	for (int i = 0; i < table->natts; i++)
@@ -172,12 +173,14 @@ read_instant(WideRecordReader *reader)
 }
 
 /* The "@" has been taken. */
-static void
-read_stamp(WideRecordReader *reader)
+static LsmCell
+read_stamp(WideRecordReader *reader, LsmCellKind kind)
 {
-	reader->stamp = (LsmCell){.kind = LSM_CELL_NULL, .time = read_instant(reader)};
-	reader->stamp.dated = take(reader, '!');
-	reader->stamp.expiry = take(reader, '/') ? read_instant(reader) : LSM_NEVER;
+	LsmCell stamp = {.kind = kind, .time = read_instant(reader)};
+
+	stamp.dated = take(reader, '!');
+	stamp.expiry = take(reader, '/') ? read_instant(reader) : LSM_NEVER;
+	return stamp;
 }
 
 static void
@@ -204,7 +207,8 @@ read_head(WideRecordReader *reader)
 	next_item(reader);
 	if (!take(reader, '@'))
 		malformed(reader, "Expected the record's write time");
-	read_stamp(reader);
+	reader->stamp = read_stamp(reader, LSM_CELL_NULL);
+	reader->column = NULL;
 	reader->record = (LsmRecord){.time = reader->stamp.time, .cells = reader->cells};
 }
 
@@ -280,7 +284,7 @@ read_column(WideRecordReader *reader, TupleTableSlot *slot)
 	if (column->is_static != reader->statics && !in_partition_key)
 		malformed(reader, reader->statics ? "Statics hold only static columns"
 										  : "A row holds no static columns");
-	add_cell(reader, index + 1, index + 1);
+	reader->column = add_cell(reader, index + 1, index + 1);
 	if (!take(reader, '='))
 		return;
 	if (!take(reader, '\''))
@@ -289,6 +293,61 @@ read_column(WideRecordReader *reader, TupleTableSlot *slot)
 		&reader->inputs[index], read_quoted(reader, '\''), reader->parameters[index],
 		TupleDescAttr(slot->tts_tupleDescriptor, index)->atttypmod);
 	slot->tts_isnull[index] = false;
+}
+
+static const WideCellType *
+type_with_elements(const WideRecordReader *reader)
+{
+	const WideColumn *column =
+		reader->column != NULL ? &reader->table->columns[reader->column->column - 1] : NULL;
+
+	if (column == NULL || column->type.compound == WIDE_NOT_COMPOUND || column->key_index >= 0)
+		malformed(reader, "It does not follow a column that has elements");
+	return &column->type;
+}
+
+static void
+read_elements(WideRecordReader *reader, const TupleTableSlot *slot)
+{
+	const WideCellType *type = type_with_elements(reader);
+	int index = reader->column->column - 1;
+
+	if (slot->tts_isnull[index])
+		malformed(reader, "A null has no elements");
+
+	WideCompound compound = wide_compound(slot->tts_values[index], type, reader->column);
+
+	if (compound.count == 0)
+		malformed(reader, "The value has no elements");
+	for (int i = 0; i < compound.count; i++)
+	{
+		next_item(reader);
+		if (!take(reader, '@'))
+			malformed(reader, "Expected a write time for each element");
+		compound.stamps[i] = read_stamp(reader, LSM_CELL_BYTES);
+	}
+	wide_compound_set(reader->column, type, compound);
+}
+
+static void
+read_history(WideRecordReader *reader)
+{
+	type_with_elements(reader);
+
+	int attnum = reader->column->column;
+	LsmCell *cell = add_cell(reader, reader->nplaces - reader->table->natts + attnum - 1,
+							 WIDE_CELL_HISTORY + attnum);
+
+	next_item(reader);
+	if (!take(reader, '\''))
+		malformed(reader, "A history must be in single quotes");
+
+	const char *text = read_quoted(reader, '\'');
+
+	cell->kind = *text != '\0' ? LSM_CELL_BYTES : LSM_CELL_NULL;
+	cell->bytes = (const uint8 *) text;
+	cell->len = strlen(text);
+	cell->expiry = LSM_NEVER;
 }
 
 /* Closes the gaps between the cells, and gives them their values. */
@@ -305,7 +364,8 @@ gather_cells(WideRecordReader *reader, const TupleTableSlot *slot)
 
 		if (cell.kind == LSM_CELL_ABSENT)
 			continue;
-		if (index >= 0 && index < table->natts && !slot->tts_isnull[index])
+		if (cell.kind == LSM_CELL_NULL && index >= 0 && index < table->natts &&
+			!slot->tts_isnull[index])
 		{
 			const WideColumn *column = &table->columns[index];
 			Datum value = slot->tts_values[index];
@@ -332,11 +392,15 @@ wide_record_read(WideRecordReader *reader, const char *line, TupleTableSlot *slo
 	while (next_item(reader))
 	{
 		if (take(reader, '@'))
-			read_stamp(reader);
-		else if (*reader->at == '*')
-			read_special_cell(reader);
-		else
+			reader->stamp = read_stamp(reader, LSM_CELL_NULL);
+		else if (*reader->at != '*')
 			read_column(reader, slot);
+		else if (take_word(reader, WIDE_DUMP_ELEMENTS))
+			read_elements(reader, slot);
+		else if (take_word(reader, WIDE_DUMP_HISTORY))
+			read_history(reader);
+		else
+			read_special_cell(reader);
 	}
 	ExecStoreVirtualTuple(slot);
 

@@ -156,8 +156,39 @@ append_cell(WideRecordWriter *writer, const LsmCell *cell, LsmCell *stamp, Strin
 		append_column(writer, cell->column - 1, out);
 }
 
+static void
+append_elements(const WideRecordWriter *writer, const LsmRecord *record, const LsmCell *cell,
+				int64 now, StringInfo out)
+{
+	if (cell->column == WIDE_CELL_MARKER || cell->column > writer->table->natts ||
+		writer->names[cell->column - 1] == NULL)
+		return;
+
+	const WideCellType *type = &writer->table->columns[cell->column - 1].type;
+	const LsmCell *history = type->compound != WIDE_NOT_COMPOUND
+								 ? wide_record_cell(record, WIDE_CELL_HISTORY + cell->column)
+								 : NULL;
+
+	if (wide_cell_is_stamped(cell, type))
+	{
+		WideCompound compound = wide_compound_get(cell, type, now);
+
+		appendStringInfoString(out, " " WIDE_DUMP_ELEMENTS);
+		for (int i = 0; i < compound.count; i++)
+			append_stamp(out, &compound.stamps[i]);
+	}
+	if (history == NULL)
+		return;
+	appendStringInfoString(out, " " WIDE_DUMP_HISTORY " ");
+	append_quoted(out,
+				  history->kind == LSM_CELL_BYTES
+					  ? pnstrdup((const char *) history->bytes, history->len)
+					  : "",
+				  '\'');
+}
+
 bool
-wide_record_write(WideRecordWriter *writer, const LsmRecord *record, StringInfo out)
+wide_record_write(WideRecordWriter *writer, const LsmRecord *record, int64 now, StringInfo out)
 {
 	const WideTable *table = writer->table;
 	bool statics = wide_is_statics(table, wide_record_key(record));
@@ -170,7 +201,7 @@ wide_record_write(WideRecordWriter *writer, const LsmRecord *record, StringInfo 
 	if (statics && lifetime == PG_INT64_MIN)
 		return false;
 
-	wide_record_to_slot(table, record, NULL, writer->slot);
+	wide_record_to_slot_at(table, record, NULL, now, writer->slot);
 	appendStringInfoString(out, statics ? WIDE_DUMP_VERSION " statics" : WIDE_DUMP_VERSION " row");
 	append_stamp(out, &stamp);
 	for (int i = 0; i < (statics ? table->npartition : table->nkeys); i++)
@@ -179,7 +210,10 @@ wide_record_write(WideRecordWriter *writer, const LsmRecord *record, StringInfo 
 	if (new_marker)
 		appendStringInfoString(out, " " WIDE_DUMP_MARKER);
 	for (int i = 0; i < record->ncells; i++)
+	{
 		if (!new_marker || record->cells[i].column != WIDE_CELL_MARKER)
 			append_cell(writer, &record->cells[i], &stamp, out);
+		append_elements(writer, record, &record->cells[i], now, out);
+	}
 	return true;
 }

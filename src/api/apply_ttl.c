@@ -188,8 +188,11 @@ set_expiry(const Job *job, const LsmRecord *record, int64 expiry)
 		LsmCell *cell = &changed->cells[i];
 
 		/* What has expired stays so, even under a longer TTL. */
-		if (cell->expiry > wide_now() && wide_cell_gives_life(job->table, cell))
-			cell->expiry = job->overwrite ? expiry : Min(cell->expiry, expiry);
+		if (cell->expiry <= wide_now() || !wide_cell_gives_life(job->table, cell))
+			continue;
+		cell->expiry = job->overwrite ? expiry : Min(cell->expiry, expiry);
+		if (job->overwrite && cell->column != WIDE_CELL_MARKER && expiry > wide_now())
+			wide_cell_level_expiries(cell, &job->table->columns[cell->column - 1].type, wide_now());
 	}
 	wide_finish_record(job->rel, job->table, changed);
 	wide_writer_put(job->writer, changed);

@@ -185,6 +185,7 @@ fill_record(const Pass *pass, LsmRecord *record)
 		if (!isnull)
 			wide_cell_set(&cell, &column->type, pass->slot->tts_values[attnum - 1]);
 		wide_set_cell(record, cell);
+		wide_set_cell(record, (LsmCell){.column = WIDE_CELL_HISTORY + attnum});
 		changed = true;
 	}
 	return changed;
@@ -195,7 +196,8 @@ static bool
 expire_alike(const LsmRecord *a, const LsmRecord *b)
 {
 	for (int i = 0; i < a->ncells; i++)
-		if (a->cells[i].expiry != b->cells[i].expiry)
+		if (a->cells[i].expiry != b->cells[i].expiry ||
+			!wide_same_value(&a->cells[i], &b->cells[i]))
 			return false;
 	return a->expiry == b->expiry;
 }

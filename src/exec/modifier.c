@@ -194,8 +194,11 @@ static bool
 needs_merged_row(const WideModifier *modifier)
 {
 	const ResultRelInfo *target = modifier->target;
+	const WideMergeRules *rules = modifier->statement.options.rules;
 	int attnum = -1;
 
+	if (rules != NULL && rules->edited != NULL)
+		return true;
 	while ((attnum = bms_next_member(modifier->unlisted, attnum)) >= 0)
 		if (modifier->table->columns[attnum - 1].constrained ||
 			(target->ri_RelationDesc->rd_rel->relispartition &&

@@ -20,6 +20,7 @@ struct WideRows
 	WideRead read;
 	WideReader *reader;
 	TupleTableSlot *slot;
+	int64 now; /* the reader's */
 
 	/* For keys alone; NULL until some are sought. */
 	Snapshot snapshot;
@@ -74,6 +75,7 @@ wide_read_begin(Relation rel, Snapshot snapshot, const WideRead *read)
 	*rows = (WideRows){.rel = rel,
 					   .table = wide_table(rel),
 					   .read = *read,
+					   .now = wide_now(),
 					   .snapshot = snapshot,
 					   .context = CurrentMemoryContext};
 	check_may_read(rows);
@@ -176,12 +178,17 @@ wide_read_key(const WideRows *rows)
 	return wide_record_key(wide_reader_record(rows->reader));
 }
 
+static const LsmRecord *
+record_of(const WideRows *rows, AttrNumber attnum)
+{
+	return rows->table->columns[attnum - 1].is_static ? wide_reader_statics(rows->reader)
+													  : wide_reader_record(rows->reader);
+}
+
 bool
 wide_read_times(const WideRows *rows, AttrNumber attnum, WideTimes *times)
 {
-	const LsmRecord *record = rows->table->columns[attnum - 1].is_static
-								  ? wide_reader_statics(rows->reader)
-								  : wide_reader_record(rows->reader);
+	const LsmRecord *record = record_of(rows, attnum);
 	const LsmCell *cell =
 		record && !rows->slot->tts_isnull[attnum - 1] ? wide_record_cell(record, attnum) : NULL;
 
@@ -189,6 +196,20 @@ wide_read_times(const WideRows *rows, AttrNumber attnum, WideTimes *times)
 		return false;
 	*times = (WideTimes){cell->time, Min(cell->expiry, record->expiry)};
 	return true;
+}
+
+WideTimes *
+wide_read_element_times(const WideRows *rows, AttrNumber attnum)
+{
+	const LsmRecord *record = record_of(rows, attnum);
+	WideCompound compound = wide_compound_get(wide_record_cell(record, attnum),
+											  &rows->table->columns[attnum - 1].type, rows->now);
+	WideTimes *times = palloc(compound.count * sizeof(WideTimes));
+
+	for (int i = 0; i < compound.count; i++)
+		times[i] =
+			(WideTimes){compound.stamps[i].time, Min(compound.stamps[i].expiry, record->expiry)};
+	return times;
 }
 
 static void

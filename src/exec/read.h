@@ -48,6 +48,9 @@ extern TupleTableSlot *wide_read_get(WideRows *rows, WideKey key);
 extern WideKey wide_read_key(const WideRows *rows);
 extern bool wide_read_times(const WideRows *rows, AttrNumber attnum, WideTimes *times);
 
+/* For a column that has times: those of each element, in the order of compound.h. */
+extern WideTimes *wide_read_element_times(const WideRows *rows, AttrNumber attnum);
+
 /*
  * Finds keys for wide_read_get(), which may be called meanwhile.  The range is of
  * the view if there is one, but the keys are always the table's.

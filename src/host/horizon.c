@@ -23,6 +23,7 @@
 #include "src/compat.h"
 #include "src/host/env.h"
 #include "src/host/horizon.h"
+#include "src/types/compound.h"
 #include "src/host/shared.h"
 #include "src/host/standby.h"
 #include "src/host/visibility.h"
@@ -71,12 +72,15 @@ static void
 list_dropped(Relation rel, LsmHorizon *horizon)
 {
 	const WideTable *table = wide_table(rel);
-	uint16 *dropped = palloc(table->natts * sizeof(uint16));
+	uint16 *dropped = palloc(2 * sizeof(uint16) * table->natts);
 
 	if (!CheckRelationLockedByMe(rel, AccessExclusiveLock, true))
 		for (int i = 0; i < table->natts; i++)
 			if (table->columns[i].dropped)
+			{
 				dropped[horizon->ndropped++] = i + 1;
+				dropped[horizon->ndropped++] = WIDE_CELL_HISTORY + i + 1;
+			}
 	horizon->dropped = dropped;
 }
 

@@ -9,6 +9,7 @@
 
 #include "src/compat.h"
 #include "src/row/cells.h"
+#include "src/types/clock.h"
 
 static const WideColumn *
 column_of(const WideTable *table, const LsmCell *cell)
@@ -104,9 +105,20 @@ wide_finish_record(Relation rel, const WideTable *table, LsmRecord *record)
 
 		if (cell->kind == LSM_CELL_BYTES)
 			size += cell->len;
-		if (cell->expiry < lifetime && is_bound_to_row(table, cell))
-			cell->expiry = lifetime;
+		if (lifetime > PG_INT64_MIN && is_bound_to_row(table, cell))
+		{
+			cell->expiry = Max(cell->expiry, lifetime);
+			if (unlikely(wide_cell_is_stamped(cell, &column_of(table, cell)->type)))
+				wide_cell_level_expiries(cell, &column_of(table, cell)->type, wide_now());
+		}
 	}
+	if (unlikely(record->ncells > LSM_MAX_CELLS))
+		ereport(
+			ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			errmsg("row of wide table \"%s\" has too many collections that were changed in part",
+				   RelationGetRelationName(rel)),
+			errdetail("Each counts as two cells, and a row may have at most %d.", LSM_MAX_CELLS),
+			errtable(rel));
 	if (unlikely(size > WIDE_MAX_ROW_SIZE))
 		ereport(
 			ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
@@ -120,18 +132,18 @@ wide_finish_record(Relation rel, const WideTable *table, LsmRecord *record)
 	record->expiry = record->kind == LSM_DELETE ? LSM_NEVER : Min(lifetime, deadline);
 }
 
-/* The later write wins a tie, and any other between two that the clock timed. */
+/* A delete wins a tie by either rule. */
 static bool
-beats(const LsmCell *later, const LsmCell *earlier)
+is_deleted_by(const LsmCell *cell, const LsmCell *deleted)
 {
-	return earlier == NULL || later->time >= earlier->time || (!later->dated && !earlier->dated);
+	return wide_precedence(deleted, cell, false, 0) > 0;
 }
 
-/* A record with the head of another and room for cells, and for the special ones. */
+/* A record with the head of another and room for cells, their histories and the special ones. */
 static LsmRecord *
 blank_record(const LsmRecord *head, const WideTable *table)
 {
-	LsmRecord *record = palloc(sizeof(LsmRecord) + (table->natts + 4) * sizeof(LsmCell));
+	LsmRecord *record = palloc(sizeof(LsmRecord) + (2 * table->natts + 4) * sizeof(LsmCell));
 
 	*record = *head;
 	record->cells = (LsmCell *) (record + 1);
@@ -146,38 +158,138 @@ wide_set_cell(LsmRecord *record, LsmCell cell)
 
 	while (at > 0 && record->cells[at - 1].column >= cell.column)
 		at--;
-	if (at == record->ncells || record->cells[at].column != cell.column)
-		memmove(record->cells + at + 1, record->cells + at,
-				(record->ncells++ - at) * sizeof(LsmCell));
-	record->cells[at] = cell;
+
+	int replaced = at < record->ncells && record->cells[at].column == cell.column;
+	int added = cell.kind != LSM_CELL_ABSENT;
+
+	memmove(record->cells + at + added, record->cells + at + replaced,
+			(record->ncells - at - replaced) * sizeof(LsmCell));
+	record->ncells += added - replaced;
+	if (added)
+		record->cells[at] = cell;
 }
 
-/* Carries a cell of the old version over.  Those of a dead row keep only their times. */
-static void
-inherit(const WideTable *table, LsmRecord *record, LsmCell cell, bool live)
+/* A cell of a dead row keeps only its time. */
+static LsmCell
+as_inherited(LsmCell cell, bool live)
 {
-	const WideColumn *column = column_of(table, &cell);
-
-	if (column != NULL ? column->dropped || (column->key_index >= 0 && !live)
-					   : cell.column != WIDE_CELL_MARKER && cell.column != WIDE_CELL_DELETED)
-		return;
-	if (!live)
+	if (!live && cell.column < WIDE_CELL_HISTORY)
 	{
 		cell.kind = LSM_CELL_NULL;
 		cell.expiry = cell.column == WIDE_CELL_MARKER ? PG_INT64_MIN : LSM_NEVER;
 	}
-	record->cells[record->ncells++] = cell;
+	return cell;
 }
 
-LsmRecord *
-wide_merge_records(const WideTable *table, const LsmRecord *old, const LsmRecord *fresh, int64 now)
+/* Carries a cell of the old version over. */
+static void
+inherit(const WideTable *table, LsmRecord *record, LsmCell cell, bool live)
 {
+	int attnum = cell.column > WIDE_CELL_HISTORY ? cell.column - WIDE_CELL_HISTORY : cell.column;
+	const WideColumn *column = column_of(table, &(LsmCell){.column = attnum});
+
+	if (column != NULL ? !column->dropped && (column->key_index < 0 || live)
+					   : cell.column == WIDE_CELL_MARKER || cell.column == WIDE_CELL_DELETED)
+		record->cells[record->ncells++] = as_inherited(cell, live);
+}
+
+typedef struct Merge
+{
+	const WideTable *table;
+	const WideMergeRules *rules;	 /* or NULL */
+	const WideMergeRules *tie_rules; /* the same, unless the write overrides */
+	int64 now;
+	int64 lost_to;
+
+	const LsmRecord *old;
+	const LsmCell *deleted;
+	bool live;
+	LsmRecord *histories; /* those that change, or NULL */
+} Merge;
+
+static void
+change_history(Merge *merge, int attnum, LsmCell history)
+{
+	if (merge->histories == NULL)
+		merge->histories = blank_record(&(LsmRecord){0}, merge->table);
+	history.column = WIDE_CELL_HISTORY + attnum;
+	merge->histories->cells[merge->histories->ncells++] = history;
+}
+
+static bool
+is_merged_by_element(const Merge *merge, const LsmCell *cell, const LsmCell *rival)
+{
+	const WideMergeRules *rules = merge->rules;
+
+	if (rules == NULL || !bms_is_member(cell->column, rules->collections))
+		return false;
+	return bms_is_member(cell->column, rules->edited) ||
+		   (rival != NULL && rival->time >= cell->time && (rival->dated || cell->dated));
+}
+
+static LsmCell
+merge_elements(Merge *merge, const LsmCell *cell, const LsmCell *rival)
+{
+	const LsmCell *history =
+		rival != NULL ? wide_record_cell(merge->old, WIDE_CELL_HISTORY + cell->column) : NULL;
+	WideElementMerge elements = {
+		.type = &column_of(merge->table, cell)->type,
+		.write = *cell,
+		.deleted = merge->deleted,
+		.breaks_ties = merge->tie_rules != NULL && merge->tie_rules->compare != NULL,
+		.now = merge->now,
+		.cell = rival != NULL ? as_inherited(*rival, merge->live) : (LsmCell){0},
+		.history = history != NULL ? *history : (LsmCell){0},
+		.lost_to = merge->lost_to};
+
+	merge->rules->merge(merge->rules, &elements);
+	merge->lost_to = elements.lost_to;
+	change_history(merge, cell->column, elements.history);
+	elements.cell.column = cell->column;
+	return elements.cell;
+}
+
+static bool
+wins(Merge *merge, const LsmCell *cell, const LsmCell *rival)
+{
+	if (rival == NULL || wide_cell_wins(merge->table, merge->tie_rules, cell, rival, merge->now))
+		return true;
+	merge->lost_to = Max(merge->lost_to, rival->time);
+	return false;
+}
+
+/* What a fresh cell makes of its column, or an absent cell if the old one stays. */
+static LsmCell
+merge_cell(Merge *merge, const LsmCell *cell, const LsmCell *rival)
+{
+	if (is_merged_by_element(merge, cell, rival))
+		return merge_elements(merge, cell, rival);
+	if (!is_key_cell(merge->table, cell) &&
+		!(wins(merge, cell, rival) && wins(merge, cell, merge->deleted)))
+		return (LsmCell){0};
+
+	LsmCell winner = *cell;
+
+	if (rival == NULL)
+		return winner;
+	winner.time = Max(cell->time, rival->time);
+	if (merge->old->cells[merge->old->ncells - 1].column > WIDE_CELL_HISTORY &&
+		column_of(merge->table, cell) != NULL)
+		change_history(merge, cell->column, (LsmCell){0});
+	return winner;
+}
+
+static LsmRecord *
+merge_records(Merge *merge, const LsmRecord *old, const LsmRecord *fresh)
+{
+	const WideTable *table = merge->table;
 	LsmRecord *merged = blank_record(fresh, table);
-	const LsmCell *deleted = old != NULL ? wide_record_cell(old, WIDE_CELL_DELETED) : NULL;
-	bool live = wide_record_is_live(old, now);
 	int nold = old != NULL ? old->ncells : 0;
 	int next = 0;
 
+	merge->old = old;
+	merge->deleted = old != NULL ? wide_record_cell(old, WIDE_CELL_DELETED) : NULL;
+	merge->live = wide_record_is_live(old, merge->now);
 	for (int i = 0; i <= fresh->ncells; i++)
 	{
 		const LsmCell *cell = i < fresh->ncells ? &fresh->cells[i] : NULL;
@@ -185,23 +297,38 @@ wide_merge_records(const WideTable *table, const LsmRecord *old, const LsmRecord
 		/* How the key is spelt is up to the latest write. */
 		for (; next < nold && (cell == NULL || old->cells[next].column < cell->column); next++)
 			if (!is_key_cell(table, &old->cells[next]))
-				inherit(table, merged, old->cells[next], live);
+				inherit(table, merged, old->cells[next], merge->live);
 		if (cell == NULL)
 			break;
 
-		const LsmCell *rival =
-			next < nold && old->cells[next].column == cell->column ? &old->cells[next] : NULL;
+		bool has_rival = next < nold && old->cells[next].column == cell->column;
+		LsmCell result = merge_cell(merge, cell, has_rival ? &old->cells[next] : NULL);
 
-		if (!is_key_cell(table, cell) && !(beats(cell, rival) && beats(cell, deleted)))
+		if (result.kind == LSM_CELL_ABSENT)
 			continue;
-		merged->cells[merged->ncells] = *cell;
-		if (rival != NULL)
-		{
-			merged->cells[merged->ncells].time = Max(cell->time, rival->time);
-			next++;
-		}
-		merged->ncells++;
+		merged->cells[merged->ncells++] = result;
+		next += has_rival;
 	}
+	for (int i = 0; merge->histories != NULL && i < merge->histories->ncells; i++)
+		wide_set_cell(merged, merge->histories->cells[i]);
+	return merged;
+}
+
+LsmRecord *
+wide_merge_records(const WideTable *table, const LsmRecord *old, const LsmRecord *fresh, int64 now)
+{
+	return merge_records(&(Merge){.table = table, .now = now}, old, fresh);
+}
+
+LsmRecord *
+wide_merge_by_rules(const WideTable *table, const WideMergeRules *rules, const LsmRecord *old,
+					const LsmRecord *fresh, int64 now, int64 *lost_to)
+{
+	Merge merge = {
+		.table = table, .rules = rules, .tie_rules = rules, .now = now, .lost_to = PG_INT64_MIN};
+	LsmRecord *merged = merge_records(&merge, old, fresh);
+
+	*lost_to = merge.lost_to;
 	return merged;
 }
 
@@ -225,8 +352,8 @@ wide_latest_rival(const WideTable *table, const LsmRecord *old, const LsmRecord 
 
 /* A delete that the clock's write has overridden must not beat the clock's later ones. */
 LsmRecord *
-wide_override_record(const WideTable *table, const LsmRecord *old, const LsmRecord *fresh,
-					 int64 now)
+wide_override_record(const WideTable *table, const WideMergeRules *rules, const LsmRecord *old,
+					 const LsmRecord *fresh, int64 now)
 {
 	LsmRecord *raised = wide_merge_records(table, NULL, fresh, now);
 	int64 rival = wide_latest_rival(table, old, fresh, false);
@@ -238,7 +365,8 @@ wide_override_record(const WideTable *table, const LsmRecord *old, const LsmReco
 		dated |= raised->cells[i].dated;
 	}
 
-	LsmRecord *merged = wide_merge_records(table, old, raised, now);
+	LsmRecord *merged =
+		merge_records(&(Merge){.table = table, .rules = rules, .now = now}, old, raised);
 
 	for (int i = 0; i < merged->ncells && !dated; i++)
 	{
@@ -265,7 +393,7 @@ static Jsonb *
 attributes_of(const WideTable *table, const LsmRecord *record)
 {
 	const LsmCell *cell = wide_record_cell(record, table->attributes_column);
-	WideRowSpace space = {.context = CurrentMemoryContext};
+	WideRowSpace space = {.context = CurrentMemoryContext, .now = wide_now()};
 
 	if (cell == NULL || cell->kind == LSM_CELL_NULL)
 		return NULL;
@@ -295,6 +423,24 @@ wide_merge_attributes(const WideTable *table, const LsmRecord *old, const LsmRec
 	return merged;
 }
 
+/* What a delete leaves of a cell that is later than it, though some of its elements may not be. */
+static LsmCell
+later_elements(const WideTable *table, LsmCell cell, const LsmCell *deleted)
+{
+	const WideColumn *column = column_of(table, &cell);
+
+	if (column == NULL || !wide_cell_is_stamped(&cell, &column->type))
+		return cell;
+
+	WideCompound compound = wide_compound_get(&cell, &column->type, PG_INT64_MIN);
+
+	for (int i = 0; i < compound.count; i++)
+		if (is_deleted_by(&compound.stamps[i], deleted))
+			compound.stamps[i].kind = LSM_CELL_NULL;
+	wide_compound_set(&cell, &column->type, wide_compound_prune(compound, &column->type));
+	return cell;
+}
+
 LsmRecord *
 wide_delete_cells(const WideTable *table, WideKey key, const LsmRecord *old, const WideStamp *stamp)
 {
@@ -313,14 +459,24 @@ wide_delete_cells(const WideTable *table, WideKey key, const LsmRecord *old, con
 	int nold = old != NULL ? old->ncells : 0;
 	bool survives = false;
 
-	for (int i = 0; i < nold && live; i++)
-		survives |= !beats(&deleted, &old->cells[i]) &&
-					wide_cell_gives_life(table, &old->cells[i]) &&
-					old->cells[i].expiry > stamp->now;
+	for (int i = 0; i < nold && live && !survives; i++)
+	{
+		if (is_deleted_by(&old->cells[i], &deleted))
+			continue;
+
+		LsmCell left = later_elements(table, old->cells[i], &deleted);
+
+		survives = wide_cell_gives_life(table, &left) && left.expiry > stamp->now;
+	}
 	for (int i = 0; i < nold; i++)
-		if (!beats(&deleted, &old->cells[i]) ||
-			(survives && is_bound_to_row(table, &old->cells[i])))
-			inherit(table, rest, old->cells[i], survives);
+	{
+		const LsmCell *cell = &old->cells[i];
+
+		if (survives && is_bound_to_row(table, cell))
+			inherit(table, rest, *cell, true);
+		else if (!is_deleted_by(cell, &deleted))
+			inherit(table, rest, later_elements(table, *cell, &deleted), survives);
+	}
 
 	if (wide_record_cell(rest, WIDE_CELL_DELETED) == NULL)
 		wide_set_cell(rest, deleted);

@@ -11,7 +11,7 @@
 
 #include "nodes/bitmapset.h"
 
-#include "src/row/row.h"
+#include "src/row/merge_rules.h"
 
 /* What every cell of one write shares. */
 typedef struct WideStamp
@@ -48,9 +48,14 @@ extern void wide_finish_record(Relation rel, const WideTable *table, LsmRecord *
 extern LsmRecord *wide_merge_records(const WideTable *table, const LsmRecord *old,
 									 const LsmRecord *fresh, int64 now);
 
+/* The same under rules, or NULL.  *lost_to gets the latest time that beat it, or INT64_MIN. */
+extern LsmRecord *wide_merge_by_rules(const WideTable *table, const WideMergeRules *rules,
+									  const LsmRecord *old, const LsmRecord *fresh, int64 now,
+									  int64 *lost_to);
+
 /* The same, but every fresh cell wins, and takes the time of what it beats if that is later. */
-extern LsmRecord *wide_override_record(const WideTable *table, const LsmRecord *old,
-									   const LsmRecord *fresh, int64 now);
+extern LsmRecord *wide_override_record(const WideTable *table, const WideMergeRules *rules,
+									   const LsmRecord *old, const LsmRecord *fresh, int64 now);
 
 /*
  * The latest time in an old version, which may be NULL, that a fresh one competes
@@ -70,7 +75,7 @@ extern const LsmRecord *wide_merge_attributes(const WideTable *table, const LsmR
 extern LsmRecord *wide_delete_cells(const WideTable *table, WideKey key, const LsmRecord *old,
 									const WideStamp *stamp);
 
-/* Adds or replaces a cell of a record that one of the two above made. */
+/* Adds or replaces a cell of a record that one of those above made.  An absent one is removed. */
 extern void wide_set_cell(LsmRecord *record, LsmCell cell);
 
 #endif /* WIDE_ROW_CELLS_H */

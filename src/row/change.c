@@ -88,17 +88,20 @@ wide_apply_change(WideWriter *writer, WideVersions change)
 	wide_request_maintenance(writer->rel, writer->access.store);
 }
 
-void
-wide_note_loss(WideWriter *writer, const LsmRecord *before, const LsmRecord *fresh)
+static void
+note_loss_to(WideWriter *writer, int64 later)
 {
-	int64 later =
-		writer->stamp.dated ? PG_INT64_MIN : wide_latest_rival(writer->table, before, fresh, true);
-
-	if (later > writer->stamp.time)
+	if (!writer->stamp.dated && later > writer->stamp.time)
 	{
 		writer->nlost++;
 		writer->lost_to = Max(writer->lost_to, later);
 	}
+}
+
+void
+wide_note_loss(WideWriter *writer, const LsmRecord *before, const LsmRecord *fresh)
+{
+	note_loss_to(writer, wide_latest_rival(writer->table, before, fresh, true));
 }
 
 WideVersions
@@ -106,14 +109,17 @@ wide_merge_change(WideWriter *writer, const LsmRecord *before, const LsmRecord *
 				  bool overrides)
 {
 	const WideTable *table = writer->table;
+	const WideMergeRules *rules = writer->options.rules;
 	int64 now = writer->stamp.now;
-	WideVersions change = {before, overrides ? wide_override_record(table, before, fresh, now)
-											 : wide_merge_records(table, before, fresh, now)};
+	int64 lost_to = PG_INT64_MIN;
+	LsmRecord *after = overrides ? wide_override_record(table, rules, before, fresh, now)
+								 : wide_merge_by_rules(table, rules, before, fresh, now, &lost_to);
 
-	if (!overrides)
-		wide_note_loss(writer, before, fresh);
-	wide_finish_record(writer->rel, table, change.after);
-	return change;
+	note_loss_to(writer, lost_to);
+	wide_finish_record(writer->rel, table, after);
+	if (rules != NULL)
+		wide_use_features_of(writer->access.store, writer->table, after);
+	return (WideVersions){before, after};
 }
 
 WideVersions

@@ -98,8 +98,9 @@ wide_reader_begin(Relation rel, Snapshot snapshot, const WideReadOptions *option
 	reader->nulls = (bool *) (reader->values + table->natts);
 	reader->wanted = reader->nulls + table->natts;
 	reader->row_context = small_context("wide row");
-	reader->row_space.context = CurrentMemoryContext;
 	wide_see_snapshot(&reader->visibility, snapshot, reader->store->rel);
+	reader->row_space =
+		(WideRowSpace){.context = CurrentMemoryContext, .now = reader->visibility.view.now};
 
 	LsmScanOptions scan = {.view = &reader->visibility.view};
 
@@ -196,7 +197,7 @@ read_statics(WideReader *reader)
 {
 	WideKey key = wide_bare_key(wide_record_key(reader->record));
 	LsmRecord bare = {.key = key.bytes, .partition_len = key.partition_len};
-	WideRowSpace space = {.context = CurrentMemoryContext};
+	WideRowSpace space = {.context = CurrentMemoryContext, .now = reader->row_space.now};
 	const LsmRecord *statics;
 
 	wide_predicate_lock_row(reader->store->rel, &bare, reader->visibility.snapshot);
@@ -301,7 +302,8 @@ store_row(WideReader *reader, TupleTableSlot *slot)
 	MemoryContext caller = MemoryContextSwitchTo(reader->row_context);
 
 	if (reader->options.complete)
-		wide_record_to_slot(reader->table, reader->record, reader->statics, slot);
+		wide_record_to_slot_at(reader->table, reader->record, reader->statics,
+							   reader->row_space.now, slot);
 	else
 		store_projection(reader, slot);
 	MemoryContextSwitchTo(caller);

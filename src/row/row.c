@@ -207,6 +207,26 @@ wide_record_expiry(const WideTable *table, const LsmRecord *record)
 	return Min(lifetime, deadline);
 }
 
+static bool
+has_element_times(const WideTable *table, const LsmRecord *record)
+{
+	for (const LsmCell *cell = record->cells; cell < record->cells + record->ncells; cell++)
+	{
+		if (cell->column > WIDE_CELL_HISTORY ||
+			(cell->column >= 1 && cell->column <= table->natts &&
+			 wide_cell_is_stamped(cell, &table->columns[cell->column - 1].type)))
+			return true;
+	}
+	return false;
+}
+
+void
+wide_use_features_of(WideStore *store, const WideTable *table, const LsmRecord *record)
+{
+	if (unlikely(has_element_times(table, record)))
+		wide_store_check(store, lsm_use_feature(store->db, LSM_FEATURE_ELEMENT_TIMES));
+}
+
 static void
 store_cells(const WideTable *table, const LsmRecord *record, WideRowSpace *space,
 			TupleTableSlot *slot)
@@ -225,10 +245,10 @@ store_cells(const WideTable *table, const LsmRecord *record, WideRowSpace *space
 }
 
 void
-wide_record_to_slot(const WideTable *table, const LsmRecord *record, const LsmRecord *statics,
-					TupleTableSlot *slot)
+wide_record_to_slot_at(const WideTable *table, const LsmRecord *record, const LsmRecord *statics,
+					   int64 now, TupleTableSlot *slot)
 {
-	WideRowSpace space = {.context = CurrentMemoryContext};
+	WideRowSpace space = {.context = CurrentMemoryContext, .now = now};
 	const uint8 *at = record->key.data + LSM_TOKEN_SIZE;
 	const uint8 *end = record->key.data + record->key.len;
 
@@ -245,4 +265,11 @@ wide_record_to_slot(const WideTable *table, const LsmRecord *record, const LsmRe
 		store_cells(table, statics, &space, slot);
 	store_cells(table, record, &space, slot);
 	ExecStoreVirtualTuple(slot);
+}
+
+void
+wide_record_to_slot(const WideTable *table, const LsmRecord *record, const LsmRecord *statics,
+					TupleTableSlot *slot)
+{
+	wide_record_to_slot_at(table, record, statics, wide_now(), slot);
 }

@@ -16,6 +16,8 @@
 #include "executor/tuptable.h"
 
 #include "src/catalog/table.h"
+#include "src/host/store.h"
+#include "src/types/compound.h"
 
 /* A null cell with the time and expiry of the row's last INSERT. */
 #define WIDE_CELL_MARKER 0
@@ -27,6 +29,7 @@
 #define WIDE_CELL_MOVED 2001
 /* A null cell whose expiry ends the row; a view's rows get it from their base. */
 #define WIDE_CELL_DEADLINE 2002
+/* From WIDE_CELL_HISTORY on, the histories of columns: see src/types/compound.h. */
 
 #define WIDE_MAX_ROW_SIZE (16 * 1024 * 1024)
 
@@ -112,10 +115,17 @@ extern int64 wide_record_deadline(const WideTable *table, const LsmRecord *recor
 /* When it stops being a row: the earlier of the two. */
 extern int64 wide_record_expiry(const WideTable *table, const LsmRecord *record);
 
+/* Has a store take the features that a record needs, before it is written. */
+extern void wide_use_features_of(WideStore *store, const WideTable *table, const LsmRecord *record);
+
 /*
  * Stores in a slot the row that a complete record and its partition's statics
- * (or NULL) make.  The values are in the current memory context.
+ * (or NULL) make at a time.  The values are in the current memory context.
  */
+extern void wide_record_to_slot_at(const WideTable *table, const LsmRecord *record,
+								   const LsmRecord *statics, int64 now, TupleTableSlot *slot);
+
+/* The same at wide_now(). */
 extern void wide_record_to_slot(const WideTable *table, const LsmRecord *record,
 								const LsmRecord *statics, TupleTableSlot *slot);
 

@@ -182,6 +182,8 @@ wide_writer_put(WideWriter *writer, const LsmRecord *record)
 	stamped.xid = writer->stamp.xid;
 	stamped.cid = writer->stamp.cid;
 
+	wide_use_features_of(writer->access.store, writer->table, record);
+
 	/* Two parts of one statement may put the same key, and the later must stay so. */
 	if (writer->pending.batch == NULL)
 		wide_pending_make_way(writer);
@@ -199,6 +201,7 @@ wide_writer_try_put(WideWriter *writer, const LsmRecord *record)
 
 	stamped.xid = writer->stamp.xid;
 	stamped.cid = writer->stamp.cid;
+	wide_use_features_of(writer->access.store, writer->table, record);
 
 	LsmVerdict verdict = wide_append(writer, &stamped, &guard);
 

@@ -8,7 +8,7 @@
 #include "nodes/bitmapset.h"
 #include "utils/snapshot.h"
 
-#include "src/row/row.h"
+#include "src/row/merge_rules.h"
 
 /* What a function or a CQL statement asks of the writes that it runs. */
 typedef struct WideWriteOptions
@@ -22,6 +22,7 @@ typedef struct WideWriteOptions
 	bool merge_attributes; /* an INSERT adds to the attributes that the row has */
 	bool as_insert; /* an UPDATE gives its cells the times and the marker that an INSERT would */
 	bool overrides; /* it wins, and is dated no earlier than what it replaces */
+	const WideMergeRules *rules; /* or NULL; they must outlast the writer */
 } WideWriteOptions;
 
 /* The options of a wide.batch(), which reach the user's SQL in it but not that of triggers. */

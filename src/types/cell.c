@@ -13,7 +13,7 @@
 #include "utils/lsyscache.h"
 
 #include "src/compat.h"
-#include "src/types/cell.h"
+#include "src/types/compound.h"
 
 #define ROW_SPACE_SIZE 4096
 
@@ -33,6 +33,13 @@ wide_cell_type(Form_pg_attribute attribute)
 		type.form = WIDE_FORM_FIXED;
 	else
 		type.form = WIDE_FORM_VARLENA;
+
+	if (base == JSONBOID)
+		type.compound = WIDE_COMPOUND_JSON;
+	else if (type.form == WIDE_FORM_VARLENA && type_is_array(base))
+		type.compound = WIDE_COMPOUND_ARRAY;
+	else if (type.form == WIDE_FORM_VARLENA && type_is_rowtype(base))
+		type.compound = WIDE_COMPOUND_RECORD;
 	return type;
 }
 
@@ -98,6 +105,15 @@ wide_cell_set(LsmCell *cell, const WideCellType *type, Datum value)
 	}
 }
 
+static MemoryContext
+row_space_overflow(WideRowSpace *space)
+{
+	if (space->overflow == NULL)
+		space->overflow =
+			AllocSetContextCreate(space->context, "wide_fdw large values", ALLOCSET_DEFAULT_SIZES);
+	return space->overflow;
+}
+
 static pg_noinline void *
 row_space_grow(WideRowSpace *space, Size size)
 {
@@ -108,10 +124,7 @@ row_space_grow(WideRowSpace *space, Size size)
 		space->used = size;
 		return space->data;
 	}
-	if (space->overflow == NULL)
-		space->overflow =
-			AllocSetContextCreate(space->context, "wide_fdw large values", ALLOCSET_DEFAULT_SIZES);
-	return MemoryContextAlloc(space->overflow, size);
+	return MemoryContextAlloc(row_space_overflow(space), size);
 }
 
 static inline void *
@@ -127,21 +140,37 @@ row_space_alloc(WideRowSpace *space, Size size)
 	return result;
 }
 
+static inline Datum
+varlena_of(LsmSlice bytes, WideRowSpace *space)
+{
+	struct varlena *value = row_space_alloc(space, VARHDRSZ + bytes.len);
+
+	SET_VARSIZE(value, VARHDRSZ + bytes.len);
+	if (bytes.len > 0)
+		memcpy(VARDATA(value), bytes.data, bytes.len);
+	return PointerGetDatum(value);
+}
+
+static pg_noinline Datum
+unexpired_elements(const LsmCell *cell, const WideCellType *type, WideRowSpace *space)
+{
+	MemoryContext caller = MemoryContextSwitchTo(row_space_overflow(space));
+	LsmSlice bytes = wide_stamped_value(cell, type, space->now);
+
+	MemoryContextSwitchTo(caller);
+	return varlena_of(bytes, space);
+}
+
 /* What wide_cell_get() does for a value that is more than its cell's word. */
 Datum
 wide_cell_convert(const LsmCell *cell, const WideCellType *type, WideRowSpace *space)
 {
 	if (cell->kind == LSM_CELL_BYTES)
 	{
+		if (unlikely(wide_cell_is_stamped(cell, type)))
+			return unexpired_elements(cell, type, space);
 		if (type->form == WIDE_FORM_VARLENA)
-		{
-			struct varlena *value = row_space_alloc(space, VARHDRSZ + (Size) cell->len);
-
-			SET_VARSIZE(value, VARHDRSZ + cell->len);
-			if (cell->len > 0)
-				memcpy(VARDATA(value), cell->bytes, cell->len);
-			return PointerGetDatum(value);
-		}
+			return varlena_of((LsmSlice){cell->bytes, cell->len}, space);
 		if (type->form == WIDE_FORM_FIXED && cell->len == (uint32) type->typlen)
 			return PointerGetDatum(
 				memcpy(row_space_alloc(space, cell->len), cell->bytes, cell->len));

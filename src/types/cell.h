@@ -20,19 +20,30 @@ typedef enum WideCellForm
 	WIDE_FORM_VARLENA /* detoasted, without its header */
 } WideCellForm;
 
+/* What the elements of a value are; see compound.h. */
+typedef enum WideCompoundKind
+{
+	WIDE_NOT_COMPOUND,
+	WIDE_COMPOUND_ARRAY,
+	WIDE_COMPOUND_JSON,
+	WIDE_COMPOUND_RECORD
+} WideCompoundKind;
+
 typedef struct WideCellType
 {
 	WideCellForm form;
 	int16 typlen;
+	uint8 compound; /* a WideCompoundKind */
 } WideCellType;
 
 /*
  * Memory for the Datums of one row, far cheaper than a palloc for each.  It
- * starts as {.context = context}; wide_row_space_reset() frees every Datum.
+ * starts as {.context = context, .now = now}; wide_row_space_reset() frees every Datum.
  */
 typedef struct WideRowSpace
 {
 	MemoryContext context;
+	int64 now; /* values lack the elements that have expired by then */
 	MemoryContext overflow;
 	char *data;
 	Size used;

@@ -6,9 +6,9 @@
  * expiries.  Only the columns that the key and the filter read, the "inputs",
  * become Datums.
  *
- * Expiry writes nothing, yet that of an input can take the row out of the view,
- * bring it in, or give it another key.  So a row has a record for each key that
- * it will ever have, and each record says when it is born and when it ends.
+ * Expiry writes nothing, yet that of an input, or of one of its elements, can take
+ * the row out of the view, bring it in, or give it another key.  So a row has a record
+ * for each key that it will ever have, and each says when it is born and when it ends.
  *
  * A key with a set-returning call gives a row many keys at once.  Elements that
  * are equal share a record.
@@ -51,11 +51,11 @@ struct WideProjector
 
 	int ninputs; /* of those that are not in the base's key */
 	AttrNumber *inputs;
-	int64 *expiries; /* of the inputs' cells in the row at hand */
 
 	TupleTableSlot *slot; /* the inputs, in their places in a row of the base */
 	WideRowSpace space;
 	ExprContext *context;
+	MemoryContext later_memory; /* takes the place of its own for each period but the first */
 	ExprState *filter;
 	WideElements *elements;
 	ExprState **keys; /* NULL for a plain column */
@@ -85,7 +85,6 @@ find_inputs(WideProjector *projector)
 	pull_varattnos((Node *) view->keys, 1, &read);
 	pull_varattnos((Node *) view->filter, 1, &read);
 	projector->inputs = palloc(sizeof(AttrNumber) * view->base_natts);
-	projector->expiries = palloc(sizeof(int64) * view->base_natts);
 
 	for (AttrNumber attnum = 1; attnum <= view->base_natts; attnum++)
 	{
@@ -147,6 +146,8 @@ wide_projector_begin(const WideView *view, Relation rel, Relation base)
 	projector->space.context = CurrentMemoryContext;
 	projector->context = CreateStandaloneExprContext();
 	projector->context->ecxt_scantuple = projector->slot;
+	projector->later_memory =
+		AllocSetContextCreate(CurrentMemoryContext, "wide view period", ALLOCSET_DEFAULT_SIZES);
 	compile(projector);
 
 	projector->values = palloc0(sizeof(Datum) * view->natts);
@@ -159,6 +160,7 @@ void
 wide_projector_end(WideProjector *projector)
 {
 	FreeExprContext(projector->context, true);
+	MemoryContextDelete(projector->later_memory);
 	ExecDropSingleTupleTableSlot(projector->slot);
 }
 
@@ -206,14 +208,19 @@ value_cell(const WideProjector *projector, AttrNumber attnum, const LsmRecord *r
 	return wide_cell_has_value(cell, projector->since) ? cell : NULL;
 }
 
-static void
-load_inputs(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics)
+/* Loads them as they are at a time, and returns when the first of them changes or the row ends. */
+static int64
+load_inputs(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics, int64 time)
 {
+	int64 now = Max(time, projector->since);
+	int64 next = row->expiry;
 	const WideTable *base = projector->base;
 	Datum *values = projector->slot->tts_values;
 	bool *nulls = projector->slot->tts_isnull;
 	const uint8 *at = row->key.data + LSM_TOKEN_SIZE;
 
+	wide_row_space_reset(&projector->space);
+	projector->space.now = now;
 	for (int i = 0; i < base->nkeys; i++)
 	{
 		const WideKeyColumn *column = &base->keys[i];
@@ -232,11 +239,16 @@ load_inputs(WideProjector *projector, const LsmRecord *row, const LsmRecord *sta
 		int index = projector->inputs[i] - 1;
 		const LsmCell *cell = value_cell(projector, projector->inputs[i], row, statics);
 
-		nulls[index] = cell == NULL;
-		projector->expiries[i] = cell ? cell->expiry : LSM_NEVER;
-		if (cell)
-			values[index] = wide_cell_get(cell, &base->columns[index].type, &projector->space);
+		nulls[index] = !wide_cell_has_value(cell, now);
+		if (nulls[index])
+			continue;
+
+		int64 change = wide_cell_next_expiry(cell, &base->columns[index].type, now);
+
+		values[index] = wide_cell_get(cell, &base->columns[index].type, &projector->space);
+		next = Min(next, change);
 	}
+	return next;
 }
 
 /* Sets the values of the view's key from the inputs and the element.  False if one is null. */
@@ -402,23 +414,6 @@ end_row(WideViewRow *row, int64 time)
 		add_cell(record, WIDE_CELL_DEADLINE);
 }
 
-/* Nulls the inputs that expire first, and returns when that is; or the limit, if no sooner. */
-static int64
-expire_inputs(WideProjector *projector, int64 limit)
-{
-	int64 next = limit;
-
-	for (int i = 0; i < projector->ninputs; i++)
-		next = Min(next, projector->expiries[i]);
-	for (int i = 0; next < limit && i < projector->ninputs; i++)
-		if (projector->expiries[i] == next)
-		{
-			projector->slot->tts_isnull[projector->inputs[i] - 1] = true;
-			projector->expiries[i] = LSM_NEVER;
-		}
-	return next;
-}
-
 static void
 refuse_return(const WideProjector *projector)
 {
@@ -428,6 +423,17 @@ refuse_return(const WideProjector *projector)
 			   RelationGetRelationName(projector->rel)),
 		errdetail("As its columns expire, the row would leave a key of the view and return."),
 		errhint("Write the columns that the view reads together, so that they expire together."));
+}
+
+/* A copy in the current memory context, with room for a deadline. */
+static WideViewRow *
+copy_row(const WideViewRow *row)
+{
+	WideViewRow *copy = palloc0(sizeof(WideViewRow) + sizeof(LsmCell) * (row->record.ncells + 1));
+
+	copy->record = *lsm_record_copy(wide_arena(CurrentMemoryContext), &row->record);
+	copy->record.cells = memcpy(copy + 1, copy->record.cells, sizeof(LsmCell) * row->record.ncells);
+	return copy;
 }
 
 /* Takes the records that are present from a time on into a row's, and ends the others. */
@@ -444,8 +450,10 @@ merge_period(const WideProjector *projector, WideViewRow **at, List *present, in
 			end_row(*at, time);
 		if (*at == NULL || compare_rows(*at, fresh) > 0)
 		{
-			fresh->next = *at;
-			*at = fresh;
+			WideViewRow *born = time == PG_INT64_MIN ? fresh : copy_row(fresh);
+
+			born->next = *at;
+			*at = born;
 		}
 		else if ((*at)->ended)
 			refuse_return(projector);
@@ -456,15 +464,36 @@ merge_period(const WideProjector *projector, WideViewRow **at, List *present, in
 		end_row(*at, time);
 }
 
+/* A row may have as many periods as elements, so what each needs is freed after it. */
+static int64
+add_later_period(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics,
+				 WideViewRow **first, int64 time)
+{
+	MemoryContext caller = MemoryContextSwitchTo(projector->later_memory);
+
+	CHECK_FOR_INTERRUPTS();
+	projector->context->ecxt_per_tuple_memory = projector->later_memory;
+
+	int64 next = load_inputs(projector, row, statics, time);
+	List *present = present_records(projector, row, statics, time);
+
+	projector->context->ecxt_per_tuple_memory = caller;
+	MemoryContextSwitchTo(caller);
+	merge_period(projector, first, present, time);
+	MemoryContextReset(projector->later_memory);
+	return next;
+}
+
 static const WideViewRow *
 project(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics)
 {
 	WideViewRow *first = NULL;
+	int64 time = load_inputs(projector, row, statics, PG_INT64_MIN);
 
-	load_inputs(projector, row, statics);
-	for (int64 time = PG_INT64_MIN; time < row->expiry;
-		 time = expire_inputs(projector, row->expiry))
-		merge_period(projector, &first, present_records(projector, row, statics, time), time);
+	merge_period(projector, &first, present_records(projector, row, statics, PG_INT64_MIN),
+				 PG_INT64_MIN);
+	while (time < row->expiry)
+		time = add_later_period(projector, row, statics, &first, time);
 	merge_period(projector, &first, NIL, row->expiry);
 	return first;
 }
