@@ -39,7 +39,7 @@ EXTRA_CLEAN = build $(EXTENSION)-*.zip $(pg_regress_clean_files)
 PG_CPPFLAGS = $(INCLUDES) -isystem $(includedir_server) -idirafter build/fallback
 PG_CFLAGS = -std=gnu11 $(WARNINGS) -fno-semantic-interposition $(if $(ASAN),$(SANITIZERS))
 # Calls within the library are direct, even on 15, whose modules export every symbol.
-SHLIB_LINK = -llz4 -lm -Wl,-Bsymbolic
+SHLIB_LINK = -llz4 -lm $(filter -lssl -lcrypto,$(LIBS)) -Wl,-Bsymbolic
 
 # Bitcode would only let the JIT inline our SQL functions, and needs the server's own clang.
 override with_llvm = no

@@ -16,6 +16,7 @@
 #include "src/row/xact.h"
 #include "src/settings.h"
 #include "src/view/keyed/follow.h"
+#include "src/wire/listen/control.h"
 
 PG_MODULE_MAGIC;
 
@@ -28,4 +29,5 @@ _PG_init(void)
 	wide_register_xact_callbacks();
 	wide_register_view_follower();
 	wide_watch_upgrade();
+	wire_resume_listeners();
 }

@@ -68,6 +68,12 @@ wide_progress_end(void)
 	my_job = NULL;
 }
 
+bool
+wide_progress_is_of(const char *job)
+{
+	return my_job != NULL && strcmp(my_job->name, job) == 0;
+}
+
 void
 wide_progress_at_end_of(int nest_level)
 {

@@ -15,6 +15,7 @@
 #define WIDE_MAX_JOBS 64
 #define WIDE_MAX_MARKS 32
 #define WIDE_MAX_DATABASES 128
+#define WIDE_MAX_LISTENERS 16
 
 typedef struct WideWorkerSlot
 {
@@ -38,6 +39,16 @@ typedef struct WideJob
 	pg_atomic_uint64 total;
 } WideJob;
 
+typedef struct WideListenerSlot
+{
+	Oid database;
+	pid_t pid; /* 0 if the slot is free */
+	dsm_handle segment;
+	int port;
+	bool ready;			/* it has answered a request of its own */
+	bool lacks_workers; /* it is not, for want of slots for them */
+} WideListenerSlot;
+
 typedef struct WideTimeMark
 {
 	TimestampTz time;
@@ -55,6 +66,7 @@ typedef struct WideShared
 	TimestampTz pool_refused; /* when its segment last could not be created */
 	WideWorkerSlot workers[WIDE_MAX_WORKERS];
 	WideJob jobs[WIDE_MAX_JOBS];
+	WideListenerSlot listeners[WIDE_MAX_LISTENERS];
 	Oid used_databases[WIDE_MAX_DATABASES]; /* since the server started; see revisit.c */
 
 	/* What these transactions were at some past times, newest first. */

@@ -192,8 +192,8 @@ cql_prepare_statement(const CqlStatement *statement, CqlNamespace names)
 	return plan;
 }
 
-CqlPlan *
-cql_prepare(const char *text, size_t length, CqlNamespace names)
+const CqlStatement *
+cql_parse_one(const char *text, size_t length)
 {
 	if (length > CQL_MAX_SCRIPT_SIZE)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
@@ -206,7 +206,13 @@ cql_prepare(const char *text, size_t length, CqlNamespace names)
 	if (statement == NULL || !cql_parser_is_at_end(parser))
 		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
 				errmsg("exactly one CQL statement can be prepared at a time"));
-	return cql_prepare_statement(statement, names);
+	return statement;
+}
+
+CqlPlan *
+cql_prepare(const char *text, size_t length, CqlNamespace names)
+{
+	return cql_prepare_statement(cql_parse_one(text, length), names);
 }
 
 static List *

@@ -60,6 +60,7 @@ typedef struct CqlCall
 } CqlCall;
 
 /* The text must be one statement.  It is copied. */
+extern const CqlStatement *cql_parse_one(const char *text, size_t length);
 extern CqlPlan *cql_prepare(const char *text, size_t length, CqlNamespace names);
 
 /* The statement, and its script, must outlive the plan. */

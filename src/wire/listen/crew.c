@@ -1,0 +1,378 @@
+/*
+ * crew.c
+ *	  The listener's workers: starting them, and giving them their turns.
+ *
+ * A turn costs two context switches and, if it writes, a commit.  So a lane keeps
+ * to one worker, and lets requests gather, until that one falls behind.
+ */
+#include "postgres.h"
+
+#include <signal.h>
+
+#include "miscadmin.h"
+#include "postmaster/bgworker.h"
+#include "storage/proc.h"
+#include "storage/shm_mq.h"
+#include "utils/timestamp.h"
+
+#include "src/wire/listen/crew.h"
+#include "src/wire/listen/session.h"
+
+/* A lane is behind if so many wait, or if its latest turn is so old. */
+#define BEHIND_CALLS 64
+#define BEHIND_MS 2
+
+#define RELAUNCH_MS 250
+#define SPARE_IDLE_MS 2000
+#define MAX_CONFLICTS 20
+
+/* Both ends keep a buffer as large as the largest message, so its worker is replaced. */
+#define MAX_KEPT_MESSAGE (32 * WIRE_MB)
+
+typedef enum State
+{
+	ABSENT,
+	STARTING,
+	IDLE,
+	SENDING,
+	RUNNING,
+	LEAVING
+} State;
+
+typedef struct Worker
+{
+	State state;
+	TimestampTz since; /* it was last launched, or has been idle */
+	WirePost post;
+	bool is_spare;
+	bool lacks_slot;
+	WireChannel *channel;
+	BackgroundWorkerHandle *handle;
+	shm_mq_handle *jobs;
+	shm_mq_handle *replies;
+
+	WireLane lane;
+	dlist_head turn; /* of WireCall */
+	StringInfoData message;
+} Worker;
+
+static dsm_handle segment_handle;
+static Worker *workers;
+static int nworkers = 0;
+static int nquick;
+static TimestampTz latest_turn[WIRE_LANES];
+
+void
+wire_init_crew(dsm_segment *segment, int quick_workers)
+{
+	WireSegment *shared = dsm_segment_address(segment);
+
+	segment_handle = dsm_segment_handle(segment);
+	nquick = quick_workers;
+	workers = palloc0(sizeof(Worker) * (nquick + WIRE_PATIENT_WORKERS));
+	for (nworkers = 0; nworkers < nquick + WIRE_PATIENT_WORKERS; nworkers++)
+	{
+		Worker *worker = &workers[nworkers];
+
+		worker->post = (WirePost){nworkers, nworkers >= nquick};
+		worker->is_spare = nworkers > nquick;
+		worker->channel = &shared->channels[nworkers];
+		pg_atomic_init_u32(&worker->channel->must_yield, false);
+		dlist_init(&worker->turn);
+		initStringInfo(&worker->message);
+	}
+}
+
+/* The clock may have been set back. */
+static bool
+is_older(TimestampTz time, TimestampTz now, int milliseconds)
+{
+	return time > now || TimestampDifferenceExceeds(time, now, milliseconds);
+}
+
+static void
+launch(Worker *worker, TimestampTz now)
+{
+	BackgroundWorker entry = {.bgw_name = "wide_fdw CQL worker",
+							  .bgw_type = "wide_fdw CQL worker",
+							  .bgw_flags =
+								  BGWORKER_SHMEM_ACCESS | BGWORKER_BACKEND_DATABASE_CONNECTION,
+							  .bgw_start_time = BgWorkerStart_ConsistentState,
+							  .bgw_restart_time = BGW_NEVER_RESTART,
+							  .bgw_library_name = "$libdir/wide_fdw",
+							  .bgw_function_name = "wire_worker_main",
+							  .bgw_main_arg = UInt32GetDatum(segment_handle),
+							  .bgw_notify_pid = MyProcPid};
+
+	if (!is_older(worker->since, now, RELAUNCH_MS))
+		return;
+
+	shm_mq *jobs = shm_mq_create(worker->channel->jobs, WIRE_QUEUE_SIZE);
+	shm_mq *replies = shm_mq_create(worker->channel->replies, WIRE_QUEUE_SIZE);
+
+	shm_mq_set_sender(jobs, MyProc);
+	shm_mq_set_receiver(replies, MyProc);
+	memcpy(entry.bgw_extra, &worker->post, sizeof(worker->post));
+	worker->since = now;
+	worker->lacks_slot = !RegisterDynamicBackgroundWorker(&entry, &worker->handle);
+	if (worker->lacks_slot)
+		return;
+	worker->jobs = shm_mq_attach(jobs, NULL, worker->handle);
+	worker->replies = shm_mq_attach(replies, NULL, worker->handle);
+	worker->state = STARTING;
+}
+
+static WireCall *
+pop_call(Worker *worker)
+{
+	return dlist_container(WireCall, node, dlist_pop_head_node(&worker->turn));
+}
+
+/* A write that a worker had may have been committed, so it is never run again. */
+static void
+let_go(Worker *worker)
+{
+	while (!dlist_is_empty(&worker->turn))
+		wire_time_out(pop_call(worker), "the worker that had the request has exited");
+	shm_mq_detach(worker->jobs);
+	shm_mq_detach(worker->replies);
+	pfree(worker->message.data);
+	initStringInfo(&worker->message);
+	worker->state = LEAVING;
+}
+
+static bool
+has_waited_too_long(const WireCall *call, TimestampTz now)
+{
+	return TimestampDifferenceExceeds(call->put_off, now, WIRE_LOCK_SECONDS * 1000);
+}
+
+static void
+take_reply(WireCall *call, const WireReply *reply, TimestampTz now)
+{
+	if (reply->outcome != WIRE_PUT_OFF &&
+		(reply->outcome != WIRE_CONFLICTED || ++call->conflicts > MAX_CONFLICTS))
+		wire_hear_reply(call, reply);
+	else if (call->put_off != 0 && has_waited_too_long(call, now))
+		wire_time_out(call, "the request has waited too long for a lock, and was not run");
+	else
+	{
+		call->put_off = call->put_off ? call->put_off : now;
+		wire_enqueue(call, WIRE_SLOW, false);
+	}
+}
+
+static void
+take_replies(Worker *worker, const char *replies, Size size, TimestampTz now)
+{
+	WireConnection *last = NULL;
+
+	for (const char *at = replies; at < replies + size; at += wire_reply_size((WireReply *) at))
+	{
+		WireCall *call = pop_call(worker);
+
+		last = call->connection;
+		take_reply(call, (const WireReply *) at, now);
+	}
+
+	/* Whoever used up the turn goes after those who had nothing from it. */
+	while (!dlist_is_empty(&worker->turn))
+	{
+		WireCall *call = dlist_tail_element(WireCall, node, &worker->turn);
+
+		dlist_delete(&call->node);
+		wire_enqueue(call, worker->lane, true);
+	}
+	if (last != NULL)
+		wire_send_to_back(last, worker->lane);
+
+	worker->state = IDLE;
+	worker->since = now;
+	if (size > MAX_KEPT_MESSAGE || worker->message.len > MAX_KEPT_MESSAGE)
+		let_go(worker);
+}
+
+static void
+go_on_sending(Worker *worker)
+{
+	shm_mq_result result =
+		shm_mq_send(worker->jobs, worker->message.len, worker->message.data, true, true);
+
+	worker->state = result == SHM_MQ_SUCCESS ? RUNNING : SENDING;
+}
+
+static void
+attend(Worker *worker, TimestampTz now)
+{
+	Size size;
+	void *replies;
+
+	if (worker->state == SENDING)
+		go_on_sending(worker);
+
+	shm_mq_result result = shm_mq_receive(worker->replies, &size, &replies, true);
+
+	if (result == SHM_MQ_SUCCESS)
+		take_replies(worker, replies, size, now);
+	else if (result == SHM_MQ_DETACHED || (worker->is_spare && worker->state == IDLE &&
+										   is_older(worker->since, now, SPARE_IDLE_MS)))
+		let_go(worker);
+}
+
+void
+wire_collect_replies(TimestampTz now)
+{
+	for (Worker *worker = workers; worker < workers + nworkers; worker++)
+	{
+		pid_t pid;
+
+		if (worker->state != ABSENT && worker->state != LEAVING)
+			attend(worker, now);
+
+		/* Only then is its channel free for the next. */
+		if (worker->state == LEAVING &&
+			GetBackgroundWorkerPid(worker->handle, &pid) == BGWH_STOPPED)
+		{
+			pfree(worker->handle);
+			worker->state = ABSENT;
+		}
+		if (worker->state == ABSENT && !worker->is_spare)
+			launch(worker, now);
+	}
+}
+
+static void
+give_turn(Worker *worker, WireLane lane, TimestampTz now)
+{
+	dlist_iter iterator;
+
+	wire_dequeue(lane, lane == WIRE_SLOW ? 1 : WIRE_MAX_TURN, &worker->turn);
+	resetStringInfo(&worker->message);
+	dlist_foreach(iterator, &worker->turn)
+	{
+		const WireCall *call = dlist_container(WireCall, node, iterator.cur);
+
+		appendBinaryStringInfoNT(&worker->message, (const char *) &call->job, (int) call->job.size);
+	}
+	worker->lane = lane;
+	latest_turn[lane] = now;
+	go_on_sending(worker);
+}
+
+static bool
+is_busy(const Worker *worker)
+{
+	return worker->state == SENDING || worker->state == RUNNING;
+}
+
+/*
+ * Commits can be slow to flush or to replicate, so writes leave a worker for reads.
+ * Returns whether the lane has work that only waits for it to fall behind.
+ */
+static bool
+serve_lane(WireLane lane, TimestampTz now)
+{
+	while (wire_has_work(lane))
+	{
+		Worker *idle = NULL;
+		int busy = 0;
+
+		for (Worker *worker = workers + nquick - 1; worker >= workers; worker--)
+		{
+			idle = worker->state == IDLE ? worker : idle;
+			busy += is_busy(worker) && worker->lane == lane;
+		}
+		if (idle == NULL || (lane == WIRE_WRITES && busy > 0 && busy == nquick - 1))
+			return false;
+		if (busy > 0 && wire_queue_length(lane) < BEHIND_CALLS &&
+			!is_older(latest_turn[lane], now, BEHIND_MS))
+			return true;
+		give_turn(idle, lane, now);
+	}
+	return false;
+}
+
+/* Nobody will read the result of a client that has gone. */
+static void
+hurry(const Worker *worker, bool others_wait, TimestampTz now)
+{
+	WireCall *call = dlist_container(WireCall, node, worker->turn.head.next);
+	bool abandoned = call->connection->stage >= WIRE_REFUSED;
+	pid_t pid;
+
+	pg_atomic_write_u32(&worker->channel->must_yield,
+						others_wait || abandoned || has_waited_too_long(call, now));
+	if (abandoned && call->job.is_read &&
+		GetBackgroundWorkerPid(worker->handle, &pid) == BGWH_STARTED)
+		kill(pid, SIGINT);
+}
+
+static void
+serve_slow_lane(TimestampTz now)
+{
+	Worker *absent = NULL;
+	bool starting = false;
+
+	for (Worker *worker = workers + nquick; worker < workers + nworkers; worker++)
+	{
+		if (worker->state == IDLE && wire_has_work(WIRE_SLOW))
+			give_turn(worker, WIRE_SLOW, now);
+		absent = absent == NULL && worker->state == ABSENT ? worker : absent;
+		starting |= worker->state == STARTING;
+	}
+
+	bool others_wait = wire_has_work(WIRE_SLOW);
+
+	if (others_wait && absent != NULL && !starting)
+		launch(absent, now);
+	for (const Worker *worker = workers + nquick; worker < workers + nworkers; worker++)
+		if (is_busy(worker))
+			hurry(worker, others_wait, now);
+}
+
+/* The lane that has waited longer goes first. */
+long
+wire_hand_out_turns(TimestampTz now)
+{
+	WireLane first = latest_turn[WIRE_READS] <= latest_turn[WIRE_WRITES] ? WIRE_READS : WIRE_WRITES;
+	bool gathering = serve_lane(first, now);
+
+	gathering |= serve_lane(first == WIRE_READS ? WIRE_WRITES : WIRE_READS, now);
+	serve_slow_lane(now);
+	return gathering ? BEHIND_MS : RELAUNCH_MS;
+}
+
+bool
+wire_crew_is_ready(void)
+{
+	for (int i = 0; i <= nquick; i++)
+		if (workers[i].state != IDLE && !is_busy(&workers[i]))
+			return false;
+	return true;
+}
+
+bool
+wire_crew_lacks_slots(void)
+{
+	for (int i = 0; i <= nquick; i++)
+		if (workers[i].lacks_slot)
+			return true;
+	return false;
+}
+
+/* One that is idle leaves by itself, and so without a word in the log. */
+void
+wire_dismiss_crew(bool wait)
+{
+	for (Worker *worker = workers; worker < workers + nworkers; worker++)
+	{
+		if (is_busy(worker) || worker->state == STARTING)
+			TerminateBackgroundWorker(worker->handle);
+		if (worker->state != ABSENT && worker->state != LEAVING)
+			shm_mq_detach(worker->jobs);
+	}
+	for (Worker *worker = workers; wait && worker < workers + nworkers; worker++)
+		if (worker->state != ABSENT)
+			WaitForBackgroundWorkerShutdown(worker->handle);
+	nworkers = 0;
+}
