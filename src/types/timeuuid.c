@@ -158,10 +158,16 @@ wide_timeuuid_larger(PG_FUNCTION_ARGS)
 
 /* ---- Times ---- */
 
+int
+wide_timeuuid_time_side(TimestampTz time)
+{
+	return (time > LAST_TIME) - (time < FIRST_TIME);
+}
+
 static uint64
 ticks_at(TimestampTz time)
 {
-	if (time < FIRST_TIME || time > LAST_TIME)
+	if (wide_timeuuid_time_side(time) != 0)
 		ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
 				errmsg("timestamp out of range for type wide.timeuuid"),
 				errdetail("A timeuuid holds a time from 1582-10-15 to 5236-03-31."));

@@ -5,6 +5,7 @@
 #ifndef WIDE_TYPES_TIMEUUID_H
 #define WIDE_TYPES_TIMEUUID_H
 
+#include "datatype/timestamp.h"
 #include "fmgr.h"
 #include "utils/uuid.h"
 
@@ -27,5 +28,8 @@ extern pg_uuid_t *wide_timeuuid_generate(void);
 extern PGDLLEXPORT Datum wide_min_timeuuid(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum wide_max_timeuuid(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum wide_timeuuid_time(PG_FUNCTION_ARGS);
+
+/* -1 before the times that a timeuuid can hold, 1 after them, and otherwise 0. */
+extern int wide_timeuuid_time_side(TimestampTz time);
 
 #endif /* WIDE_TYPES_TIMEUUID_H */

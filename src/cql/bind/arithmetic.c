@@ -105,6 +105,7 @@ evaluate_shift(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *
 	const Interval *duration = &arguments[1]->duration;
 	bool is_date = expr->type->kind == CQL_DATE;
 
+	cql_check_range(expr->type->kind, arguments[0]);
 	if (duration->time % (is_date ? USECS_PER_DAY : 1000) != 0)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("a %s can be moved only by whole %s", cql_format_type(expr->type),

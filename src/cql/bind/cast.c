@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "utils/date.h"
 #include "utils/fmgrprotos.h"
 
 #include "src/cql/bind/expr.h"
@@ -105,6 +106,9 @@ to_millis(CqlKind kind, const CqlValue *value)
 	if (kind == CQL_TIMEUUID)
 		return (int64) (wide_timeuuid_rank((const pg_uuid_t *) value->bytes).ticks / 10000) -
 			   uuid_epoch;
+	cql_check_range(kind, value);
+	if (kind == CQL_DATE ? DATE_NOT_FINITE(value->integer) : TIMESTAMP_NOT_FINITE(value->integer))
+		return value->integer < 0 ? PG_INT64_MIN : PG_INT64_MAX;
 	if (kind == CQL_DATE)
 		return (value->integer + CQL_EPOCH_DAYS) * (USECS_PER_DAY / 1000);
 	if (kind == CQL_TIMESTAMP)
@@ -120,11 +124,12 @@ evaluate_instant(const CqlExpr *expr, const CqlValue **arguments, const CqlInput
 	if (expr->type->kind == CQL_BIGINT)
 		return cql_value(.integer = millis);
 
-	const CqlValue *timestamp = cql_timestamp_from_millis(millis);
+	if (expr->type->kind == CQL_TIMESTAMP)
+		return cql_timestamp_from_millis(millis);
 
-	if (expr->type->kind == CQL_DATE)
-		return cql_value(.integer = cql_floor_divide(timestamp->integer, USECS_PER_DAY));
-	return timestamp;
+	int64 days = cql_floor_divide(millis, USECS_PER_DAY / 1000);
+
+	return cql_date_from_days(Min(Max(days, PG_INT32_MIN), PG_INT32_MAX));
 }
 
 const CqlExpr *

@@ -81,8 +81,15 @@ bind_current(const Call *call)
 static const CqlValue *
 evaluate_bound(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
-	return uuid_value(DirectFunctionCall1(expr->code ? wide_max_timeuuid : wide_min_timeuuid,
-										  TimestampTzGetDatum(arguments[0]->integer)));
+	TimestampTz time = arguments[0]->integer;
+
+	/* Beyond the times that a timeuuid holds, the bound is beyond every timeuuid. */
+	int side = wide_timeuuid_time_side(time);
+	bool greatest = side == 0 ? expr->code : side > 0;
+
+	time = side == 0 ? time : side < 0 ? DT_NOBEGIN : DT_NOEND;
+	return uuid_value(DirectFunctionCall1(greatest ? wide_max_timeuuid : wide_min_timeuuid,
+										  TimestampTzGetDatum(time)));
 }
 
 static const CqlExpr *

@@ -181,8 +181,9 @@ bound_spans(const CqlWhere *where, const CqlPredicate *bound, StringInfo prefix,
 		const CqlColumn *column = &bound->column[j];
 		WideSpan outer = equal;
 
-		wide_key_append(prefix, &table->keys[column->position],
-						cql_column_datum(column, cql_predicate_value(bound, 0, j)));
+		wide_key_append(
+			prefix, &table->keys[column->position],
+			cql_bound_datum(column->type, column->sql_type, cql_predicate_value(bound, 0, j)));
 		equal = span_of(prefix);
 		if (cql_is_lower_bound(bound->op) == column->descending)
 			spans[count++] = (WideSpan){outer.lower, equal.lower};
@@ -205,7 +206,8 @@ cql_key_part(const CqlKeys *keys)
 
 	for (int i = 0; i < where->nbound; i++)
 	{
-		datums[i] = cql_column_datum(&table->columns[i], keys->values[i]);
+		datums[i] =
+			cql_bound_datum(table->columns[i].type, table->columns[i].sql_type, keys->values[i]);
 		if (wide_key_value_size(&table->keys[i], datums[i]) > LSM_MAX_KEY_SIZE)
 			return (WidePart){0};
 	}

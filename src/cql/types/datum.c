@@ -224,6 +224,14 @@ fields_from_datum(const CqlType *type, Datum datum)
 Datum
 cql_to_datum(const CqlType *type, Oid sql_type, const CqlValue *value)
 {
+	if (type->kind == CQL_TIMESTAMP || type->kind == CQL_DATE)
+		cql_check_range(type->kind, value);
+	return cql_bound_datum(type, sql_type, value);
+}
+
+Datum
+cql_bound_datum(const CqlType *type, Oid sql_type, const CqlValue *value)
+{
 	switch (type->kind)
 	{
 		case CQL_ASCII:

@@ -13,10 +13,14 @@
 #include "utils/datetime.h"
 
 #include "src/cql/types/value.h"
+#include "src/cql/types/zone.h"
 
 #define NSECS_PER_USEC 1000
 #define NSECS_PER_SEC INT64CONST(1000000000)
 #define USECS_PER_MSEC 1000
+#define MSECS_PER_DAY (USECS_PER_DAY / USECS_PER_MSEC)
+#define YEARS_PER_CYCLE 400
+#define DAYS_PER_CYCLE 146097
 
 /* A date as a number is unsigned, with 1970-01-01 in the middle of its range. */
 #define DATE_OF_1970 (INT64CONST(1) << 31)
@@ -94,32 +98,42 @@ take_number(const char **at, int least, int most, int64 *number)
 static bool
 is_integer(const char *text, int64 *number)
 {
-	bool negative = take(&text, '-');
+	const char *digits = text + (*text == '-');
 
-	if (!take_number(&text, 1, MAXINT8LEN, number) || *text != '\0')
+	if (*digits == '\0' || digits[strspn(digits, "0123456789")] != '\0')
 		return false;
-	*number = negative ? -*number : *number;
-	return true;
+	errno = 0;
+	*number = strtoi64(text, NULL, 10);
+	return errno == 0;
 }
 
+/* In days since 1970.  Before a time of day, Cassandra lets leading zeros go. */
 static bool
 take_date(const char **at, int64 *date)
 {
+	const char *colon = strchr(*at, ':');
+	const char *gap = strpbrk(*at, " Tt");
+	bool has_time = colon != NULL && gap != NULL && isdigit((unsigned char) gap[1]);
 	bool negative = take(at, '-');
 	int64 year;
 	int64 month;
 	int64 day;
 
 	take(at, '+');
-	if (!take_number(at, 4, 7, &year) || !take(at, '-') || !take_number(at, 2, 2, &month) ||
-		!take(at, '-') || !take_number(at, 2, 2, &day))
+	if (!take_number(at, has_time ? 1 : 4, 9, &year) || !take(at, '-') ||
+		!take_number(at, has_time ? 1 : 2, 2, &month) || !take(at, '-') ||
+		!take_number(at, has_time ? 1 : 2, 2, &day))
 		return false;
 
 	year = negative ? -year : year;
 	if (month < 1 || month > MONTHS_PER_YEAR || day < 1 || day > day_tab[isleap(year)][month - 1])
 		return false;
-	check_range(IS_VALID_JULIAN(year, month, day), "date");
-	*date = date2j((int) year, (int) month, (int) day) - POSTGRES_EPOCH_JDATE;
+
+	/* The calendar repeats, so date2j() need not know the year. */
+	int64 cycles = cql_floor_divide(year, YEARS_PER_CYCLE);
+
+	*date = date2j((int) (year - (cycles * YEARS_PER_CYCLE)), (int) month, (int) day) +
+			(cycles * DAYS_PER_CYCLE) - UNIX_EPOCH_JDATE;
 	return true;
 }
 
@@ -150,42 +164,82 @@ take_time(const char **at, bool needs_seconds, int64 *time)
 		   *time <= USECS_PER_DAY * NSECS_PER_USEC;
 }
 
+/* hh, hhmm, hh:mm or hh:mm:ss, in microseconds. */
+static bool
+is_offset(const char *at, int64 *offset)
+{
+	int64 hours;
+	int64 minutes;
+	int64 seconds = 0;
+
+	if (!take_number(&at, 2, 2, &hours) ||
+		!take_number(&at, take(&at, ':') || *at != '\0' ? 2 : 0, 2, &minutes) ||
+		(take(&at, ':') && !take_number(&at, 2, 2, &seconds)))
+		return false;
+	*offset = (hours * USECS_PER_HOUR) + (minutes * USECS_PER_MINUTE) + (seconds * USECS_PER_SEC);
+	return *at == '\0' && hours <= 18 && minutes < MINS_PER_HOUR && seconds < SECS_PER_MINUTE;
+}
+
 /* Turns a local time into an instant, by an offset, a zone's name or the session's zone. */
 static bool
 apply_zone(const char *zone, int64 *time)
 {
-	Datum local = TimestampGetDatum(*time);
-	int sign = *zone == '-' ? -1 : 1;
-	int64 hours;
-	int64 minutes;
+	const char *sign = zone;
+	int64 offset;
 
-	if (*zone == '\0')
-		*time = DatumGetTimestampTz(DirectFunctionCall1(timestamp_timestamptz, local));
-	else if (take(&zone, '+') || take(&zone, '-'))
-	{
-		if (!take_number(&zone, 2, 2, &hours) ||
-			!take_number(&zone, take(&zone, ':') || *zone != '\0' ? 2 : 0, 2, &minutes) ||
-			*zone != '\0' || hours > 18 || minutes >= MINS_PER_HOUR)
-			return false;
-		*time -= sign * (hours * USECS_PER_HOUR + minutes * USECS_PER_MINUTE);
-	}
-	else if (strpbrk(zone, "0123456789 ") != NULL)
-		return false; /* PostgreSQL would read "UTC+1" as POSIX does, west of Greenwich */
-	else if (pg_strcasecmp(zone, "z") != 0)
-		*time = DatumGetTimestampTz(
-			DirectFunctionCall2(timestamp_zone, CStringGetTextDatum(zone), local));
+	if (pg_strncasecmp(zone, "gmt", 3) == 0 || pg_strncasecmp(zone, "utc", 3) == 0)
+		sign += 3;
+	else if (pg_strncasecmp(zone, "ut", 2) == 0)
+		sign += 2;
+	if (*sign != '+' && *sign != '-')
+		return pg_strcasecmp(zone, "z") == 0 || cql_apply_zone_name(zone, time);
+	if (!is_offset(sign + 1, &offset))
+		return false;
+	*time += *sign == '-' ? offset : -offset;
 	return true;
+}
+
+bool
+cql_is_in_range(CqlKind kind, const CqlValue *value)
+{
+	if (kind == CQL_DATE)
+		return IS_VALID_DATE(value->integer) || DATE_NOT_FINITE(value->integer);
+	return kind != CQL_TIMESTAMP || IS_VALID_TIMESTAMP(value->integer) ||
+		   TIMESTAMP_NOT_FINITE(value->integer);
+}
+
+void
+cql_check_range(CqlKind kind, const CqlValue *value)
+{
+	if (!cql_is_in_range(kind, value))
+		ereport(
+			ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+			errmsg("%s out of range", kind == CQL_DATE ? "date" : "timestamp"),
+			errdetail(
+				"PostgreSQL keeps the years from 4713 BC to %d.  Others can only be bounds in conditions.",
+				kind == CQL_DATE ? 5874897 : 294276));
 }
 
 const CqlValue *
 cql_timestamp_from_millis(int64 millis)
 {
-	int64 time;
+	const int64 epoch = CQL_EPOCH_USECS / USECS_PER_MSEC;
 
-	check_range(!pg_mul_s64_overflow(millis, USECS_PER_MSEC, &time) &&
-					!pg_sub_s64_overflow(time, CQL_EPOCH_USECS, &time) && IS_VALID_TIMESTAMP(time),
-				"timestamp");
-	return cql_value(.integer = time);
+	if (millis == PG_INT64_MIN || millis == PG_INT64_MAX)
+		return cql_value(.integer = millis < 0 ? DT_NOBEGIN : DT_NOEND);
+	millis = Max(millis, (MIN_TIMESTAMP / USECS_PER_MSEC) + epoch - 1);
+	millis = Min(millis, (END_TIMESTAMP / USECS_PER_MSEC) + epoch);
+	return cql_value(.integer = (millis - epoch) * USECS_PER_MSEC);
+}
+
+const CqlValue *
+cql_date_from_days(int64 days)
+{
+	check_range(days == (int32) days, "date");
+	if (days == PG_INT32_MIN || days == PG_INT32_MAX)
+		return cql_value(.integer = days < 0 ? DATEVAL_NOBEGIN : DATEVAL_NOEND);
+	days = Max(days + UNIX_EPOCH_JDATE, DATETIME_MIN_JULIAN - 1);
+	return cql_value(.integer = Min(days, DATE_END_JULIAN) - POSTGRES_EPOCH_JDATE);
 }
 
 static const CqlValue *
@@ -206,14 +260,16 @@ parse_timestamp(const char *text)
 		if ((take(&text, 't') || (take(&text, ' ') && *text >= '0' && *text <= '9')) &&
 			!take_time(&text, false, &time))
 			return NULL;
-		check_range(date < TIMESTAMP_END_JULIAN - POSTGRES_EPOCH_JDATE, "timestamp");
-		time = date * USECS_PER_DAY + time / NSECS_PER_USEC;
 		take(&text, ' ');
+
+		/* No zone brings it back from two days out of range. */
+		date = Min(Max(date + UNIX_EPOCH_JDATE, DATETIME_MIN_JULIAN - 3), TIMESTAMP_END_JULIAN + 2);
+		time = ((date - POSTGRES_EPOCH_JDATE) * USECS_PER_DAY) + (time / NSECS_PER_USEC);
 		if (!apply_zone(text, &time))
 			return NULL;
-		check_range(IS_VALID_TIMESTAMP(time), "timestamp");
 	}
-	return cql_value(.integer = cql_floor_divide(time, USECS_PER_MSEC) * USECS_PER_MSEC);
+	return cql_timestamp_from_millis(cql_floor_divide(time, USECS_PER_MSEC) +
+									 (CQL_EPOCH_DAYS * MSECS_PER_DAY));
 }
 
 static const CqlValue *
@@ -222,11 +278,8 @@ parse_date(const char *text)
 	int64 date;
 
 	if (is_integer(text, &date) && date >= 0)
-		date -= DATE_OF_1970 + CQL_EPOCH_DAYS;
-	else if (!take_date(&text, &date) || *text != '\0')
-		return NULL;
-	check_range(IS_VALID_DATE(date), "date");
-	return cql_value(.integer = date);
+		return cql_date_from_days(date - DATE_OF_1970);
+	return take_date(&text, &date) && *text == '\0' ? cql_date_from_days(date) : NULL;
 }
 
 static const CqlValue *
@@ -311,6 +364,11 @@ parse_duration(const char *text)
 const CqlValue *
 cql_parse_temporal(CqlKind kind, const char *text)
 {
+	/* So they are printed, and stored in jsonb. */
+	if (kind <= CQL_DATE && strcmp(text + (*text == '-'), "infinity") == 0)
+		return kind == CQL_DATE
+				   ? cql_date_from_days(*text == '-' ? PG_INT32_MIN : PG_INT32_MAX)
+				   : cql_timestamp_from_millis(*text == '-' ? PG_INT64_MIN : PG_INT64_MAX);
 	if (kind == CQL_TIMESTAMP)
 		return parse_timestamp(text);
 	if (kind == CQL_DATE)
@@ -377,6 +435,7 @@ print_duration(StringInfo out, const Interval *duration)
 void
 cql_print_temporal(StringInfo out, CqlKind kind, const CqlValue *value)
 {
+	cql_check_range(kind, value);
 	if (kind == CQL_DURATION)
 		print_duration(out, &value->duration);
 	else if (kind == CQL_TIME)

@@ -96,8 +96,15 @@ cql_floor_divide(int64 a, int64 b)
 	return (a / b) - (a % b < 0);
 }
 
-/* A timestamp from milliseconds since 1970. */
+/*
+ * CQL's timestamps and dates go further than SQL's.  Their very ends are SQL's
+ * infinities.  What else SQL lacks becomes a value just out of range, which compares
+ * rightly with all that is stored, and is 22008 wherever more is asked of it.
+ */
 extern const CqlValue *cql_timestamp_from_millis(int64 millis);
+extern const CqlValue *cql_date_from_days(int64 days); /* since 1970 */
+extern bool cql_is_in_range(CqlKind kind, const CqlValue *value);
+extern void cql_check_range(CqlKind kind, const CqlValue *value);
 
 /* json.c */
 
@@ -121,5 +128,8 @@ extern const JsonbValue *cql_parse_json(const char *text, int length);
 
 extern Datum cql_to_datum(const CqlType *type, Oid sql_type, const CqlValue *value);
 extern const CqlValue *cql_from_datum(const CqlType *type, Oid sql_type, Datum datum);
+
+/* A Datum only to look for or to compare with, which may be out of range. */
+extern Datum cql_bound_datum(const CqlType *type, Oid sql_type, const CqlValue *value);
 
 #endif /* WIDE_CQL_TYPES_VALUE_H */
