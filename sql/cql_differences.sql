@@ -23,7 +23,6 @@ SELECT * FROM wide.cql($$
 
 -- A collection is one cell.
 SELECT * FROM wide.cql('UPDATE t USING TTL 60 SET l = l + [1] WHERE p = 3 AND c = 1');
-SELECT * FROM wide.cql('CREATE TABLE bad (k frozen<set<int>> PRIMARY KEY)');
 
 -- A row can outlive its cells, and the reverse.
 SELECT * FROM wide.cql($$

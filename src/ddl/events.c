@@ -89,6 +89,9 @@ after_definition(const Node *node)
 
 	if (OidIsValid(relid) && alter != NULL)
 		wide_check_added_columns(relid, alter);
+	if (alter != NULL &&
+		(wide_alter_has(alter, AT_AddColumn) || wide_alter_has(alter, AT_DropColumn)))
+		wide_refuse_key_type_change(relid, wide_alter_has(alter, AT_DropColumn));
 	if (!wide_is_wide(relid))
 		return;
 	if (alter == NULL)
@@ -120,7 +123,8 @@ on_drop(void)
 
 	SPI_connect();
 	if (SPI_execute("SELECT objid FROM pg_catalog.pg_event_trigger_dropped_objects()"
-					" WHERE object_type OPERATOR(pg_catalog.=) 'foreign table column'",
+					" WHERE object_type OPERATOR(pg_catalog.=)"
+					" ANY ('{foreign table column,composite type column}')",
 					true, 0) != SPI_OK_SELECT)
 		elog(ERROR, "could not list the dropped objects");
 
@@ -132,6 +136,8 @@ on_drop(void)
 
 		if (wide_is_wide(relid))
 			wide_column_dropped(relid);
+		else
+			wide_refuse_key_type_change(relid, true);
 	}
 	SPI_finish();
 }

@@ -9,17 +9,22 @@
 #include "access/table.h"
 #include "access/xact.h"
 #include "catalog/objectaddress.h"
+#include "catalog/pg_constraint.h"
 #include "catalog/pg_depend.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_type.h"
+#include "foreign/foreign.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "parser/parse_coerce.h"
+#include "storage/lmgr.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
+#include "utils/syscache.h"
 
+#include "src/catalog/options.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"
 #include "src/ddl/portability.h"
@@ -32,6 +37,22 @@ typedef struct Use
 	Oid relid;
 	AttrNumber attnum;
 } Use;
+
+/* The domain whose constraint tells CQL what is inside its jsonb, or InvalidOid. */
+static Oid
+declaring_domain(Oid constraint)
+{
+	HeapTuple tuple = SearchSysCache1(CONSTROID, ObjectIdGetDatum(constraint));
+
+	if (!HeapTupleIsValid(tuple))
+		return InvalidOid;
+
+	Form_pg_constraint form = (Form_pg_constraint) GETSTRUCT(tuple);
+	Oid domain = strcmp(NameStr(form->conname), "cql_type") == 0 ? form->contypid : InvalidOid;
+
+	ReleaseSysCache(tuple);
+	return domain;
+}
 
 /* Adds the columns of the type, or of an array, domain, range or composite that has it. */
 static List *
@@ -55,6 +76,9 @@ find_uses(List *uses, Oid type)
 
 		if (user->classid == TypeRelationId)
 			uses = find_uses(uses, user->objid);
+		if (user->classid == ConstraintRelationId && OidIsValid(declaring_domain(user->objid)) &&
+			declaring_domain(user->objid) != type)
+			uses = find_uses(uses, declaring_domain(user->objid));
 		if (user->classid != RelationRelationId || user->objsubid <= 0)
 			continue;
 		if (wide_is_wide(user->objid))
@@ -85,6 +109,48 @@ wide_refuse_stored_row_type(Oid relid)
 	ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 			errmsg("cannot alter type \"%s\" because column \"%s.%s\" uses it", get_rel_name(relid),
 				   get_rel_name(use->relid), get_attname(use->relid, use->attnum, false)));
+}
+
+static bool
+names_column(List *options, const char *option, const char *column)
+{
+	const char *value = wide_option(options, option);
+	List *names = value != NULL ? wide_parse_columns(option, value, true) : NIL;
+
+	foreach_ptr(const WideKeyName, name, names)
+		if (strcmp(name->name, column) == 0)
+			return true;
+	return false;
+}
+
+/* Goes by the options, since a table whose key has become invalid cannot be described. */
+void
+wide_refuse_key_type_change(Oid relid, bool dropped)
+{
+	List *uses = get_rel_relkind(relid) == RELKIND_COMPOSITE_TYPE
+					 ? find_uses(NIL, get_rel_type_id(relid))
+					 : NIL;
+
+	foreach_ptr(const Use, use, uses)
+	{
+		List *options = GetForeignTable(use->relid)->options;
+		const char *column = get_attname(use->relid, use->attnum, false);
+		bool hashed = names_column(options, "partition_key", column);
+
+		if (!hashed && !names_column(options, "clustering_key", column))
+			continue;
+		if (hashed || dropped || wide_key_type(get_atttype(use->relid, use->attnum)) == NULL)
+			ereport(
+				ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("cannot alter type \"%s\" because key column \"%s.%s\" uses it",
+					   get_rel_name(relid), get_rel_name(use->relid), column),
+				errdetail(
+					"A type in a clustering key can gain attributes of the types that keys take. "
+					"One in a partition key cannot, since that would change its tokens."));
+
+		/* A scan that knows the old attributes must not meet a key with a new one. */
+		LockRelationOid(use->relid, AccessExclusiveLock);
+	}
 }
 
 static void

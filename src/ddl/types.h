@@ -19,4 +19,7 @@ extern void wide_check_added_columns(Oid relid, const AlterTableStmt *alter);
 /* Checks stored values against a domain's constraints. */
 extern void wide_check_domain(Oid domain);
 
+/* After attributes were added to a composite type, or dropped: refuses what would change keys. */
+extern void wide_refuse_key_type_change(Oid relid, bool dropped);
+
 #endif /* WIDE_DDL_TYPES_H */

@@ -105,9 +105,31 @@ cql_format_term(const CqlTerm *term)
 	return text->data;
 }
 
+static const char *
+format_items(const CqlType *type, const CqlValue *value)
+{
+	const char *brackets = type->kind == CQL_LIST ? "[]" : type->kind == CQL_TUPLE ? "()" : "{}";
+	StringInfo text = makeStringInfo();
+
+	for (int i = 0; i < value->nitems; i++)
+	{
+		if (i > 0)
+			appendStringInfoString(text, type->kind == CQL_MAP && i % 2 == 1 ? ": " : ", ");
+		if (type->kind == CQL_UDT)
+			appendStringInfo(text, "%s: ", cql_quote_name(type->fields[i].name));
+		appendStringInfoString(text, cql_format_literal(cql_item_type(type, i), value->items[i]));
+	}
+	return psprintf("%c%s%c", brackets[0], text->data, brackets[1]);
+}
+
 const char *
 cql_format_literal(const CqlType *type, const CqlValue *value)
 {
+	if (value == NULL)
+		return "null";
+	if (!cql_is_scalar(type))
+		return format_items(type, value);
+
 	StringInfo text = makeStringInfo();
 
 	cql_print_scalar(text, type, value);

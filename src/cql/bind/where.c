@@ -124,7 +124,7 @@ starting_at(const CqlWhere *where, int position, int side)
 		int its_side = cql_is_slice(predicate->op) ? !cql_is_lower_bound(predicate->op) : -1;
 
 		if (predicate->column->position == position && position < where->table->nkeys &&
-			its_side == side)
+			its_side == side && !looks_inside(predicate))
 			return predicate;
 	}
 	return NULL;

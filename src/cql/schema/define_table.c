@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "catalog/namespace.h"
+#include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
@@ -72,7 +73,11 @@ cql_check_key_column(const char *name, const CqlType *type, bool is_static)
 	if (is_static)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
 				errmsg("static column \"%s\" cannot be in the primary key", name));
-	if (!cql_is_scalar(type) || type->kind == CQL_DURATION)
+	if (!cql_is_scalar(type) && !type->frozen)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("column \"%s\" must be frozen to be in the primary key", name),
+				errhint("Write frozen<%s>.", cql_format_type(type)));
+	if (!cql_is_ordered(type))
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("column \"%s\" of type %s cannot be in the primary key", name,
 					   cql_format_type(type)));
@@ -81,18 +86,31 @@ cql_check_key_column(const char *name, const CqlType *type, bool is_static)
 }
 
 const char *
-cql_key_option(CqlList names, CqlList order, const CqlTable *base)
+cql_key_option(const CqlStatement *statement, CqlRole role, const CqlTable *base)
 {
+	const CqlDefinition *definition = &statement->definition;
+	CqlList names =
+		role == CQL_PARTITION_KEY ? definition->partition_key : definition->clustering_key;
+	CqlList order = definition->order;
 	StringInfo option = makeStringInfo();
 
 	for (int i = 0; i < names.count; i++)
 	{
-		bool descending = base != NULL && cql_find_column(base, names.items[i], false)->descending;
+		const CqlColumn *column = base ? cql_find_column(base, names.items[i], false) : NULL;
+		bool descending = column != NULL && column->descending;
+		const char *item = quote_identifier(names.items[i]);
 
 		if (i < order.count)
 			descending = ((const CqlOrdering *) order.items[i])->descending;
-		appendStringInfo(option, "%s%s%s", i > 0 ? ", " : "", quote_identifier(names.items[i]),
-						 descending ? " DESC" : "");
+
+		/* Bare jsonb does not tell its order. */
+		if (column != NULL && !cql_is_key(column) && column->sql_type == JSONBOID)
+			item = psprintf(
+				"%s::%s AS %s", item,
+				cql_create_domain(base->schema, statement->name.name, column->name, column->type),
+				item);
+		appendStringInfo(option, "%s%s%s", i > 0 ? ", " : "", item,
+						 descending && role == CQL_CLUSTERING_KEY ? " DESC" : "");
 	}
 	return option->data;
 }
@@ -191,20 +209,21 @@ cql_create_table(CqlCommand *command, const CqlStatement *statement)
 	cql_foreach(CqlColumnDefinition, column, definition->columns)
 	{
 		const CqlType *type = cql_resolve_type(column->type, schema);
+		bool in_key = times_in_key(definition, column->name) > 0;
 
-		if (times_in_key(definition, column->name) > 0)
+		if (in_key)
 			cql_check_key_column(column->name, type, column->is_static);
 		appendStringInfoString(sql, column == definition->columns.items[0] ? "(" : ", ");
-		add_column(sql, column, type, cql_sql_declaration(type),
+		add_column(sql, column, type,
+				   in_key && cql_is_json(type) ? cql_create_domain(schema, name, column->name, type)
+											   : cql_sql_declaration(type),
 				   definition->clustering_key.count > 0);
 	}
-	appendStringInfo(
-		sql, ") SERVER wide OPTIONS (partition_key %s",
-		quote_literal_cstr(cql_key_option(definition->partition_key, (CqlList){0}, NULL)));
+	appendStringInfo(sql, ") SERVER wide OPTIONS (partition_key %s",
+					 quote_literal_cstr(cql_key_option(statement, CQL_PARTITION_KEY, NULL)));
 	if (definition->clustering_key.count > 0)
 		appendStringInfo(sql, ", clustering_key %s",
-						 quote_literal_cstr(
-							 cql_key_option(definition->clustering_key, definition->order, NULL)));
+						 quote_literal_cstr(cql_key_option(statement, CQL_CLUSTERING_KEY, NULL)));
 	appendStringInfoChar(sql, ')');
 	cql_run_ddl(sql->data);
 

@@ -125,9 +125,12 @@ static void
 add_condition(StringInfo sql, const CqlPredicate *predicate)
 {
 	const CqlColumn *column = predicate->column;
-	bool sorts_otherwise = column->type->kind == CQL_UUID || column->collated;
+	bool sorts_otherwise =
+		column->type->kind == CQL_UUID || !cql_is_scalar(column->type) || column->collated;
 
 	if (!cql_is_key(column) || predicate->is_tuple || predicate->op == CQL_NE ||
+		predicate->op > CQL_IN || predicate->element != NULL ||
+		(predicate->op == CQL_IN && type_is_array(column->sql_type)) ||
 		(cql_is_slice(predicate->op) && sorts_otherwise))
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("a view cannot restrict column \"%s\" by %s", column->name,
@@ -218,9 +221,9 @@ cql_create_view(CqlCommand *command, const CqlStatement *statement)
 			NOTICE,
 			errmsg("Cassandra would refuse a view whose CLUSTERING ORDER BY leaves out columns"));
 
-	cql_run_create_view(base, name, cql_key_option(definition->partition_key, (CqlList){0}, NULL),
+	cql_run_create_view(base, name, cql_key_option(statement, CQL_PARTITION_KEY, base),
 						definition->clustering_key.count > 0
-							? cql_key_option(definition->clustering_key, definition->order, base)
+							? cql_key_option(statement, CQL_CLUSTERING_KEY, base)
 							: NULL,
 						statement->select.selectors.count > 0 ? columns : NULL,
 						filter(command, base, statement, key));

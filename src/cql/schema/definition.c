@@ -74,8 +74,9 @@ add_options(StringInfo out, const CqlTable *table, const char *lead, bool with_d
 static const CqlColumn *
 column_of(const CqlTable *table, const Node *node)
 {
-	while (IsA(node, RelabelType))
-		node = (const Node *) ((const RelabelType *) node)->arg;
+	while (IsA(node, RelabelType) || IsA(node, CoerceToDomain))
+		node = (const Node *) (IsA(node, RelabelType) ? ((const RelabelType *) node)->arg
+													  : ((const CoerceToDomain *) node)->arg);
 	for (int i = 0; IsA(node, Var) && i < table->ncolumns; i++)
 	{
 		if (table->columns[i].attnum == ((const Var *) node)->varattno)
@@ -105,10 +106,15 @@ add_condition(StringInfo out, const CqlTable *base, const Node *node)
 	for (CqlOperator slice = CQL_LT; !is_list && slice <= CQL_GE; slice++)
 		known |= strcmp(op, cql_operator_names[slice]) == 0;
 	if (!known || column == NULL || !cql_is_key(column) || !IsA(constant, Const) ||
-		constant->constisnull)
+		constant->constisnull ||
+		(!cql_is_scalar(column->type) &&
+		 (strcmp(op, "=") != 0 ||
+		  (is_list && column->type->kind != CQL_UDT && column->sql_type != JSONBOID))))
 		return false;
 
-	const CqlType *type = cql_column_type(constant->consttype, NULL);
+	const CqlType *type = cql_is_scalar(column->type) ? cql_column_type(constant->consttype, NULL)
+						  : is_list					  ? cql_collection_type(CQL_LIST, column->type)
+													  : column->type;
 	const CqlValue *value =
 		cql_from_datum(type, getBaseType(constant->consttype), constant->constvalue);
 

@@ -82,8 +82,9 @@ extern void cql_drop_table(const CqlTable *table);
 extern void cql_check_key(const CqlDefinition *definition);
 extern void cql_check_key_column(const char *name, const CqlType *type, bool is_static);
 
-/* Some columns as the value of a key option.  A view's inherit their directions from its base. */
-extern const char *cql_key_option(CqlList names, CqlList order, const CqlTable *base);
+/* The option for a part of the key.  A view's inherit their directions from its base. */
+extern const char *cql_key_option(const CqlStatement *statement, CqlRole role,
+								  const CqlTable *base);
 
 /* define_view.c */
 extern void cql_create_view(CqlCommand *command, const CqlStatement *statement);

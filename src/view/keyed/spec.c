@@ -15,6 +15,7 @@
 #include "utils/varlena.h"
 
 #include "src/catalog/table.h"
+#include "src/compat.h"
 #include "src/view/keyed/definition.h"
 #include "src/view/keyed/spec.h"
 #include "src/view/keyed/syntax.h"
@@ -82,6 +83,22 @@ find_column(Relation base, const char *name)
 	return (AttrNumber) attnum;
 }
 
+/* The item that is this column, under its own name, as a domain over its type; or NULL. */
+static const WideKeyItem *
+find_stand_in(List *items, Relation base, AttrNumber attnum)
+{
+	foreach_ptr(const WideKeyItem, item, items)
+	{
+		const Expr *column =
+			IsA(item->expr, CoerceToDomain) ? ((CoerceToDomain *) item->expr)->arg : NULL;
+
+		if (column != NULL && IsA(column, Var) && ((const Var *) column)->varattno == attnum &&
+			attnameAttNum(base, item->name, false) == attnum)
+			return item;
+	}
+	return NULL;
+}
+
 /* The view's columns, as items. */
 static List *
 choose_columns(Relation base, const WideViewRequest *request, List *key)
@@ -98,6 +115,7 @@ choose_columns(Relation base, const WideViewRequest *request, List *key)
 	{
 		const WideKeyItem *item = find_item(key, attnum);
 
+		item = item ? item : find_stand_in(key, base, attnum);
 		if (item)
 			columns = lappend(columns, (void *) item);
 		else if (!table->columns[attnum - 1].dropped &&
