@@ -165,6 +165,25 @@ extern PGDLLEXPORT void _PG_init(void);
 	((rel)->rd_options == NULL || WIDE_STD_OPTIONS(rel)->vacuum_truncate)
 #endif
 
+#if PG_VERSION_NUM < 180000
+#define pgstat_report_analyze(rel, live, dead, reset, started) \
+	pgstat_report_analyze(rel, live, dead, reset)
+#endif
+
+/* The fields of a relation's cumulative statistics, which 16 renamed. */
+#if PG_VERSION_NUM >= 160000
+#define wide_stats_live(entry) ((entry)->live_tuples)
+#define wide_stats_changes(entry) ((entry)->mod_since_analyze)
+#define wide_stats_vacuumed(entry) ((entry)->last_vacuum_time)
+#define wide_stats_autovacuumed(entry) ((entry)->last_autovacuum_time)
+#else
+#define wide_stats_live(entry) ((entry)->n_live_tuples)
+#define wide_stats_changes(entry) ((entry)->changes_since_analyze)
+#define wide_stats_vacuumed(entry) ((entry)->vacuum_timestamp)
+#define wide_stats_autovacuumed(entry) ((entry)->autovac_vacuum_timestamp)
+#define pgstat_count_heap_update(rel, hot, new_page) pgstat_count_heap_update(rel, hot)
+#endif
+
 /* From 18 on, a NOT NULL constraint may be NOT VALID, and a CHECK may be NOT ENFORCED. */
 #if PG_VERSION_NUM >= 180000
 #define wide_check_is_enforced(check) ((check)->ccenforced)

@@ -105,7 +105,7 @@ write_tombstone(WideWriter *writer, LsmRange range, const WideStamp *stamp)
 	wide_store_check(store, lsm_delete_range(store->db, &deletion, &guard, &verdict, &outlived));
 	if (verdict == LSM_CHANGED)
 		wide_report_concurrent_update();
-	pgstat_count_heap_insert(store->rel, 1);
+	pgstat_count_heap_delete(store->rel);
 	return outlived;
 }
 
@@ -205,7 +205,8 @@ wide_sweep_end(WideSweep *sweep, uint64 *count)
 	wide_see_snapshot(&shown, writer->access.snapshot.snapshot, NULL);
 	wide_store_check(store, lsm_load(store->db, sweep->batch, &guard, &verdict));
 	*count = verdict == LSM_WRITTEN ? sweep->count : 0;
-	pgstat_count_heap_insert(store->rel, (PgStat_Counter) *count);
+	for (uint64 i = 0; i < *count; i++)
+		pgstat_count_heap_delete(store->rel);
 	if (*count > 0 && IsolationIsSerializable())
 		check_predicate_locks(sweep);
 	lsm_batch_destroy(sweep->batch);

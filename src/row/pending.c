@@ -105,7 +105,7 @@ start_batch(WideWriter *writer, WidePendingKind kind)
 	}
 	pending->batch = lsm_batch_create(wide_arena(writer->context));
 	pending->kind = kind;
-	pending->count = 0;
+	pending->count = pending->nrows = 0;
 	dlist_push_tail(&writers, &pending->link);
 }
 
@@ -151,6 +151,8 @@ wide_pending_add(WideWriter *writer, WidePendingKind kind, const LsmRecord *reco
 	else
 		lsm_batch_add(pending->batch, record);
 	pending->count++;
+	pending->nrows +=
+		record->kind == LSM_PUT && !wide_is_statics(writer->table, wide_record_key(record));
 	writer->wrote_expiring |= record->expiry != LSM_NEVER || writer->stamp.expiry != LSM_NEVER;
 
 	account(pending);
@@ -274,7 +276,7 @@ load_in_bulk(WideWriter *writer)
 	if (writer->hooks.observers != NIL || IsolationIsSerializable())
 		for_each_record(writer, report_loaded);
 	else
-		pgstat_count_heap_insert(store->rel, (PgStat_Counter) writer->pending.count);
+		pgstat_count_heap_insert(store->rel, (PgStat_Counter) writer->pending.nrows);
 	return true;
 }
 

@@ -31,6 +31,7 @@ typedef struct WidePending
 	LsmBatch *batch; /* NULL unless the writer is in the list of those with pending rows */
 	WidePendingKind kind;
 	uint64 count;
+	uint64 nrows; /* of those, the ones that are neither statics nor tombstones */
 	Size memory;
 	bool draining; /* still set if that failed */
 	dlist_node link;

@@ -13,6 +13,7 @@
 #include "optimizer/appendinfo.h"
 #include "utils/snapmgr.h"
 
+#include "src/compat.h"
 #include "src/fdw/plan/system_columns.h"
 #include "src/fdw/run/modify.h"
 #include "src/fdw/run/on_conflict.h"
@@ -94,10 +95,60 @@ end_modify(EState *estate, ResultRelInfo *target)
 	target->ri_FdwState = NULL;
 }
 
+static TupleTableSlot *insert_row(EState *estate, ResultRelInfo *target, TupleTableSlot *slot,
+								  TupleTableSlot *plan_slot);
+
+static void
+end_those_fed_by(const PlanState *source, List *targets)
+{
+	foreach_node(ResultRelInfo, target, targets)
+	{
+		const Modify *modify = target->ri_FdwState;
+
+		if (modify != NULL && target->ri_FdwRoutine->ExecForeignInsert == insert_row &&
+			outerPlanState(modify->state) == source)
+			end_modify(source->state, target);
+	}
+}
+
+/* Stands in for the executor's call of the node that feeds a ModifyTable. */
+static TupleTableSlot *
+next_source_row(PlanState *source)
+{
+	if (source->instrument != NULL)
+		InstrStartNode(source->instrument);
+
+	TupleTableSlot *row = source->ExecProcNodeReal(source);
+
+	if (source->instrument != NULL)
+		InstrStopNode(source->instrument, TupIsNull(row) ? 0 : 1);
+	if (TupIsNull(row))
+	{
+		end_those_fed_by(source, source->state->es_opened_result_relations);
+		end_those_fed_by(source, source->state->es_tuple_routing_result_relations);
+	}
+	return row;
+}
+
+/*
+ * The executor ends a wrapper's writes after it has stopped measuring the statement,
+ * and after its AFTER triggers.  So what is pending is written when the rows run out.
+ */
+static Modify *
+modify_for_row(ResultRelInfo *target)
+{
+	Modify *modify = target->ri_FdwState;
+	PlanState *source = outerPlanState(modify->state);
+
+	if (source != NULL)
+		source->ExecProcNode = next_source_row;
+	return modify;
+}
+
 static TupleTableSlot *
 insert_row(EState *estate, ResultRelInfo *target, TupleTableSlot *slot, TupleTableSlot *plan_slot)
 {
-	const Modify *modify = target->ri_FdwState;
+	const Modify *modify = modify_for_row(target);
 
 	if (modify->on_conflict != NULL)
 		return wide_insert_or_update(modify->on_conflict, slot);
@@ -136,7 +187,7 @@ read_old_row(Modify *modify, TupleTableSlot *plan_slot)
 static TupleTableSlot *
 update_row(EState *estate, ResultRelInfo *target, TupleTableSlot *slot, TupleTableSlot *plan_slot)
 {
-	Modify *modify = target->ri_FdwState;
+	Modify *modify = modify_for_row(target);
 	MemoryContext caller = MemoryContextSwitchTo(GetPerTupleMemoryContext(estate));
 	WideKey key = read_old_row(modify, plan_slot);
 	bool updated = wide_modifier_update(modify->modifier, key, modify->old_slot, slot);
@@ -197,7 +248,7 @@ wide_delete_statics_with_rows(ResultRelInfo *target)
 static TupleTableSlot *
 delete_row(EState *estate, ResultRelInfo *target, TupleTableSlot *slot, TupleTableSlot *plan_slot)
 {
-	Modify *modify = target->ri_FdwState;
+	Modify *modify = modify_for_row(target);
 	MemoryContext caller = MemoryContextSwitchTo(GetPerTupleMemoryContext(estate));
 	WideKey key = read_old_row(modify, plan_slot);
 
