@@ -335,7 +335,8 @@ typedef struct LsmHorizon
 	LsmXid xmin;  /* every reader sees what committed before this */
 	int64_t time; /* every reader's clock has passed this */
 	const uint16_t *dropped;
-	int ndropped; /* columns that nobody will read again */
+	int ndropped;  /* columns that nobody will read again */
+	bool thorough; /* a user has asked, so less garbage is worth merging everything */
 
 	/* For the sake of readers on replicas, whom the above may not account for. */
 	uint64_t freeze_age; /* freezing stays this many transactions behind xmin */

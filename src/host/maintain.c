@@ -261,6 +261,8 @@ wide_vacuum(Relation rel, const VacuumParams *params)
 
 	horizon.keep_length = params->truncate == VACOPTVALUE_DISABLED ||
 						  (MyBackendType == B_AUTOVAC_WORKER && spares_standbys(false));
+	/* Autovacuum returns after every thousand writes, which is too often for that. */
+	horizon.thorough = MyBackendType != B_AUTOVAC_WORKER;
 	wide_progress_begin(relid, "vacuum", "bytes");
 	wide_store_check(store, lsm_freeze(store->db, &horizon, freeze_limit(params, horizon.xmin)));
 	wide_progress_end();

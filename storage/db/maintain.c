@@ -202,7 +202,7 @@ freeze_runs(Lsm *db, const LsmHorizon *horizon, void *limit)
 {
 	for (;;)
 	{
-		LsmJob job = lsm_choose_vacuum_job(&db->manifest, horizon);
+		LsmJob job = lsm_choose_job(&db->manifest, horizon);
 
 		if (job.kind == LSM_JOB_NONE)
 			job = choose_freeze(&db->manifest, horizon, *(const LsmXid *) limit);

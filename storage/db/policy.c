@@ -19,9 +19,10 @@
 
 /* All is merged when one record in so many is dead. */
 #define GARBAGE_DIVISOR 5
-#define VACUUM_DIVISOR 50
+#define THOROUGH_DIVISOR 50
 
-/* A vacuum also merges all for so many tombstones in one partition, whose reads pass them. */
+/* To be thorough is also to merge all for so many tombstones in one partition, whose reads pass
+ * them. */
 #define CROWD 10000
 
 /* The policy looks at no more than the newest tiers that fit here. */
@@ -187,7 +188,7 @@ count_overlapping(const LsmManifest *manifest, int first, const Tier *oldest)
 }
 
 static LsmJob
-merge_to_bottom(const LsmManifest *manifest, const Tier *tiers, int ntiers, bool vacuum)
+merge_to_bottom(const LsmManifest *manifest, const Tier *tiers, int ntiers, bool thorough)
 {
 	if (ntiers == 0 || ntiers == TIERS_SEEN || tiers[ntiers - 1].is_log)
 		return no_job;
@@ -200,9 +201,9 @@ merge_to_bottom(const LsmManifest *manifest, const Tier *tiers, int ntiers, bool
 		add_to_tier(&merged, &tiers[i]);
 		merged.first = tiers[i].first;
 	}
-	if ((vacuum && merged.crowded) ||
+	if ((thorough && merged.crowded) ||
 		(merged.garbage >= MIN_GARBAGE &&
-		 merged.garbage * (vacuum ? VACUUM_DIVISOR : GARBAGE_DIVISOR) >= merged.records))
+		 merged.garbage * (thorough ? THOROUGH_DIVISOR : GARBAGE_DIVISOR) >= merged.records))
 		return rewrite_of(&merged);
 	if (merged.pages > FANOUT * SMALL_PAGES && merged.first < oldest->first &&
 		!spoils_expiry(&merged) &&
@@ -228,8 +229,8 @@ merge_cheapest(const Tier *tiers, int ntiers)
 	return best.count > 0 ? rewrite_of(&best) : no_job;
 }
 
-static LsmJob
-choose(const LsmManifest *manifest, const LsmHorizon *horizon, bool vacuum)
+LsmJob
+lsm_choose_job(const LsmManifest *manifest, const LsmHorizon *horizon)
 {
 	Tier tiers[TIERS_SEEN];
 	int ntiers = list_tiers(manifest, horizon, tiers);
@@ -239,22 +240,10 @@ choose(const LsmManifest *manifest, const LsmHorizon *horizon, bool vacuum)
 	for (int i = manifest->nlayers - 1; i >= 0 && job.kind == LSM_JOB_NONE; i--)
 		job = tend_run(manifest, horizon, i);
 	if (job.kind == LSM_JOB_NONE)
-		job = merge_to_bottom(manifest, tiers, ntiers, vacuum);
+		job = merge_to_bottom(manifest, tiers, ntiers, horizon->thorough);
 	if (job.kind == LSM_JOB_NONE)
 		job = merge_alike(tiers, ntiers);
 	if (job.kind == LSM_JOB_NONE)
 		job = merge_cheapest(tiers, ntiers);
 	return job;
-}
-
-LsmJob
-lsm_choose_job(const LsmManifest *manifest, const LsmHorizon *horizon)
-{
-	return choose(manifest, horizon, false);
-}
-
-LsmJob
-lsm_choose_vacuum_job(const LsmManifest *manifest, const LsmHorizon *horizon)
-{
-	return choose(manifest, horizon, true);
 }

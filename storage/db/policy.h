@@ -25,7 +25,4 @@ typedef struct LsmJob
 /* Doing the job leaves less to do: none is chosen twice under one horizon. */
 extern LsmJob lsm_choose_job(const LsmManifest *manifest, const LsmHorizon *horizon);
 
-/* The same for a vacuum, which is rare enough to merge everything for less garbage. */
-extern LsmJob lsm_choose_vacuum_job(const LsmManifest *manifest, const LsmHorizon *horizon);
-
 #endif /* LSM_DB_POLICY_H */
