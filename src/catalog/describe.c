@@ -54,7 +54,7 @@ add_key_column(WideTable *table, Relation rel, const char *option, const WideKey
 			errmsg("column \"%s\" named in option \"%s\" has type %s, which cannot be in a key",
 				   name->name, option, format_type_be(attribute->atttypid)),
 			errhint("Keys may be boolean, integers, floats, numeric, text, varchar, bytea, uuid, "
-					"date, time, timestamps, inet or wide.timeuuid."));
+					"date, time, timestamps, inet, enums or wide.timeuuid."));
 	if (OidIsValid(collation) && !get_collation_isdeterministic(collation))
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("column \"%s\" named in option \"%s\" has a nondeterministic collation",
@@ -72,7 +72,8 @@ add_key_column(WideTable *table, Relation rel, const char *option, const WideKey
 						.collation = collation,
 						.type = type,
 						.descending = name->descending,
-						.ordered = !OidIsValid(collation) || wide_collation_is_bytewise(collation)};
+						.ordered = OidIsValid(collation) ? wide_collation_is_bytewise(collation)
+														 : !wide_key_is_enum(type)};
 }
 
 static void
@@ -257,6 +258,7 @@ wide_describe_table(Relation rel)
 	table->altered_by = wide_last_altered_by(table->relid);
 	table->strict = wide_is_strict(options);
 	table->allow_filtering = wide_bool_option(options, "allow_filtering");
+	table->allow_joins = wide_bool_option(options, "allow_joins");
 	table->store_relid = wide_table_store(table->relid);
 	table->is_view = wide_option(options, "source") != NULL;
 	return table;

@@ -53,6 +53,7 @@ static const Option known_options[] = {
 	{"ttl_ignore_ancient", ForeignTableRelationId, FORM_BOOL, false},
 	{"on_conflict", ForeignTableRelationId, FORM_ON_CONFLICT, false},
 	{"allow_filtering", ForeignTableRelationId, FORM_BOOL, false},
+	{"allow_joins", ForeignTableRelationId, FORM_BOOL, false},
 	{"static", AttributeRelationId, FORM_BOOL, false},
 	{"attributes", AttributeRelationId, FORM_BOOL, false},
 	{"store", ForeignTableRelationId, FORM_TEXT, true},

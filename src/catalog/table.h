@@ -54,6 +54,7 @@ typedef struct WideTable
 	TransactionId altered_by; /* no earlier than the one that added the last column */
 	AttrNumber attributes_column;
 	bool allow_filtering;
+	bool allow_joins;
 } WideTable;
 
 extern bool wide_is_wide(Oid relid);

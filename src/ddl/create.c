@@ -72,7 +72,7 @@ static void
 suggest_collation(const WideTable *table)
 {
 	for (int i = table->npartition; i < table->nkeys; i++)
-		if (!table->keys[i].ordered)
+		if (!table->keys[i].ordered && OidIsValid(table->keys[i].collation))
 			ereport(
 				NOTICE,
 				errmsg("ranges and order on clustering column \"%s\" cannot be pushed down",

@@ -57,6 +57,8 @@ family_of(Oid type)
 Oid
 wide_operand_type(const WideKeyColumn *column)
 {
+	if (wide_key_is_enum(column->type))
+		return ANYENUMOID;
 	return column->base_type == VARCHAROID ? TEXTOID : column->base_type;
 }
 

@@ -39,6 +39,7 @@ extern const WideKeyType wide_tinyint_key;
 extern const WideKeyType wide_int2_key;
 extern const WideKeyType wide_int4_key;
 extern const WideKeyType wide_int8_key;
+extern const WideKeyType wide_enum_key;
 extern const WideKeyType wide_float4_key;
 extern const WideKeyType wide_float8_key;
 extern const WideKeyType wide_date_key;

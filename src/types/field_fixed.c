@@ -114,6 +114,10 @@ const WideKeyType wide_int4_key = {
 const WideKeyType wide_int8_key = {
 	.width = 8, .append = append_int8, .read = read_int8, .serialize = serialize_int8};
 
+/* The OID of a label outlasts renaming it and pg_upgrade, but says nothing of its order. */
+const WideKeyType wide_enum_key = {
+	.width = 4, .append = append_int4, .read = read_int4, .serialize = serialize_int4};
+
 /* ---- Dates and times ---- */
 
 /* Days, with 1970-01-01 at 2^31. */

@@ -85,10 +85,18 @@ wide_key_type(Oid type)
 		result = &wide_tinyint_key;
 	else if (form->typtype == TYPTYPE_DOMAIN)
 		result = wide_key_type(form->typbasetype);
+	else if (form->typtype == TYPTYPE_ENUM)
+		result = &wide_enum_key;
 	else if (form->typtype == TYPTYPE_BASE && is_our_type(form, "timeuuid"))
 		result = &wide_timeuuid_key;
 	ReleaseSysCache(tuple);
 	return result;
+}
+
+bool
+wide_key_is_enum(const WideKeyType *type)
+{
+	return type == &wide_enum_key;
 }
 
 void

@@ -26,7 +26,7 @@ typedef struct WideKeyColumn
 	Oid collation;
 	const WideKeyType *type;
 	bool descending;
-	bool ordered; /* fields sort as the column does: not so for most collations */
+	bool ordered; /* fields sort as the column does: not so for enums and most collations */
 } WideKeyColumn;
 
 /*
@@ -34,6 +34,7 @@ typedef struct WideKeyColumn
  * base type: the domains wide.tinyint and wide.varint have tokens of their own.
  */
 extern const WideKeyType *wide_key_type(Oid type);
+extern bool wide_key_is_enum(const WideKeyType *type);
 
 /* Appends a value's field. */
 extern void wide_key_append(StringInfo key, const WideKeyColumn *column, Datum value);

@@ -68,6 +68,8 @@ wide_judge(const WideAccess *access)
 
 	if (is_joined(key->root, key->rel))
 	{
+		if (info->table->allow_joins)
+			return WIDE_ALLOWED;
 		if (wide_joins == WIDE_JOINS_NONE)
 			return WIDE_REFUSED_ANY_JOIN;
 		if (wide_joins == WIDE_JOINS_KEYED && !access->keyed)
@@ -198,7 +200,8 @@ add_bound_operands(List *keys, const WideKeyExprs *key, Expr *clause)
 			continue;
 
 		Expr *expr = linitial(candidate);
-		WideKeyColumn column = {.base_type = getBaseType(exprType((Node *) expr))};
+		WideKeyColumn column = {.base_type = getBaseType(exprType((Node *) expr)),
+								.type = wide_key_type(exprType((Node *) expr))};
 		WideKeyExprs view_key = {key->root, key->rel, 1, 1, &column, &expr};
 		WideCondition *condition = wide_key_condition(&view_key, clause);
 
