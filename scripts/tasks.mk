@@ -5,7 +5,7 @@
 SUITES = tap unit clients examples regress isolation docs
 
 .PHONY: demo psql start stop test $(SUITES:%=test-%) test-versions test-package accept fuzz soak \
-	test-cassandra lint lint-tidy format bench bench-cassandra dist check-meta
+	test-cassandra test-drivers lint lint-tidy format bench bench-cassandra dist check-meta
 
 demo:
 	@scripts/with-cluster psql -X -q -v ON_ERROR_STOP=1 -P pager=off -f examples/demo.sql
@@ -27,6 +27,9 @@ test-versions test-package lint:
 
 test-cassandra:
 	@test/cassandra/run
+
+test-drivers:
+	@test/drivers/run
 
 accept:
 	@scripts/accept $(TESTS)

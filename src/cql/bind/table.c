@@ -131,7 +131,12 @@ compare_columns(const void *a, const void *b)
 void
 cql_describe_table(CqlTable *table, Oid relid)
 {
-	Relation rel = relation_open(relid, AccessShareLock);
+	Relation rel = RelationIdGetRelation(relid);
+
+	if (rel == NULL)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
+				errmsg("relation with OID %u does not exist", relid));
+
 	const WideTable *wide = wide_table(rel);
 	Size keys_size = sizeof(WideKeyColumn) * wide->nkeys;
 

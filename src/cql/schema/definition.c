@@ -244,10 +244,3 @@ cql_index_definition(const CqlTable *table, const CqlIndex *index)
 	return psprintf("CREATE INDEX %s ON %s (%s);", cql_quote_name(index->name),
 					qualified_name(table), cql_index_target(index));
 }
-
-bool
-cql_is_index(const CqlTable *table)
-{
-	return OidIsValid(table->base_relid) && cql_view(table->relid) != NULL &&
-		   !list_member_oid(cql_materialized_views(cql_table(table->base_relid)), table->relid);
-}

@@ -135,9 +135,8 @@ extern const char *cql_index_definition(const CqlTable *table, const CqlIndex *i
 /* The WHERE of a view that CQL can define; for any other relation, NULL. */
 extern const char *cql_view_condition(const CqlTable *table);
 
-/* What an index is on, as in its CREATE; and whether a relation is the view of one. */
+/* What an index is on, as in its CREATE. */
 extern const char *cql_index_target(const CqlIndex *index);
-extern bool cql_is_index(const CqlTable *table);
 
 /* Refuses a caller who may not read the table. */
 extern void cql_check_may_describe(const CqlTable *table);

@@ -45,6 +45,7 @@ extern void cql_make_keyspaces(CqlRows *rows);
 extern void cql_make_tables(CqlRows *rows);
 extern void cql_make_columns(CqlRows *rows);
 extern void cql_make_views(CqlRows *rows);
+extern void cql_make_types(CqlRows *rows);
 extern void cql_make_indexes(CqlRows *rows);
 extern void cql_make_built_views(CqlRows *rows);
 extern void cql_make_built_indexes(CqlRows *rows);

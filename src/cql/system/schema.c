@@ -7,14 +7,17 @@
  */
 #include "postgres.h"
 
-#include "access/relation.h"
 #include "nodes/makefuncs.h"
+#include "storage/lmgr.h"
 #include "utils/lsyscache.h"
+#include "utils/syscache.h"
 
+#include "src/cql/schema/define_type.h"
 #include "src/cql/schema/schema.h"
 #include "src/cql/schema/setting.h"
 #include "src/cql/system/rows.h"
 #include "src/host/aside.h"
+#include "src/view/keyed/definition.h"
 
 #define VIRTUAL_KEYSPACE "system_virtual_schema"
 
@@ -43,21 +46,56 @@ schemas(const CqlRows *rows)
 	return strcmp(rows->table->keyspace, VIRTUAL_KEYSPACE) == 0 ? NIL : cql_list_keyspaces();
 }
 
-/* It may have been dropped since it was listed. */
+/*
+ * A table may stay locked for long, as by a TRUNCATE and a load, and must not keep
+ * drivers from connecting.  So such a one is described as it was last committed.
+ * NULL if it has been dropped.
+ */
+static const CqlTable *
+look_at(Oid relid)
+{
+	bool is_locked = ConditionalLockRelationOid(relid, AccessShareLock);
+
+	if (!SearchSysCacheExists1(RELOID, ObjectIdGetDatum(relid)))
+		return NULL;
+	if (is_locked)
+		return cql_table(relid);
+
+	CqlTable *table = palloc0(sizeof(CqlTable));
+
+	cql_describe_table(table, relid);
+	return table;
+}
+
+static bool
+is_index(Oid relid)
+{
+	Oid base_relid = wide_view_options(relid).source ? wide_view_base(relid) : InvalidOid;
+	const CqlTable *base =
+		OidIsValid(base_relid) && wide_is_wide(base_relid) ? look_at(base_relid) : NULL;
+	List *indexes = base ? cql_all_indexes(base) : NIL;
+
+	foreach_ptr(CqlIndex, index, indexes)
+	{
+		if (get_relname_relid(index->name, base->schema) == relid)
+			return true;
+	}
+	return false;
+}
+
 static void
 visit_relation(void *arg)
 {
 	const Visit *visit = arg;
-	Relation rel = try_relation_open(visit->relid, AccessShareLock);
 
-	if (rel == NULL)
-		return;
-	relation_close(rel, NoLock);
 	MemoryContextSwitchTo(visit->context);
+	ConditionalLockRelationOid(visit->relid, AccessShareLock);
+	if (!wide_is_wide(visit->relid) || is_index(visit->relid))
+		return;
 
-	const CqlTable *table = cql_table(visit->relid);
+	const CqlTable *table = look_at(visit->relid);
 
-	if (!cql_is_index(table))
+	if (table != NULL)
 		visit->visitor(visit->rows, table);
 }
 
@@ -244,6 +282,37 @@ void
 cql_make_indexes(CqlRows *rows)
 {
 	visit_tables(rows, add_indexes, true);
+}
+
+static void
+add_type(CqlRows *rows, const CqlType *type)
+{
+	List *names = NIL;
+	List *types = NIL;
+
+	for (int i = 0; i < type->nmembers; i++)
+	{
+		names = lappend(names, (void *) type->fields[i].name);
+		types = lappend(types, (void *) cql_format_type(type->fields[i].declared));
+	}
+	cql_add_row(rows, type->keyspace, type->name, NULL);
+	cql_put_texts(rows, "field_names", names);
+	cql_put_texts(rows, "field_types", types);
+}
+
+void
+cql_make_types(CqlRows *rows)
+{
+	List *keyspaces = schemas(rows);
+
+	foreach_oid(schema, keyspaces)
+	{
+		const char *name = get_namespace_name(schema);
+		List *types = name != NULL && cql_may_want(rows, 0, name) ? cql_list_types(schema) : NIL;
+
+		foreach_ptr(CqlType, type, types)
+			add_type(rows, type);
+	}
 }
 
 /* A view is built, and so is an index, by the statement that creates it. */

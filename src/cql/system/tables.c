@@ -14,10 +14,15 @@ static const struct
 	const char *table;
 	CqlRowMaker make;
 } makers[] = {
-	{"IndexInfo", cql_make_built_indexes}, {"built_views", cql_make_built_views},
-	{"columns", cql_make_columns},		   {"indexes", cql_make_indexes},
-	{"keyspaces", cql_make_keyspaces},	   {"local", cql_make_local},
-	{"tables", cql_make_tables},		   {"views", cql_make_views},
+	{"IndexInfo", cql_make_built_indexes},
+	{"built_views", cql_make_built_views},
+	{"columns", cql_make_columns},
+	{"indexes", cql_make_indexes},
+	{"keyspaces", cql_make_keyspaces},
+	{"local", cql_make_local},
+	{"tables", cql_make_tables},
+	{"types", cql_make_types},
+	{"views", cql_make_views},
 };
 
 static void
