@@ -1,6 +1,7 @@
 """cqlsh, as people script it."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -19,7 +20,7 @@ def cqlsh(port, tmp_path):
             text=True,
         )
         assert done.returncode == 0, done.stderr
-        return done.stdout
+        return re.sub(r"^WARNING: cqlsh was built against .*\n", "", done.stdout)
 
     return run
 
@@ -48,7 +49,7 @@ def test_copy_to_and_from(cqlsh, session, keyspace, tmp_path):
     insert = session.prepare("INSERT INTO source (k, c, note, raw, tags, at, m) VALUES (?, ?, ?, ?, ?, ?, ?)")
     for n in range(200):
         note = f'naïve, "{n}"' if n % 7 else None
-        session.execute(insert, [n % 20, n, note, b"\xca\xfe", {"blue", "red"}, 1001 * n, {n: "x"}])
+        session.execute(insert, [n % 20, n, note, b"\xca\xfe", {"blue", "red"}, 1125 * n, {n: "x"}])
 
     cqlsh(
         f"""COPY {keyspace}.source TO 'rows.csv' WITH HEADER = true AND NUMPROCESSES = 1 AND PAGESIZE = 30;

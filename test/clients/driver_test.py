@@ -47,7 +47,9 @@ def test_every_type(session, connect, keyspace, compression):
     session.execute("CREATE TYPE point (x int, label text)")
     session.execute(f"CREATE TABLE t (k int PRIMARY KEY, {', '.join(map('{} {}'.format, names, VALUES))})")
     client = connect(compression=compression)
-    insert = client.prepare(f"INSERT INTO {keyspace}.t (k, {', '.join(names)}) VALUES (1{', ?' * len(names)})")
+    insert = client.prepare(
+        f"INSERT INTO {keyspace}.t (k, {', '.join(names)}) VALUES (1{', ?' * len(names)})"
+    )
     select = f"SELECT {', '.join(names)} FROM {keyspace}.t"
 
     client.execute(insert, list(VALUES.values()))

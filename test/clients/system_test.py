@@ -60,7 +60,10 @@ def test_driver_rebuilds_the_schema(session, keyspace):
     assert (set(known.tables), set(known.views)) == ({"t", "u", "hits"}, {"u_by_v"})
     table = known.tables["t"]
     assert [column.name for column in table.partition_key] == ["a", "b"]
-    assert [(column.name, column.is_reversed) for column in table.clustering_key] == [("c", True), ("d", False)]
+    assert [(column.name, column.is_reversed) for column in table.clustering_key] == [
+        ("c", True),
+        ("d", False),
+    ]
     assert table.columns["s"].is_static
     assert table.columns["Odd"].cql_type == "map<text, frozen<point>>"
     assert {name: index.index_options["target"] for name, index in table.indexes.items()} == {
@@ -139,7 +142,10 @@ def test_conditions(session):
         "SELECT table_name FROM system_schema.tables"
         " WHERE keyspace_name = ? AND table_name > ? AND table_name <= ? ORDER BY table_name DESC"
     )
-    assert [row[0] for row in session.execute(names, ["system", "local", "peers_v2"])] == ["peers_v2", "peers"]
+    assert [row[0] for row in session.execute(names, ["system", "local", "peers_v2"])] == [
+        "peers_v2",
+        "peers",
+    ]
 
     query = "SELECT token(keyspace_name) FROM system_schema.keyspaces"
     tokens = rows(session, query)

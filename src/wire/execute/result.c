@@ -24,6 +24,7 @@ static const uint16 type_codes[] = {
 	[CQL_TEXT] = 0x0D,	   [CQL_VARINT] = 0x0E,	 [CQL_TIMEUUID] = 0x0F,	 [CQL_INET] = 0x10,
 	[CQL_DATE] = 0x11,	   [CQL_TIME] = 0x12,	 [CQL_SMALLINT] = 0x13,	 [CQL_TINYINT] = 0x14,
 	[CQL_LIST] = 0x20,	   [CQL_MAP] = 0x21,	 [CQL_SET] = 0x22,		 [CQL_TUPLE] = 0x31,
+	[CQL_UDT] = 0x30,
 };
 
 static void
@@ -32,10 +33,19 @@ put_type(StringInfo out, const CqlType *type)
 	pq_sendint16(out, type_codes[type->kind]);
 	if (type->kind == CQL_DURATION)
 		wire_put_string(out, "org.apache.cassandra.db.marshal.DurationType");
-	if (type->kind == CQL_TUPLE)
+	if (type->kind == CQL_UDT)
+	{
+		wire_put_string(out, type->keyspace);
+		wire_put_string(out, type->name);
+	}
+	if (type->kind == CQL_TUPLE || type->kind == CQL_UDT)
 		pq_sendint16(out, type->nmembers);
 	for (int i = 0; i < type->nmembers; i++)
+	{
+		if (type->kind == CQL_UDT)
+			wire_put_string(out, type->fields[i].name);
 		put_type(out, type->members[i]);
+	}
 }
 
 static void
