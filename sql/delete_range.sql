@@ -93,3 +93,9 @@ DROP TRIGGER asked ON t;
 SELECT shown(1), array(SELECT c FROM t_by_v WHERE v IN (0, 1) ORDER BY c) AS in_view;
 SELECT cql('DELETE FROM t WHERE k = 1');
 SELECT shown(1), (SELECT count(*) FROM t_by_v_store) AS in_view;
+
+-- A row that is read on the way has the default of a column that was added after it.
+INSERT INTO t (k, c, v) VALUES (1, 1, 1);
+ALTER FOREIGN TABLE t ADD added int DEFAULT 42;
+CREATE TRIGGER told AFTER DELETE ON t FOR EACH ROW EXECUTE FUNCTION tell();
+SELECT cql('DELETE FROM t WHERE k = 1');

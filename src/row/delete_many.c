@@ -70,6 +70,8 @@ visit_range(const RangeVisit *visit, const LsmRange *range)
 	LsmScan *scan = lsm_scan_create(store->db, wide_arena(whole),
 									&(LsmScanOptions){.view = &under.view, .with_dead = true});
 	MemoryContext caller = MemoryContextSwitchTo(each);
+	const WideTable *table = visit->writer->table;
+	WideRecordRoom room = {.context = whole};
 	uint64 count = 0;
 
 	under.own_before = visit->stamp.cid;
@@ -82,7 +84,7 @@ visit_range(const RangeVisit *visit, const LsmRange *range)
 		wide_store_check(store, lsm_scan_next(scan, &record));
 		if (record == NULL)
 			break;
-		count += visit_record(visit, record);
+		count += visit_record(visit, wide_supply_missing(table, table->natts, record, &room));
 		wide_request_maintenance(visit->writer->rel, store);
 		MemoryContextReset(each);
 	}
