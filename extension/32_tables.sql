@@ -14,11 +14,18 @@ SELECT t.ftrelid::regclass AS name,
            OR state.first_expiry IS NOT NULL AS expires,
        ttl.default_ttl,
        options.value->>'ttl_column' AS ttl_column,
-       state.first_expiry
+       state.first_expiry,
+       pg_stat_get_live_tuples(state.store) AS live_rows,
+       pg_stat_get_numscans(state.store) AS reads,
+       pg_stat_get_tuples_inserted(state.store) + pg_stat_get_tuples_updated(state.store)
+           + pg_stat_get_tuples_deleted(state.store) AS writes,
+       -- src/host/statistics.c keeps these two in fields that a foreign table has no use for.
+       pg_stat_get_last_vacuum_time(t.ftrelid) AS last_flush,
+       pg_stat_get_last_autovacuum_time(t.ftrelid) AS last_compaction
 FROM pg_foreign_table AS t
 CROSS JOIN LATERAL wide._table_state(t.ftrelid) AS state
 CROSS JOIN LATERAL (SELECT jsonb_object_agg(option_name, option_value)
                     FROM pg_options_to_table(t.ftoptions)) AS options (value)
 CROSS JOIN LATERAL (SELECT nullif((options.value->>'default_ttl')::interval, '0')) AS ttl (default_ttl);
-COMMENT ON VIEW wide.tables IS 'each wide table that the caller owns or may read: its keys, storage and expiry';
+COMMENT ON VIEW wide.tables IS 'each wide table that the caller owns or may read: its keys, storage, expiry and activity';
 GRANT SELECT ON wide.tables TO PUBLIC;

@@ -7,7 +7,8 @@ CREATE VIEW state AS
 CREATE VIEW layers AS SELECT kind, records, tombstones FROM wide.runs('t') WHERE records > 0;
 
 -- A new table takes no space, and there is nothing to do to it.
-SELECT * FROM wide.tables \gx
+SELECT name, partition_key, clustering_key, store, bytes, runs, estimated_rows, tombstones, compaction_behind,
+       expires, default_ttl, ttl_column, first_expiry FROM wide.tables \gx
 SELECT wide.flush('t'), wide.compact('t');
 SELECT * FROM wide.verify('t');
 

@@ -172,11 +172,13 @@ extern PGDLLEXPORT void _PG_init(void);
 
 /* The fields of a relation's cumulative statistics, which 16 renamed. */
 #if PG_VERSION_NUM >= 160000
+#define wide_stats_returned(status) ((status)->counts.tuples_returned)
 #define wide_stats_live(entry) ((entry)->live_tuples)
 #define wide_stats_changes(entry) ((entry)->mod_since_analyze)
 #define wide_stats_vacuumed(entry) ((entry)->last_vacuum_time)
 #define wide_stats_autovacuumed(entry) ((entry)->last_autovacuum_time)
 #else
+#define wide_stats_returned(status) ((status)->t_counts.t_tuples_returned)
 #define wide_stats_live(entry) ((entry)->n_live_tuples)
 #define wide_stats_changes(entry) ((entry)->changes_since_analyze)
 #define wide_stats_vacuumed(entry) ((entry)->vacuum_timestamp)

@@ -363,6 +363,15 @@ extern LsmUrgency lsm_urgency(const Lsm *db, const LsmHorizon *horizon);
 /* Changes whenever the handle sees another manifest, and so may lsm_urgency(). */
 extern uint64_t lsm_epoch(const Lsm *db);
 
+/* What this handle has done since it was last asked. */
+typedef struct LsmWork
+{
+	bool flushed;
+	bool compacted;
+} LsmWork;
+
+extern LsmWork lsm_take_work(Lsm *db);
+
 /* Turns the sealed logs into runs; with everything, the open log too. */
 extern LsmStatus lsm_flush(Lsm *db, const LsmHorizon *horizon, bool everything);
 

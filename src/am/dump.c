@@ -17,10 +17,10 @@
 #include "utils/snapmgr.h"
 
 #include "src/am/access.h"
+#include "src/am/analyze.h"
 #include "src/am/record.h"
 #include "src/am/routines.h"
 #include "src/catalog/missing.h"
-#include "src/host/revisit.h"
 #include "src/host/store.h"
 #include "src/host/visibility.h"
 #include "src/row/missing.h"
@@ -101,7 +101,7 @@ end_scan(TableScanDesc base)
 		wide_store_close(scan->store);
 	}
 	if (base->rs_flags & SO_TYPE_ANALYZE)
-		wide_announce_after_analyze(base->rs_rd);
+		wide_analyze_table_later(base->rs_rd);
 	if (base->rs_flags & SO_TEMP_SNAPSHOT)
 		UnregisterSnapshot(base->rs_snapshot);
 	pfree(scan);

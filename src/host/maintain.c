@@ -26,6 +26,7 @@
 #include "src/host/progress.h"
 #include "src/host/revisit.h"
 #include "src/host/standby.h"
+#include "src/host/statistics.h"
 #include "src/host/visibility.h"
 #include "src/host/worker.h"
 
@@ -81,6 +82,7 @@ run_task(Relation table, Task task)
 	else
 		wide_store_check(store, lsm_flush(store->db, &horizon, task == FLUSH_ALL));
 	wide_progress_end();
+	wide_report_maintenance(RelationGetRelid(table), store);
 	wide_store_close(store);
 	return worked;
 }
@@ -239,8 +241,8 @@ report_vacuum(WideStore *store, const LsmHorizon *horizon, TimestampTz started)
 
 	vac_update_relstats(rel, RelationGetNumberOfBlocks(rel), 0, 0, 0, false, (TransactionId) oldest,
 						InvalidMultiXactId, &updated, &updated, false);
-	pgstat_report_vacuum(RelationGetRelid(rel), false, 0, revisit ? wide_enough_dead_tuples() : 0,
-						 started);
+	pgstat_report_vacuum(RelationGetRelid(rel), false, wide_store_tally(RelationGetRelid(rel)).live,
+						 revisit ? wide_enough_dead_tuples() : 0, started);
 }
 
 /*
@@ -266,6 +268,7 @@ wide_vacuum(Relation rel, const VacuumParams *params)
 	wide_progress_begin(relid, "vacuum", "bytes");
 	wide_store_check(store, lsm_freeze(store->db, &horizon, freeze_limit(params, horizon.xmin)));
 	wide_progress_end();
+	wide_report_maintenance(relid, store);
 	report_vacuum(store, &horizon, started);
 
 	wide_store_close(store);

@@ -57,17 +57,6 @@ wide_announce_expiry(WideStore *store)
 	wide_summon_vacuum(store->rel);
 }
 
-/* What a backend has counted is added to the statistics after ANALYZE has set them. */
-void
-wide_announce_after_analyze(Relation rel)
-{
-	WideStore *store = wide_store_open_alone(RelationGetRelid(rel), NoLock);
-
-	if (wide_holds_expiring(store))
-		wide_summon_vacuum(rel);
-	wide_store_close(store);
-}
-
 /* True for the first to ask in a database since the server started, while there is room. */
 static bool
 is_first_in_database(void)

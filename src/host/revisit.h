@@ -19,9 +19,6 @@ extern void wide_summon_vacuum(Relation rel);
 /* After a write of something that expires. */
 extern void wide_announce_expiry(WideStore *store);
 
-/* During the ANALYZE of a store, which is about to report that nothing is dead. */
-extern void wide_announce_after_analyze(Relation rel);
-
 /* Has every store of the database visited, if none has been used since the server started. */
 extern void wide_announce_after_start(Oid access_method);
 

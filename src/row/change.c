@@ -61,12 +61,25 @@ wide_lock_and_read(WideWriter *writer, WideKey key)
 	return wide_copy_newest_version(&writer->access, key);
 }
 
+/* A tombstone that was written unread is taken to have met a row. */
+static void
+count_row(Relation store, bool was_row, bool is_row)
+{
+	if (!is_row)
+		pgstat_count_heap_delete(store);
+	else if (was_row)
+		pgstat_count_heap_update(store, false, false);
+	else
+		pgstat_count_heap_insert(store, 1);
+}
+
 void
 wide_writer_wrote(WideWriter *writer, const LsmRecord *before, const LsmRecord *after)
 {
 	Relation store = writer->access.store->rel;
 
-	pgstat_count_heap_insert(store, 1);
+	if (!wide_is_statics(writer->table, wide_record_key(after)))
+		count_row(store, wide_record_is_live(before, writer->stamp.now), after->kind == LSM_PUT);
 	wide_check_predicate_locks(store, after);
 	foreach_ptr(WideObserver, observer, writer->hooks.observers)
 		observer->changed(observer, before, after);

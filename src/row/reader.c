@@ -9,7 +9,9 @@
 
 #include "access/xact.h"
 #include "miscadmin.h"
+#include "pgstat.h"
 
+#include "src/host/statistics.h"
 #include "src/host/store.h"
 #include "src/host/visibility.h"
 #include "src/row/missing.h"
@@ -22,6 +24,7 @@ struct WideReader
 {
 	const WideTable *table;
 	WideStore *store;
+	int64 nread; /* rows, for the cumulative statistics */
 	WideVisibility visibility;
 	WideReadOptions options;
 	LsmScan *scan;
@@ -132,6 +135,7 @@ wide_reader_begin(Relation rel, Snapshot snapshot, const WideReadOptions *option
 void
 wide_reader_end(WideReader *reader)
 {
+	wide_count_rows_read(reader->store, reader->nread);
 	wide_store_close(reader->store);
 }
 
@@ -164,6 +168,7 @@ wide_reader_seek(WideReader *reader, const LsmRange *range)
 		rows.lower = (LsmSlice){&after_bare_key, 1};
 
 	reader->nfollowing = 0;
+	pgstat_count_heap_scan(reader->store->rel);
 	wide_drain_before(reader->visibility.own_before);
 	wide_predicate_lock_range(reader->store->rel, range, reader->visibility.snapshot);
 	wide_store_check(reader->store, lsm_scan_seek(reader->scan, &rows));
@@ -389,6 +394,7 @@ next_from_scan(WideReader *reader, TupleTableSlot *slot)
 		{
 			if (reader->hurried)
 				reader->nfollowing = lsm_scan_take_rest(reader->scan);
+			reader->nread += 1 + reader->nfollowing;
 			supply_missing(reader, reader->record + 1, reader->nfollowing);
 			store_row(reader, slot);
 			return true;
@@ -426,6 +432,7 @@ wide_reader_get(WideReader *reader, WideKey key, TupleTableSlot *slot)
 	LsmRecord wanted = {.key = key.bytes, .partition_len = key.partition_len};
 
 	wide_drain_before(reader->visibility.own_before);
+	pgstat_count_heap_scan(reader->store->rel);
 	wide_predicate_lock_row(reader->store->rel, &wanted, reader->visibility.snapshot);
 	wide_store_check(reader->store,
 					 lsm_scan_get(reader->scan, key.bytes, key.partition_len, &reader->record));
@@ -434,6 +441,7 @@ wide_reader_get(WideReader *reader, WideKey key, TupleTableSlot *slot)
 		return false;
 	supply_missing(reader, reader->record, 1);
 	store_row(reader, slot);
+	reader->nread++;
 	return true;
 }
 
@@ -464,6 +472,7 @@ wide_reader_slab(WideReader *reader, bool one_partition, LsmSlab *slab)
 		wide_store_check(
 			reader->store,
 			lsm_scan_slab(reader->scan, one_partition || reader->table->has_statics, slab));
+	reader->nread += slab->count;
 }
 
 void

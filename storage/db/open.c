@@ -40,6 +40,15 @@ lsm_last_error(const Lsm *db)
 	return db->error;
 }
 
+LsmWork
+lsm_take_work(Lsm *db)
+{
+	LsmWork work = db->work;
+
+	db->work = (LsmWork){0};
+	return work;
+}
+
 uint64_t
 lsm_epoch(const Lsm *db)
 {

@@ -118,6 +118,8 @@ replace_inputs(Lsm *db, LsmManifest *draft, void *arg)
 	if (rewrite->ranges.id != 0)
 		publish(rewrite, draft, &rewrite->ranges, position)->ranges = 1;
 	draft->purged_time = LSM_MAX(draft->purged_time, rewrite->purge.newest_expiry);
+	db->work.flushed |= rewrite->is_flush;
+	db->work.compacted |= !rewrite->is_flush;
 	draft->flushes += done && rewrite->is_flush;
 	draft->compactions += done && !rewrite->is_flush;
 	return LSM_OK;

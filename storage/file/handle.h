@@ -23,6 +23,7 @@ struct Lsm
 	LsmManifest manifest;
 	LsmManifest draft; /* being read or edited */
 	uint64_t epoch;
+	LsmWork work;
 	LsmMemtableRef *memtables;
 	LsmGaps *gaps; /* NULL until a scan has passed many dead keys */
 	char error[200];

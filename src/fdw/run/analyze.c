@@ -13,9 +13,18 @@
 
 #include "src/compat.h"
 #include "src/fdw/run/analyze.h"
-#include "src/host/store.h"
+#include "src/host/statistics.h"
 #include "src/row/reader.h"
 #include "src/view/keyed/index.h"
+
+static void
+report_live_rows(Relation rel, double live)
+{
+	WideStore *store = wide_store_open(rel, AccessShareLock);
+
+	wide_report_live_rows(store, (int64) live);
+	wide_store_close(store);
+}
 
 static int
 sample_rows(Relation rel, int elevel, HeapTuple *rows, int wanted, double *total, double *dead)
@@ -52,6 +61,7 @@ sample_rows(Relation rel, int elevel, HeapTuple *rows, int wanted, double *total
 	ExecDropSingleTupleTableSlot(slot);
 	wide_reader_end(reader);
 	UnregisterSnapshot(snapshot);
+	report_live_rows(rel, *total);
 	ereport(elevel,
 			errmsg("\"%s\": table contains %.0f rows and %.0f tombstones; %d rows in sample",
 				   RelationGetRelationName(rel), *total, *dead, count));

@@ -1,0 +1,32 @@
+/*
+ * statistics.h
+ *	  What PostgreSQL's cumulative statistics say of a wide table.
+ *
+ * Its views list only ordinary tables, so rows and scans are counted on the store.
+ */
+#ifndef WIDE_HOST_STATISTICS_H
+#define WIDE_HOST_STATISTICS_H
+
+#include "src/host/store.h"
+
+/* The rows that a store is taken to have, and its changes since it was last analyzed. */
+typedef struct WideTally
+{
+	int64 live;
+	int64 changes;
+} WideTally;
+
+extern WideTally wide_store_tally(Oid store_relid);
+
+extern void wide_count_rows_read(WideStore *store, int64 count);
+
+/* Replaces the number of live rows, as an ANALYZE that counted them would. */
+extern void wide_report_live_rows(WideStore *store, int64 live);
+
+/* Adds to the changes since a table itself was last analyzed, and returns them all. */
+extern int64 wide_add_unanalyzed(Oid relid, int64 changes);
+
+/* Notes the time, if this process has flushed or compacted the store since it last asked. */
+extern void wide_report_maintenance(Oid relid, WideStore *store);
+
+#endif /* WIDE_HOST_STATISTICS_H */
