@@ -81,6 +81,15 @@ INSERT INTO parent (k, c, n) VALUES (1, 1, 5), (1, 2, 5)
 INSERT INTO positive (k, c, n) VALUES (1, 1, 5) ON CONFLICT (k, c) DO UPDATE SET n = 7 RETURNING *;
 INSERT INTO positive (k, c, n) VALUES (1, 1, 5) ON CONFLICT (k, c) DO UPDATE SET n = 0;
 
+-- A cached plan notices a partition without that key, however deep it lies.
+CREATE TABLE top (k int, n int) PARTITION BY LIST (k);
+CREATE TABLE middle PARTITION OF top DEFAULT PARTITION BY LIST (k);
+CREATE FOREIGN TABLE leaf PARTITION OF middle FOR VALUES IN (1) SERVER wide OPTIONS (partition_key 'k');
+PREPARE bump AS INSERT INTO top VALUES (1, 1) ON CONFLICT (k) DO UPDATE SET n = top.n + 1;
+EXECUTE bump;
+CREATE TABLE keyless PARTITION OF middle FOR VALUES IN (2);
+EXECUTE bump;
+
 -- A new session has the library, and its settings, from the start if the database says so.
 ALTER DATABASE :"DBNAME" SET session_preload_libraries = wide_fdw;
 \c

@@ -21,9 +21,12 @@
 
 static create_upper_paths_hook_type next_hook = NULL;
 
-/* The tables that rows may go to, if they are all wide. */
+/*
+ * The tables that rows may go to, if they are all wide.  A new partition invalidates
+ * only its own parent, so the plan must depend on every level.
+ */
 static List *
-wide_leaves(const RangeTblEntry *target)
+wide_leaves(PlannerGlobal *plan, const RangeTblEntry *target)
 {
 	List *leaves = NIL;
 
@@ -32,6 +35,7 @@ wide_leaves(const RangeTblEntry *target)
 
 	foreach_oid(relid, find_all_inheritors(target->relid, NoLock, NULL))
 	{
+		plan->relationOids = lappend_oid(plan->relationOids, relid);
 		if (get_rel_relkind(relid) == RELKIND_PARTITIONED_TABLE)
 			continue;
 		if (!wide_is_wide(relid))
@@ -96,7 +100,7 @@ accept_key(PlannerInfo *root, UpperRelationKind stage, RelOptInfo *input, RelOpt
 		return;
 
 	const RangeTblEntry *target = rt_fetch(root->parse->resultRelation, root->parse->rtable);
-	List *leaves = wide_leaves(target);
+	List *leaves = wide_leaves(root->glob, target);
 
 	foreach_oid(relid, leaves)
 		require_key(relid, target->relid, clause->arbiterElems);
