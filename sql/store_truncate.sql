@@ -29,6 +29,8 @@ $$;
 SELECT (after(statements)).*, statements FROM unnest(ARRAY[
     'SELECT',
     'TRUNCATE t_store',
+    'TRUNCATE t, t_store',
+    'TRUNCATE by_v_store, t',
     'TRUNCATE by_v_store, copy_store, manual_store',
     'TRUNCATE by_v_store; INSERT INTO t VALUES (12, 0); TRUNCATE by_v_store',
     'TRUNCATE by_v_store, copy_store, manual_store, plain, t_store',
@@ -47,6 +49,11 @@ SELECT count(*) FROM by_v;
 BEGIN;
 DECLARE reading CURSOR FOR SELECT * FROM by_v;
 TRUNCATE t_store;
+ROLLBACK;
+BEGIN;
+DECLARE reading CURSOR FOR SELECT FROM t_store;
+MOVE reading;
+TRUNCATE t;
 ROLLBACK;
 
 SELECT format('TRUNCATE %s', string_agg(quote_ident(tablename), ', ' ORDER BY tablename))

@@ -99,22 +99,29 @@ is_kept_in_step(Oid relid)
 								: OidIsValid(wide_refilling_base(relid));
 }
 
-/* The statement may have the view's store open itself, so it is the view that must be idle. */
-static void
-empty_view(Oid relid)
+/* A scan of a store holds it twice.  TRUNCATE holds it once, if it names the store too. */
+void
+wide_empty_table(Relation table)
 {
-	Relation view = try_table_open(relid, AccessShareLock);
+	WideStore *store = wide_store_open_unchecked(table, AccessExclusiveLock);
 
-	if (view == NULL)
-		return;
-	CheckTableNotInUse(view, "TRUNCATE");
-
-	WideStore *store = wide_store_open_unchecked(view, AccessExclusiveLock);
-
+	if (store->rel->rd_refcnt > 2)
+		CheckTableNotInUse(store->rel, "TRUNCATE");
 	CheckTableForSerializableConflictIn(store->rel);
 	wide_store_renew(store->rel);
 	pgstat_count_truncate(store->rel);
 	wide_store_close(store);
+}
+
+void
+wide_empty_view(Oid relid, LOCKMODE mode)
+{
+	Relation view = try_table_open(relid, mode);
+
+	if (view == NULL)
+		return;
+	CheckTableNotInUse(view, "TRUNCATE");
+	wide_empty_table(view);
 	table_close(view, NoLock);
 }
 
@@ -133,7 +140,7 @@ wide_prepare_truncation(Relation store)
 	/* The jobs of a parallel restore would deadlock over the views of an empty table. */
 	if (views != NIL && holds_records(store))
 		foreach_oid(view, views)
-			empty_view(view);
+			wide_empty_view(view, AccessShareLock);
 	table_close(table, NoLock);
 	return !kept;
 }
