@@ -3,9 +3,8 @@
  *	  Inserting into a store, which takes back the records that a scan gave.
  *
  * Immediate views follow, and their own records are passed over.  So a view equals
- * its base whichever of the two a dump has, and in whatever order.  A record may
- * not replace a row, except in another kind of view: in a restore of data only,
- * triggers can fill that first.
+ * its source whichever of the two a dump has, and in whatever order.  A record may
+ * not replace a row, except in a manual view.
  */
 #include "postgres.h"
 
@@ -23,6 +22,7 @@
 #include "src/row/cells.h"
 #include "src/row/writer.h"
 #include "src/types/clock.h"
+#include "src/view/joined/resume.h"
 #include "src/view/keyed/view.h"
 
 typedef struct Restore
@@ -32,7 +32,6 @@ typedef struct Restore
 	MemoryContext row_context;
 	Relation rel; /* the wide table */
 	const WideTable *table;
-	bool follows_base;
 	WideRecordReader *reader;
 	WideRules *rules;
 	WideWriter *writer;
@@ -80,7 +79,6 @@ begin_restore(Relation store, CommandId cid)
 		AllocSetContextCreate(context, "wide restored row", ALLOCSET_DEFAULT_SIZES);
 	restore->rel = rel;
 	restore->table = wide_table(rel);
-	restore->follows_base = OidIsValid(wide_refilling_base(RelationGetRelid(rel)));
 	restore->reader = wide_record_reader(rel);
 	restore->rules = wide_rules_begin(rel);
 	restore->writer = wide_observed_writer(rel, GetActiveSnapshot(), cid, NULL, &hooks);
@@ -129,12 +127,8 @@ restore_records(Restore *restore, TupleTableSlot **slots, int nslots)
 	restore->busy = true;
 	for (int i = 0; i < nslots; i++)
 	{
-		if (!restore->follows_base)
-			restore_record(restore, slots[i]);
+		restore_record(restore, slots[i]);
 		MemoryContextReset(restore->row_context);
-
-		/* An AFTER trigger fetches its row by this, and is refused then. */
-		ItemPointerSet(&slots[i]->tts_tid, 0, FirstOffsetNumber);
 	}
 	restore->busy = false;
 	AtEOXact_GUC(true, level);
@@ -163,17 +157,35 @@ restore_now(Relation store, TupleTableSlot **slots, int nslots, CommandId cid)
 	end_restore(restore);
 }
 
+/*
+ * False if the records are to be passed over.  The view is then not locked, since
+ * another job of the restore may be filling it, and be waiting for this store.
+ */
+static bool
+accept_records(Relation store, TupleTableSlot **slots, int nslots)
+{
+	Oid relid = wide_check_store_writable(store);
+
+	/* An AFTER trigger fetches its row by this, and is refused then. */
+	for (int i = 0; i < nslots; i++)
+		ItemPointerSet(&slots[i]->tts_tid, 0, FirstOffsetNumber);
+	return !OidIsValid(wide_refilling_base(relid)) && !wide_is_followed_copy(relid);
+}
+
 static void
 insert_one(Relation store, TupleTableSlot *slot, CommandId cid, int options,
 		   struct BulkInsertStateData *state)
 {
-	restore_now(store, &slot, 1, cid);
+	if (accept_records(store, &slot, 1))
+		restore_now(store, &slot, 1, cid);
 }
 
 static void
 insert_many(Relation store, TupleTableSlot **slots, int nslots, CommandId cid, int options,
 			struct BulkInsertStateData *state)
 {
+	if (!accept_records(store, slots, nslots))
+		return;
 	if (copying == NULL)
 	{
 		copying = begin_restore(store, cid);

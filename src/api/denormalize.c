@@ -7,13 +7,13 @@
 #include "catalog/pg_class.h"
 #include "commands/trigger.h"
 #include "funcapi.h"
-#include "nodes/nodeFuncs.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
 #include "src/query/followable.h"
 #include "src/query/restriction.h"
 #include "src/view/joined/backlog.h"
+#include "src/view/joined/resume.h"
 #include "src/view/joined/statements.h"
 #include "src/view/keyed/definition.h"
 
@@ -29,21 +29,14 @@ refuse_trigger(void)
 			errmsg("function wide._follow_source() serves only the triggers of wide.denormalize"));
 }
 
-/*
- * A trigger names its source view in its condition, WHEN ('name'::regclass IS
- * NOT NULL).  That makes it depend on the view and follow it through renames
- * and dumps, as no argument would.
- */
 static Oid
 source_of(const Trigger *trigger)
 {
-	Node *test = trigger->tgqual != NULL ? stringToNode(trigger->tgqual) : NULL;
-	Expr *name = test != NULL && IsA(test, NullTest) ? ((NullTest *) test)->arg : NULL;
+	Oid source = wide_trigger_source(trigger->tgqual);
 
-	if (name == NULL || !IsA(name, Const) || exprType((Node *) name) != REGCLASSOID ||
-		trigger->tgnargs != 1)
+	if (!OidIsValid(source) || trigger->tgnargs != 1)
 		refuse_trigger();
-	return DatumGetObjectId(castNode(Const, name)->constvalue);
+	return source;
 }
 
 Datum

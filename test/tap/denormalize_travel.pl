@@ -79,6 +79,42 @@ is( $node->safe_psql(
 	'0',
 	'the restored triggers go with their view');
 
+# What a new database shows of the view after pg_dump's output is run in it, once for each list of options.
+sub after_restore
+{
+	my @dumps = @_;
+
+	$node->safe_psql('postgres', 'DROP DATABASE IF EXISTS part; CREATE DATABASE part');
+	$node->safe_psql('part', 'CREATE EXTENSION wide_fdw');
+	for my $options (@dumps)
+	{
+		my ($script) = run_command([ 'pg_dump', @$options, $node->connstr('shop') ]);
+
+		$node->safe_psql('part', $script);
+	}
+
+	my $state = $node->safe_psql('part', 'SELECT state FROM wide.views');
+
+	return $state eq 'ready' ? rows($node, 'part') : $state;
+}
+
+is(after_restore(['--exclude-table-data=orders']), 'ann0 bob0', 'a view loses the rows that a dump leaves out');
+is(after_restore(['--exclude-table-data=by_name_store']), 'ann10 bob0', 'and needs none of its own');
+is(after_restore([ '--section=pre-data', '--section=data' ]), 'building', 'it is not used without its triggers');
+is(after_restore(['--table=by_name']), 'building', 'nor without its source');
+is(after_restore(['--schema-only'], [ '--data-only', '--table=by_name_store' ]), '', 'its rows alone are passed over');
+is(after_restore(['--schema-only'], ['--data-only']), 'ann10 bob0', 'data alone is followed');
+is(after_restore(['--schema-only'], [ '--data-only', '--disable-triggers', '--exclude-table-data=orders' ]),
+	'ann0 bob0', 'even with the triggers disabled');
+$node->safe_psql(
+	'shop', q{
+	CREATE ROLE keeper;
+	GRANT USAGE ON SCHEMA "My Shop" TO keeper;
+	GRANT SELECT, TRIGGER ON "My Shop".customers, orders TO keeper;
+	ALTER FOREIGN TABLE by_name OWNER TO keeper});
+is(after_restore([]), 'ann10 bob0', "it waits for its owner's privileges, which come last");
+is(after_restore(['--no-privileges']), 'building', 'and is not used without them');
+
 my $subscriber = PostgreSQL::Test::Cluster->new('subscriber');
 $subscriber->init;
 $subscriber->append_conf('postgresql.conf', 'wal_retrieve_retry_interval = 100ms');
