@@ -24,6 +24,7 @@
 	FEATURE(LSM_FEATURE_RANGES, 1, LSM_REQUIRED, "range tombstones") \
 	FEATURE(LSM_FEATURE_BORROWING, 2, LSM_REQUIRED, "borrowed values") \
 	FEATURE(LSM_FEATURE_ELEMENT_TIMES, 3, LSM_REQUIRED, "element times") \
+	FEATURE(LSM_FEATURE_COMPOUND_KEYS, 4, LSM_REQUIRED, "compound keys") \
 	/* the next goes above this line */
 /* clang-format on */
 

@@ -28,8 +28,9 @@ static bool
 fits_key(Expr *expr)
 {
 	Oid collation = exprCollation((Node *) expr);
+	const WideKeyType *type = wide_key_type(exprType((Node *) expr));
 
-	return wide_key_type(exprType((Node *) expr)) != NULL &&
+	return type != NULL && !wide_key_is_compound(type) &&
 		   (!OidIsValid(collation) || get_collation_isdeterministic(collation));
 }
 

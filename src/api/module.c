@@ -10,6 +10,7 @@
 #include "fmgr.h"
 
 #include "src/compat.h"
+#include "src/cql/types/key.h"
 #include "src/ddl/events.h"
 #include "src/fdw/plan/arbiter.h"
 #include "src/fdw/plan/join_order.h"
@@ -28,6 +29,7 @@ _PG_init(void)
 	wide_install_arbiter_hook();
 	wide_register_xact_callbacks();
 	wide_register_view_follower();
+	cql_register_key_types();
 	wide_watch_upgrade();
 	wire_resume_listeners();
 }

@@ -53,8 +53,9 @@ add_key_column(WideTable *table, Relation rel, const char *option, const WideKey
 			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 			errmsg("column \"%s\" named in option \"%s\" has type %s, which cannot be in a key",
 				   name->name, option, format_type_be(attribute->atttypid)),
-			errhint("Keys may be boolean, integers, floats, numeric, text, varchar, bytea, uuid, "
-					"date, time, timestamps, inet, enums or wide.timeuuid."));
+			errhint(
+				"Keys may be boolean, integers, floats, numeric, text, varchar, bytea, uuid, "
+				"date, time, timestamps, inet, enums or wide.timeuuid, and arrays and composite types of those but enums."));
 	if (OidIsValid(collation) && !get_collation_isdeterministic(collation))
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("column \"%s\" named in option \"%s\" has a nondeterministic collation",

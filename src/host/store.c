@@ -183,6 +183,12 @@ wide_store_open_unchecked(Relation table, LOCKMODE mode)
 static void
 write_label(Handle *handle, Relation table)
 {
+	const WideTable *description = wide_table(table);
+
+	for (int i = 0; i < description->nkeys; i++)
+		if (wide_key_is_compound(description->keys[i].type))
+			wide_store_check(&handle->store,
+							 lsm_use_feature(handle->store.db, LSM_FEATURE_COMPOUND_KEYS));
 	wide_store_check(&handle->store,
 					 lsm_set_label(handle->store.db, wide_table_fingerprint(table)));
 	handle->labelled = true;

@@ -19,6 +19,15 @@ typedef struct WideFieldReader
 	uint64 invert; /* all ones in a descending field */
 } WideFieldReader;
 
+/* The same as a key type's, for those that are made of other types. */
+typedef struct WideCompoundMethods
+{
+	void (*append)(const WideKeyType *type, StringInfo key, Datum value);
+	Datum (*read)(const WideKeyType *type, WideFieldReader *reader);
+	void (*serialize)(const WideKeyType *type, StringInfo out, Datum value);
+	bool (*is_lossy)(const WideKeyType *type, Datum value);
+} WideCompoundMethods;
+
 struct WideKeyType
 {
 	int width; /* of every field, or 0 if they vary */
@@ -32,7 +41,12 @@ struct WideKeyType
 	void (*skip)(WideFieldReader *reader);				/* if the width varies */
 	void (*append_prefix)(StringInfo key, Datum value); /* for strings */
 	bool (*is_lossy)(Datum value);						/* if any value is */
+
+	const WideCompoundMethods *compound; /* or NULL; with these, only skip is needed */
 };
+
+/* find is asked about every type that is no scalar key, and gives NULL or what lasts for ever. */
+extern void wide_register_compound_keys(const WideKeyType *(*find)(Oid type));
 
 extern const WideKeyType wide_bool_key;
 extern const WideKeyType wide_tinyint_key;

@@ -17,6 +17,20 @@
 #include "src/types/field.h"
 #include "src/types/murmur3.h"
 
+static const WideKeyType *(*find_compound)(Oid type) = NULL;
+
+void
+wide_register_compound_keys(const WideKeyType *(*find)(Oid type))
+{
+	find_compound = find;
+}
+
+bool
+wide_key_is_compound(const WideKeyType *type)
+{
+	return type != NULL && type->compound != NULL;
+}
+
 static const WideKeyType *
 builtin_key_type(Oid type)
 {
@@ -90,7 +104,7 @@ wide_key_type(Oid type)
 	else if (form->typtype == TYPTYPE_BASE && is_our_type(form, "timeuuid"))
 		result = &wide_timeuuid_key;
 	ReleaseSysCache(tuple);
-	return result;
+	return result ? result : find_compound(type);
 }
 
 bool
@@ -111,7 +125,10 @@ wide_key_append(StringInfo key, const WideKeyColumn *column, Datum value)
 {
 	int start = key->len;
 
-	column->type->append(key, value);
+	if (unlikely(column->type->compound != NULL))
+		column->type->compound->append(column->type, key, value);
+	else
+		column->type->append(key, value);
 	if (column->descending)
 		wide_field_invert(key, start);
 }
@@ -138,7 +155,9 @@ Datum
 wide_key_read(const WideKeyColumn *column, const uint8 **at, const uint8 *end)
 {
 	WideFieldReader reader = field_reader(column, *at, end);
-	Datum value = column->type->read(&reader);
+	Datum value = unlikely(column->type->compound != NULL)
+					  ? column->type->compound->read(column->type, &reader)
+					  : column->type->read(&reader);
 
 	*at = reader.at;
 	return value;
@@ -161,12 +180,14 @@ wide_key_skip(const WideKeyColumn *column, const uint8 **at, const uint8 *end)
 bool
 wide_key_may_be_lossy(const WideKeyColumn *column)
 {
-	return column->type->is_lossy != NULL;
+	return column->type->is_lossy != NULL || column->type->compound != NULL;
 }
 
 bool
 wide_key_is_lossy(const WideKeyColumn *column, Datum value)
 {
+	if (unlikely(column->type->compound != NULL))
+		return column->type->compound->is_lossy(column->type, value);
 	return wide_key_may_be_lossy(column) && column->type->is_lossy(value);
 }
 
@@ -175,7 +196,24 @@ wide_key_value_size(const WideKeyColumn *column, Datum value)
 {
 	if (column->type->width > 0)
 		return column->type->width;
-	return toast_raw_datum_size(value) - VARHDRSZ;
+	if (likely(column->type->compound == NULL))
+		return toast_raw_datum_size(value) - VARHDRSZ;
+
+	StringInfoData field;
+
+	initStringInfo(&field);
+	wide_key_append(&field, column, value);
+	pfree(field.data);
+	return field.len;
+}
+
+static inline void
+serialize(StringInfo out, const WideKeyType *type, Datum value)
+{
+	if (unlikely(type->compound != NULL))
+		type->compound->serialize(type, out, value);
+	else
+		type->serialize(out, value);
 }
 
 /*
@@ -187,7 +225,7 @@ wide_key_token(StringInfo scratch, const WideKeyColumn *columns, int ncolumns, c
 {
 	scratch->len = 0;
 	if (ncolumns == 1)
-		columns[0].type->serialize(scratch, values[0]);
+		serialize(scratch, columns[0].type, values[0]);
 	else
 	{
 		for (int i = 0; i < ncolumns; i++)
@@ -196,7 +234,7 @@ wide_key_token(StringInfo scratch, const WideKeyColumn *columns, int ncolumns, c
 			uint16 len;
 
 			wide_field_put(scratch, 0, sizeof(len));
-			columns[i].type->serialize(scratch, values[i]);
+			serialize(scratch, columns[i].type, values[i]);
 			len = pg_hton16((uint16) (scratch->len - start - sizeof(len)));
 			memcpy(scratch->data + start, &len, sizeof(len));
 			wide_field_put(scratch, 0, 1);

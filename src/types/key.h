@@ -36,6 +36,12 @@ typedef struct WideKeyColumn
 extern const WideKeyType *wide_key_type(Oid type);
 extern bool wide_key_is_enum(const WideKeyType *type);
 
+/*
+ * Whether it is that of an array, a composite type or jsonb.  Those sort as in CQL,
+ * not SQL, and a value that cannot be stored may have the field of one that can.
+ */
+extern bool wide_key_is_compound(const WideKeyType *type);
+
 /* Appends a value's field. */
 extern void wide_key_append(StringInfo key, const WideKeyColumn *column, Datum value);
 

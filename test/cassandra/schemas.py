@@ -19,7 +19,16 @@ SCALARS = {
     "smallint": ["0", "-300", "5", "32767", "-32768"],
     "text": ["'a'", "'B'", "'é'", "'wide-column café ñ'", "'a\"\\'", "'ab'", "'😀'"],
     "time": ["'00:00:00'", "'06:45:09.25'", "'23:59:59.999999'", "1000"],
-    "timestamp": ["0", "-1", "'2021-07-04 18:30:00.123+0200'", "'1999-12-31T23:59Z'", "'2038-01-20'"],
+    "timestamp": [
+        "0",
+        "-1",
+        "'2021-07-04 18:30:00.123+0200'",
+        "'1999-12-31T23:59Z'",
+        "'2038-01-20'",
+        "'2022-7-6 1:08 PST'",
+        "'2022-11-06 01:30 EDT'",
+        "'2022-07-06 GMT+02:00'",
+    ],
     "timeuuid": [
         "f81d4fae-7dec-11d0-a765-00a0c91e6bf6",
         "f81d4fae-7dec-11d0-8080-808080808080",
@@ -37,6 +46,11 @@ SCALARS = {
     ],
     "varint": ["0", "-129", "128", "255", "123456789012345678901234567890"],
 }
+# Beyond PostgreSQL's range, so they are only bounds.
+FAR = {
+    "timestamp": ["9223372036854775807", "-9223372036854775808", "9000000000000000000", "-900000000000000"],
+    "date": ["0", "4294967295", "1", "4294967290"],
+}
 NUMBERS = ["bigint", "decimal", "double", "float", "int", "smallint", "tinyint", "varint"]
 ORDERED = [name for name in SCALARS if name != "duration"]
 # inet keys sort as in PostgreSQL, which is deliberate.
@@ -49,14 +63,21 @@ class Type:
     members: list["Type"] = field(default_factory=list)
     frozen: bool = False
     values: list[str] = field(default_factory=list)
+    fields: list[str] = field(default_factory=list)  # Only a user-defined type has them.
 
     def __str__(self) -> str:
+        if self.fields:
+            return f"frozen<{self.name}>" if self.frozen else self.name
         text = f"{self.name}<{', '.join(map(str, self.members))}>" if self.members else self.name
         return f"frozen<{text}>" if self.frozen else text
 
     @property
     def unfrozen(self) -> bool:
         return self.name in ("list", "set", "map") and not self.frozen
+
+    def user_types(self) -> list["Type"]:
+        """Those in it, each after those that it uses."""
+        return [each for member in self.members for each in member.user_types()] + [self] * bool(self.fields)
 
 
 def scalar(rng: random.Random, names: list[str], count: int = 4) -> Type:
@@ -65,27 +86,38 @@ def scalar(rng: random.Random, names: list[str], count: int = 4) -> Type:
 
 
 def compound_literal(rng: random.Random, of: Type) -> str:
+    """Two that differ are different values."""
+    if of.fields:
+        given = [
+            (name, rng.choice(member.values)) for name, member in zip(of.fields, of.members, strict=True)
+        ]
+        pairs = [f"{name}: {value}" for name, value in given if rng.random() < 0.7]
+        return "{" + ", ".join(pairs or [f"{of.fields[0]}: null"]) + "}"
     if of.name == "tuple":
         return "(" + ", ".join(rng.choice([*member.values, "null"]) for member in of.members) + ")"
     first, last = of.members[0].values, of.members[-1].values
     count = rng.randrange(4)
     if of.name == "map":
-        keys = rng.sample(first, min(count, len(first)))
+        keys = sorted(rng.sample(first, min(count, len(first))))
         return "{" + ", ".join(f"{key}: {rng.choice(last)}" for key in keys) + "}"
-    items = ", ".join(rng.choices(first, k=count))
-    return f"[{items}]" if of.name == "list" else f"{{{items}}}"
+    items = rng.choices(first, k=count)
+    return f"[{', '.join(items)}]" if of.name == "list" else f"{{{', '.join(sorted(set(items)))}}}"
 
 
 def compound(rng: random.Random, frozen: bool, nested: bool = False) -> Type:
-    name = rng.choice(["list", "set", "map", "tuple"])
+    name = rng.choice(["list", "set", "map", "tuple", "user"])
 
     def member(names: list[str]) -> Type:
-        return compound(rng, True, True) if not nested and rng.random() < 0.2 else scalar(rng, names)
+        return compound(rng, True, True) if not nested and rng.random() < 0.3 else scalar(rng, names)
 
     # Cassandra spells 100 as a decimal key of a map in a way of its own.
     members = [member([each for each in ORDERED if each != "decimal"])]
     members += [member(ORDERED)] if name in ("map", "tuple") else []
     result = Type(name, members, frozen and name != "tuple")
+    if name == "user":
+        result.name = f"u{rng.randrange(10**9)}"
+        result.fields = ["a", '"B"', "key"][: rng.randint(1, 3)]
+        result.members = [member([each for each in ORDERED if each != "decimal"]) for _ in result.fields]
     result.values = list(dict.fromkeys(compound_literal(rng, result) for _ in range(5)))
     return result
 
@@ -133,7 +165,12 @@ class Table:
         columns = "".join(
             f"{c.name} {c.type}{' STATIC' if c in self.statics else ''}, " for c in self.columns
         )
-        statements = [f"CREATE TABLE {self.name} ({columns}{self.primary_key()}){self.options()}"]
+        statements = [
+            f"CREATE TYPE {of.name} ({', '.join(map('{} {}'.format, of.fields, of.members))})"
+            for column in self.columns
+            for of in column.type.user_types()
+        ]
+        statements += [f"CREATE TABLE {self.name} ({columns}{self.primary_key()}){self.options()}"]
         statements += [f"CREATE INDEX ON {self.name} ({target})" for target in self.indexes]
         if view := self.view:
             selected = ", ".join(column.name for column in view.columns)
@@ -158,7 +195,7 @@ def random_view(rng: random.Random, base: Table) -> Table:
 def index_target(rng: random.Random, column: Column) -> str:
     if column.type.unfrozen and column.type.name == "map":
         return f"{rng.choice(['KEYS', 'VALUES', 'ENTRIES'])}({column.name})"
-    return f"FULL({column.name})" if column.type.frozen else column.name
+    return f"FULL({column.name})" if column.type.frozen and not column.type.fields else column.name
 
 
 def random_table(rng: random.Random, number: int) -> Table:
@@ -173,11 +210,18 @@ def random_table(rng: random.Random, number: int) -> Table:
             return compound(rng, frozen=flavor == "dated" or rng.random() < 0.25)
         return scalar(rng, rng.choice([NUMBERS, list(SCALARS)]))
 
+    def key_type(names: list[str], count: int = 4) -> Type:
+        if rng.random() > 0.25:
+            return scalar(rng, names, count)
+        result = compound(rng, frozen=True)
+        result.values = result.values[:count]
+        return result
+
     table = Table(
         f"t{number}",
         flavor,
-        [Column(f"p{i}", scalar(rng, ORDERED, 4 // npartition)) for i in range(npartition)],
-        [Column(f"c{i}", scalar(rng, CLUSTERING, 5 - nclustering)) for i in range(nclustering)],
+        [Column(f"p{i}", key_type(ORDERED, 4 // npartition)) for i in range(npartition)],
+        [Column(f"c{i}", key_type(CLUSTERING, 5 - nclustering)) for i in range(nclustering)],
         [rng.random() < 0.4 for _ in range(nclustering)],
     )
     table.statics = [Column(f"s{i}", value_type()) for i in range(rng.randrange(3) if nclustering else 0)]
@@ -185,7 +229,7 @@ def random_table(rng: random.Random, number: int) -> Table:
     if flavor == "counters":
         return table
 
-    table.regulars[0].type = scalar(rng, ORDERED)
+    table.regulars[0].type = key_type(ORDERED)
     table.default_ttl = rng.choice([0, 0, 0, 950000])
     if rng.random() < 0.4:
         indexable = [c for c in table.columns[npartition == 1 :] if c.type.name != "duration"]

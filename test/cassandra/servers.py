@@ -13,6 +13,7 @@ import psycopg
 from cassandra import FunctionFailure, InvalidRequest, ReadFailure, WriteFailure, util
 from cassandra import RequestValidationException as ValidationError
 from cassandra.cluster import EXEC_PROFILE_DEFAULT, Cluster, ExecutionProfile, NoHostAvailable
+from cassandra.cqltypes import UserType
 from cassandra.protocol import ConfigurationException, RequestValidationException, SyntaxException
 
 REFUSALS = (
@@ -68,6 +69,10 @@ def json_key(name: str) -> str:
     return json.dumps(name if name == name.lower() else f'"{name}"')
 
 
+def has_user_type(of) -> bool:
+    return issubclass(of, UserType) or any(map(has_user_type, of.subtypes))
+
+
 class Cassandra:
     def __init__(self) -> None:
         cluster = Cluster(
@@ -92,7 +97,22 @@ class Cassandra:
         """Only SELECT has a JSON form, so the server is asked to spell other results."""
         if value is None:
             return "null"
+        if has_user_type(column_type):
+            return self.spell_items(value, column_type)
         return self.session.execute(self.speller(column_type.cql_parameterized_type()), [value]).one()[0]
+
+    def spell_items(self, value, of) -> str:
+        """A query on system.local cannot name the types of another keyspace."""
+        if of.typename == "map":
+            keys = [self.spell(key, of.subtypes[0]) for key, _ in value._items]
+            keys = [key if key.startswith('"') else json.dumps(key) for key in keys]
+            items = [self.spell(item, of.subtypes[1]) for _, item in value._items]
+        else:
+            items = [self.spell(item, of.subtypes[i % len(of.subtypes)]) for i, item in enumerate(value)]
+            if not issubclass(of, UserType):
+                return "[" + ", ".join(items) + "]"
+            keys = list(map(json_key, of.fieldnames))
+        return "{" + ", ".join(map("{}: {}".format, keys, items)) + "}"
 
     def wait_until_built(self, declared: str, built: str) -> None:
         """Indexes and views fill in the background. Each query gives keyspaces and names."""
@@ -156,9 +176,9 @@ class Wide:
             )
 
     def describe(self, keyspace: str) -> list[str]:
-        """wide.describe of each table, and then of each view that is not an index."""
+        """The types, wide.describe of each table, and then of each view that is not an index."""
         relations = [json.loads(row) for row in self.ask(f"DESCRIBE KEYSPACE {keyspace}").rows]
-        return [
+        return [each["create_statement"] for each in relations if each["type"] == "type"] + [
             self.connection.execute("SELECT wide.describe(%s)", [f"{keyspace}.{each['name']}"]).fetchone()[0]
             for each in relations
             if each["type"] in ("table", "materialized_view")

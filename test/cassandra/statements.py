@@ -7,7 +7,7 @@ read in steps of 100,000 seconds, and a write time only where a statement gave i
 import random
 import re
 
-from schemas import NUMBERS, Column, Table, Type
+from schemas import FAR, NUMBERS, Column, Table, Type
 
 SLICES = ["<", "<=", ">", ">="]
 
@@ -37,6 +37,10 @@ class Generator:
     def values(self, of: Type) -> str:
         return "(" + ", ".join(self.value(of) for _ in range(self.rng.choice([0, 1, 2, 2, 2, 3, 3, 3]))) + ")"
 
+    def field(self, column: Column) -> Column:
+        name, of = self.rng.choice(list(zip(column.type.fields, column.type.members, strict=True)))
+        return Column(f"{column.name}.{name}", of)
+
     # ---- WHERE ----
 
     def fixed(self, column: Column, lists: float) -> str:
@@ -50,6 +54,8 @@ class Generator:
 
     def bound(self, columns: list[Column], operators: list[str]) -> str:
         operator = self.rng.choice(operators)
+        if columns[0].type.name in FAR and self.chance(0.3):
+            return f"{columns[0].name} {operator} {self.rng.choice(FAR[columns[0].type.name])}"
         if self.chance(0.6) or any(target.startswith("c") for target in self.table.indexes):
             return f"{columns[0].name} {operator} {self.value(columns[0].type)}"
         return f" {operator} ".join(self.tuple_of(columns[: self.rng.randint(1, len(columns))]))
@@ -72,7 +78,12 @@ class Generator:
     def test(self, column: Column, in_if: bool = False) -> str:
         of = column.type
         null = 0.2 if in_if else 0.01
-        if of.name in ("list", "set", "map") and self.chance(0.8 if of.unfrozen else 0.4):
+        if of.fields and self.chance(0.6 if in_if else 0.1):
+            column = self.field(column)
+            of = column.type
+        elif of.name in FAR and self.chance(0.1):
+            return f"{column.name} {self.rng.choice(SLICES)} {self.rng.choice(FAR[of.name])}"
+        elif of.name in ("list", "set", "map") and self.chance(0.8 if of.unfrozen else 0.4):
             kind = self.rng.choice(["", "", "KEY", "element"] if of.name == "map" else [""] * 5 + ["element"])
             if kind != "element":
                 return f"{column.name} CONTAINS {kind} {self.value(of.members[0 if kind else -1])}"
@@ -114,6 +125,8 @@ class Generator:
         if not of.unfrozen and of.name != "counter" and (column not in table.keys or self.chance(0.1)):
             choices += [f"ttl({name}) / 100000 AS n{number}"] * (2 if table is self.table else 0)
             choices += [f"writetime({name})"] * (3 if table.flavor == "dated" else 0)
+        if of.fields:
+            choices += [f"{self.field(column).name} AS n{number}"] * 3
         if of.name in ("set", "map"):
             choices.append(f"{name}[{self.value(of.members[0])}] AS n{number}")
         if of.name in NUMBERS and of.name not in ("decimal", "varint"):
@@ -229,6 +242,9 @@ class Generator:
         name, of = column.name, column.type
         if of.name == "counter":
             return f"{name} = {name} {self.rng.choice('+-')} {self.value(of)}"
+        if of.fields and not whole and self.chance(0.05 if of.frozen else 0.7):
+            field = self.field(column)
+            return f"{field.name} = {self.value(field.type, 0.2)}"
         if whole or not self.chance(0.8 if of.unfrozen else 0.05):
             return f"{name} = {self.value(of, 0.2)}"
         if not of.members:
@@ -271,12 +287,15 @@ class Generator:
             f"UPDATE {self.table.name}{using} SET {assignments}{self.key_of(targets, key, lists)}{condition}"
         )
 
+    def deletion(self, column: Column) -> str:
+        if column.type.fields and not column.type.frozen and self.chance(0.6):
+            return self.field(column).name
+        return self.element(column) if column.type.unfrozen and self.chance(0.6) else column.name
+
     def delete(self, conditional: bool, key: list[str] | None) -> str:
         table = self.table
         targets = self.targets(key is None) if self.chance(0.5) else []
-        names = ", ".join(
-            self.element(c) if c.type.unfrozen and self.chance(0.6) else c.name for c in targets
-        )
+        names = ", ".join(map(self.deletion, targets))
         if not targets and key is None and table.flavor == "plain" and not conditional and self.chance(0.6):
             where = self.where([self.fixed(c, 0.1) for c in table.partition] + self.clustering_range(table))
         elif table.flavor == "dated" and not targets:
@@ -304,6 +323,11 @@ class Generator:
         kind = "COUNTER " if table.flavor == "counters" else self.rng.choice(["", "UNLOGGED "])
         return f"BEGIN {kind}BATCH {'; '.join(members)} APPLY BATCH"
 
+    def alter_type(self, of: Type) -> str:
+        """Only fields that no literal names are renamed."""
+        old, new = self.rng.sample(["m", "n", "o"], 2)
+        return f"ALTER TYPE {of.name} " + self.rng.choice([f"ADD {new} int", f"RENAME {old} TO {new}"])
+
     def statement(self, reading: float) -> str:
         """Cassandra may overlook a bad value in a statement that turns out to have nothing to do."""
         while True:
@@ -314,6 +338,9 @@ class Generator:
                 return statement
 
     def any_statement(self, reading: float) -> str:
+        types = [each for column in self.table.columns for each in column.type.user_types()]
+        if types and self.chance(0.006):
+            return self.alter_type(self.rng.choice(types))
         if self.chance(reading):
             return self.select()
         conditional = self.chance(0.25 if self.table.flavor == "plain" else 0.01)

@@ -188,7 +188,7 @@ take_fixed(const CqlType *type, Input *input)
 		case CQL_TIMESTAMP:
 			return cql_timestamp_from_millis(integer);
 		case CQL_DATE:
-			return cql_parse_scalar(type, psprintf("%u", (uint32) integer), input->receiver);
+			return cql_date_from_days((uint32) integer - DATE_OF_1970);
 		case CQL_TIME:
 			return cql_parse_scalar(type, psprintf(INT64_FORMAT, integer), input->receiver);
 		default:
@@ -392,10 +392,12 @@ fixed_bits(CqlKind kind, const CqlValue *value)
 			narrow.real = (float4) value->real;
 			return narrow.bits;
 		case CQL_TIMESTAMP:
+			cql_check_range(kind, value);
 			if (TIMESTAMP_NOT_FINITE(value->integer))
 				return value->integer;
 			return cql_floor_divide(value->integer, 1000) + (CQL_EPOCH_USECS / 1000);
 		case CQL_DATE:
+			cql_check_range(kind, value);
 			return value->integer + DATE_OF_1970 +
 				   (DATE_NOT_FINITE(value->integer) ? 0 : CQL_EPOCH_DAYS);
 		case CQL_TIME:

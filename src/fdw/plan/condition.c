@@ -86,6 +86,8 @@ wide_leading_keys(const Bitmapset *keys)
 bool
 wide_sorts_by_field(const WideKeyColumn *column, Oid collation)
 {
+	if (wide_key_is_compound(column->type))
+		return false;
 	if (!OidIsValid(collation) || collation == column->collation)
 		return column->ordered;
 	return wide_collation_is_bytewise(collation);
@@ -213,6 +215,14 @@ match_operands(const Matcher *matcher, WideTermKind kind, Oid operator, Oid coll
 	if (strategy == InvalidStrategy)
 		return NULL;
 	op_input_types(operator, & types[commuted], &types[!commuted]);
+
+	/* The operators of arrays and of composite types take any. */
+	if (wide_key_is_compound(column->type))
+	{
+		types[0] = column->base_type;
+		types[1] = getBaseType(exprType((Node *) value));
+		types[1] = kind == WIDE_TERM_ANY ? getBaseType(get_base_element_type(types[1])) : types[1];
+	}
 	if (types[0] != wide_operand_type(column) || !wide_bound_is_supported(column, types[1]))
 		return NULL;
 	if (strategy == BTEqualStrategyNumber ? !equal_means_same(collation)
@@ -225,6 +235,7 @@ match_operands(const Matcher *matcher, WideTermKind kind, Oid operator, Oid coll
 
 	if (wide_bound_may_have_twin(column, types[1]))
 		test->single = NULL;
+	test->exact = !wide_key_is_compound(column->type);
 	return test;
 }
 

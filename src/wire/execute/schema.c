@@ -58,6 +58,13 @@ effect_of(const CqlStatement *statement, const char *keyspace)
 			return (Effect){WIRE_UPDATED, WIRE_KEYSPACE, {name.name, ""}};
 		case CQL_DROP_KEYSPACE:
 			return (Effect){WIRE_DROPPED, WIRE_KEYSPACE, {name.name, ""}};
+		case CQL_CREATE_TYPE:
+			return (Effect){WIRE_CREATED, WIRE_TYPE, name};
+		case CQL_ADD_FIELD:
+		case CQL_RENAME_FIELDS:
+			return (Effect){WIRE_UPDATED, WIRE_TYPE, name};
+		case CQL_DROP_TYPE:
+			return (Effect){WIRE_DROPPED, WIRE_TYPE, name};
 		case CQL_CREATE_TABLE:
 		case CQL_CREATE_VIEW:
 			return (Effect){WIRE_CREATED, WIRE_TABLE, name};

@@ -1,0 +1,83 @@
+-- User-defined types.
+CREATE TYPE point (x int, "Y" double);
+CREATE TYPE point (x int);
+CREATE TYPE IF NOT EXISTS point (x int);
+CREATE TYPE shape (name ascii, corners frozen<list<frozen<point>>>, notes frozen<map<text, frozen<point>>>,);
+CREATE TYPE loose (tags set<text>, pair tuple<int, point>, span duration);
+CREATE TYPE bad (p point);
+CREATE TYPE bad (c counter);
+CREATE TYPE bad (a int, a int);
+CREATE TYPE bad ();
+CREATE TABLE bad (k int PRIMARY KEY, v loose);
+CREATE TABLE bad (k point PRIMARY KEY);
+CREATE TABLE bad (k frozen<loose> PRIMARY KEY);
+CREATE TABLE bad (k int PRIMARY KEY, v set<frozen<loose>>);
+CREATE TABLE shape (k int PRIMARY KEY, s shape, l frozen<loose>, m map<frozen<point>, frozen<shape>>, p frozen<types.point>);
+INSERT INTO shape (k, s, l) VALUES (1, {corners: [{x: 1}, {"Y": 2}], name: 'a'}, {tags: {}, pair: (1, {x: 2}), span: 1d});
+INSERT INTO shape (k, s, p) VALUES (2, {name: null}, {x: null});
+INSERT INTO shape (k, s) VALUES (3, {});
+INSERT INTO shape (k, p) VALUES (3, {x: 1, x: 2});
+INSERT INTO shape (k, p) VALUES (3, {z: 1});
+INSERT INTO shape (k, p) VALUES (3, {'x': 1});
+INSERT INTO shape (k, p) VALUES (4, (point) {x: 1 + 2});
+INSERT INTO shape JSON '{"k": 5, "p": {"X": 1, "\"Y\"": 2}, "m": {"{\"x\": 1}": {"name": "b"}}}';
+INSERT INTO shape JSON '{"k": 6, "p": {"z": 1}}';
+UPDATE shape SET s.name = 'c', s.notes = {'n': {x: 7}}, m[{x: 0}] = {name: 'd'} WHERE k = 5;
+UPDATE shape SET s = {name: 'e'}, s.name = 'f' WHERE k = 5;
+UPDATE shape SET p.x = 1 WHERE k = 5;
+DELETE s.name, s.corners FROM shape WHERE k = 1;
+SELECT * FROM shape;
+SELECT k, s.notes, s.notes['n'], p."Y", toJson(p) FROM shape;
+SELECT k FROM shape WHERE p.x = 1 ALLOW FILTERING;
+SELECT k FROM shape WHERE s = {name: 'c'} ALLOW FILTERING;
+UPDATE shape SET l = null WHERE k = 2 IF s = {name: null};
+UPDATE shape SET l = null WHERE k = 2 IF s = null AND p = {x: null} AND p.x = null;
+UPDATE shape SET l = null WHERE k = 5 IF s.name > 'b' AND p.x IN (1, 2) AND s != {name: 'c'};
+UPDATE shape SET l = null WHERE k = 5 IF s.notes CONTAINS KEY 'n';
+ALTER TYPE point RENAME x TO "Y" AND "Y" TO x;
+ALTER TYPE point ADD z text;
+ALTER TYPE point ADD z text;
+ALTER TYPE point ADD IF NOT EXISTS z text;
+ALTER TYPE point ADD s frozen<shape>;
+ALTER TYPE point RENAME IF EXISTS nothing TO something;
+ALTER TYPE IF EXISTS nothing ADD a int;
+SELECT * FROM shape;
+DROP TYPE point;
+DROP TYPE IF EXISTS nothing;
+DESCRIBE TYPE loose;
+DESCRIBE TYPES;
+
+-- Frozen keys: their order, and their tokens.
+CREATE TYPE id (a uuid, b inet);
+CREATE TABLE keyed (k frozen<map<text, int>>, t tuple<int, text>, u frozen<id>, s frozen<set<timeuuid>>, v frozen<map<int, int>>,
+    PRIMARY KEY ((k, t), u, s)) WITH CLUSTERING ORDER BY (u DESC, s ASC);
+CREATE MATERIALIZED VIEW by_v AS SELECT * FROM keyed
+    WHERE v IS NOT NULL AND k IS NOT NULL AND t IS NOT NULL AND u IS NOT NULL AND s IS NOT NULL PRIMARY KEY (v, k, t, u, s);
+INSERT INTO keyed (k, t, u, s, v) VALUES ({'b': 1, 'aa': 2}, (1, null), {b: '::1'}, {}, {10: 1, 9: 1});
+INSERT INTO keyed (k, t, u, s, v) VALUES ({'aa': 2, 'b': 1}, (1, null), {b: '10.0.0.1'}, {}, {});
+INSERT INTO keyed (k, t, u, s) VALUES ({'aa': 2, 'b': 1}, (1, null), {a: 50554d6e-29bb-11e5-b345-feff819cdc9f}, {});
+INSERT INTO keyed (k, t, u, s) VALUES ({'aa': 2, 'b': 1}, (1, null), {a: f81d4fae-7dec-11d0-a765-00a0c91e6bf6}, {});
+INSERT INTO keyed (k, t, u, s, v) VALUES ({}, (null, ''), {a: null}, {50554d6e-29bb-11e5-b345-feff819cdc9f, f81d4fae-7dec-11d0-a765-00a0c91e6bf6}, {});
+ALTER TYPE id ADD c int;
+INSERT INTO keyed (k, t, u, s) VALUES ({'aa': 2, 'b': 1}, (1, null), {b: '::1', c: 0}, {});
+SELECT token(k, t), k, t, u, s FROM keyed;
+SELECT token(v), v, u FROM by_v;
+SELECT u FROM keyed WHERE k = {'b': 1, 'aa': 2} AND t = (1, null) AND u > {b: '::1'};
+SELECT u FROM keyed WHERE k CONTAINS KEY 'b' ALLOW FILTERING;
+SELECT u FROM keyed WHERE k CONTAINS KEY 'b';
+DELETE FROM keyed WHERE k = {} AND t = (null, '') AND u = {a: null} AND s CONTAINS 50554d6e-29bb-11e5-b345-feff819cdc9f;
+
+-- Timestamps.
+CREATE TABLE times (k int, text text, t timestamp, PRIMARY KEY (k, text));
+INSERT INTO times (k, text, t) VALUES (1, 'short', '22-5-6T7:8:9');
+INSERT INTO times (k, text, t) VALUES (1, 'short date', '2022-5-6');
+INSERT INTO times (k, text, t) VALUES (1, 'offset', '2022-05-06 07:08 UTC+01:00');
+INSERT INTO times (k, text, t) VALUES (1, 'short offset', '2022-05-06 07:08 GMT+2');
+INSERT INTO times (k, text, t) VALUES (1, 'summer', '2022-07-06 12:00:00 CET');
+INSERT INTO times (k, text, t) VALUES (1, 'winter', '2022-01-06 12:00:00 AEST');
+INSERT INTO times (k, text, t) VALUES (1, 'skipped', '2022-03-13 02:30 America/Chicago');
+INSERT INTO times (k, text, t) VALUES (1, 'repeated', '2022-11-06 01:30 America/Chicago');
+INSERT INTO times (k, text, t) VALUES (1, 'long', '2022-07-06 12:00 Eastern Standard Time');
+INSERT INTO times (k, text, t) VALUES (1, 'surprising', '2022-07-06 12:00 IST');
+INSERT INTO times (k, text, t) VALUES (1, 'old', '1800-07-06 12:00 Europe/Paris');
+SELECT * FROM times WHERE k = 1 AND t > -9223372036854775808 AND t < 9223372036854775807 ALLOW FILTERING;
