@@ -55,6 +55,11 @@ def test_keyspace_options_follow_the_schema(session, sql, keyspace):
     )
     assert sql.execute("SELECT obj_description('renamed'::regnamespace)").fetchone()[0].startswith("ours\n")
 
+    session.execute(
+        "ALTER KEYSPACE renamed WITH replication = {'class': 'SimpleStrategy'} AND durable_writes = true"
+    )
+    assert sql.execute("SELECT obj_description('renamed'::regnamespace)").fetchone() == ("ours",)
+
 
 def test_options_survive_a_dump(session, sql, keyspace):
     session.execute(f"ALTER KEYSPACE {keyspace} WITH durable_writes = false")

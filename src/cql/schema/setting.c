@@ -46,6 +46,7 @@ typedef struct Setting
 {
 	CqlSetting shown;
 	const Rule *rule;
+	const CqlValue *initial;
 } Setting;
 
 static const Rule keyspace_rules[] = {
@@ -265,6 +266,7 @@ default_settings(const Rule *rules, List **initial)
 			made = lappend(made, setting);
 			if (rule->initial != NULL)
 				change_settings(made, psprintf("%s = %s", rule->name, rule->initial));
+			setting->initial = setting->shown.value;
 			setting->shown.is_given = false;
 		}
 		*initial = made;
@@ -349,15 +351,16 @@ cql_format_setting(const CqlSetting *setting)
 	return out->data;
 }
 
-/* NULL if none was given. */
+/* NULL if all have their defaults. */
 static const char *
-format_given(List *settings)
+format_changed(List *settings)
 {
 	StringInfo out = makeStringInfo();
 
 	foreach_ptr(CqlSetting, setting, settings)
 	{
-		if (setting->is_given && !is_native(setting))
+		if (!is_native(setting) &&
+			cql_compare(setting->type, setting->value, ((Setting *) setting)->initial) != 0)
 			appendStringInfo(out, "%s%s", out->len > 0 ? " AND " : "", cql_format_setting(setting));
 	}
 	return out->len > 0 ? out->data : NULL;
@@ -366,28 +369,24 @@ format_given(List *settings)
 void
 cql_keep_keyspace_settings(Oid schema, List *settings)
 {
-	const char *given = format_given(settings);
+	const char *changed = format_changed(settings);
 	char *comment = GetComment(schema, NamespaceRelationId, 0);
 
-	if (given == NULL)
-		return;
 	comment = comment ? comment : "";
 
 	const char *line = keyspace_line(comment);
-	const char *revised =
-		psprintf("%.*s%s" KEYSPACE_LINE "%s%s", (int) (line - comment), comment,
-				 line > comment && line[-1] != '\n' ? "\n" : "", given, line + strcspn(line, "\n"));
+	const char *after = line + strcspn(line, "\n");
+	int before = (int) (line - comment) - (line > comment && line[-1] == '\n');
 
+	if (changed == NULL && *line == '\0')
+		return;
+	line = changed ? psprintf("%s" KEYSPACE_LINE "%s", before > 0 ? "\n" : "", changed) : "";
 	cql_run_ddl(psprintf("COMMENT ON SCHEMA %s IS %s", quote_identifier(get_namespace_name(schema)),
-						 quote_literal_cstr(revised)));
+						 quote_literal_cstr(psprintf("%.*s%s%s", before, comment, line, after))));
 }
 
 void
 cql_keep_table_settings(const CqlTable *table, List *settings)
 {
-	const char *given = format_given(settings);
-	const char *kept = wide_option(GetForeignTable(table->relid)->options, "cql_options");
-
-	if (given != NULL && (kept == NULL || strcmp(given, kept) != 0))
-		cql_set_option(table, NULL, "cql_options", given);
+	cql_set_option(table, NULL, "cql_options", format_changed(settings));
 }

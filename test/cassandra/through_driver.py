@@ -1,0 +1,149 @@
+"""Runs the same random statements on Cassandra and on the listener, through one driver.
+
+Each is prepared, with markers in place of some of its constants, and read in small pages.
+The servers must agree on the markers, the columns, the rows and the class of an error.
+"""
+
+import argparse
+import os
+import random
+import re
+import sys
+from collections import Counter
+from functools import cache
+
+import psycopg
+from cassandra import DriverException, ReadFailure, WriteFailure
+from cassandra.cluster import EXEC_PROFILE_DEFAULT, Cluster, ExecutionProfile, NoHostAvailable
+from cassandra.protocol import ErrorMessage
+from cassandra.query import tuple_factory
+from compare import REPLICATION, random_scripts
+from servers import Cassandra
+
+# A string is matched even where it is left alone, so that nothing inside one is taken for a constant.
+CONSTANT = re.compile(r"(?<=[=<>] )('(?:[^']|'')*'|-?\d+)(?=$|[,;]| [A-Z])|'(?:[^']|'')*'")
+FAILED_WITHIN = "failed within itself"
+
+
+def spelled(column_type) -> str:
+    return column_type.cql_parameterized_type()
+
+
+class Server:
+    def __init__(self, port: int) -> None:
+        profile = ExecutionProfile(request_timeout=120, row_factory=tuple_factory)
+        cluster = Cluster(
+            ["127.0.0.1"],
+            port=port,
+            protocol_version=4,
+            execution_profiles={EXEC_PROFILE_DEFAULT: profile},
+            schema_metadata_enabled=False,
+            max_schema_agreement_wait=0,
+        )
+        self.session = cluster.connect()
+        # Conditional writes take the server's clock, so the others must too.
+        self.session.use_client_timestamp = False
+        self.session.execute(f"CREATE KEYSPACE driven {REPLICATION}")
+        self.session.set_keyspace("driven")
+
+    def ask(self, text: str, values: list, page: int) -> str | dict:
+        """The name of an error's class, or else all that the driver was told."""
+        try:
+            prepared = self.session.prepare(text)
+            prepared.fetch_size = page
+            result = self.session.execute(prepared, values)
+            columns = list(
+                zip(result.column_names or [], map(spelled, result.column_types or []), strict=True)
+            )
+            rows = [list(map(repr, row)) for row in result]
+        except (NoHostAvailable, ReadFailure, WriteFailure):
+            return FAILED_WITHIN
+        except (DriverException, ErrorMessage) as error:
+            return type(error).__name__
+
+        # What a failed condition shows besides is compared through wide.cql.
+        if columns and columns[0][0] == "[applied]":
+            columns, rows = columns[:1], [rows[0][:1]]
+        markers = [(marker.name, spelled(marker.type)) for marker in prepared.column_metadata or []]
+        return {"markers": markers, "columns": columns, "rows": rows}
+
+
+class Binder:
+    """Cassandra says which types the markers have, and which values the constants are."""
+
+    def __init__(self, session) -> None:
+        self.session = session
+        self.value = cache(self.evaluate)
+
+    def evaluate(self, constant: str, cql_type: str):
+        return self.session.execute(f"SELECT ({cql_type}) {constant} FROM system.local").one()[0]
+
+    def with_markers(self, statement: str) -> tuple[str, list]:
+        constants = [each for each in CONSTANT.findall(statement) if each]
+        if not constants or statement.startswith(("CREATE", "ALTER")):
+            return statement, []
+        text = CONSTANT.sub(lambda match: "?" if match[1] else match[0], statement)
+        try:
+            prepared = self.session.prepare(text)
+            types = [spelled(marker.type) for marker in prepared.column_metadata]
+            values = [self.value(*pair) for pair in zip(constants, types, strict=True)]
+            prepared.bind(values)
+        except (DriverException, ErrorMessage, NoHostAvailable, TypeError, ValueError):
+            return statement, []
+        return text, values
+
+
+def first_difference(theirs: str | dict, ours: str | dict) -> tuple:
+    if isinstance(theirs, dict) and isinstance(ours, dict):
+        return next((theirs[part], ours[part]) for part in theirs if theirs[part] != ours[part])
+    return theirs, ours
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--statements", type=int, required=True)
+    parser.add_argument("--seed", type=int, required=True)
+    arguments = parser.parse_args()
+
+    with psycopg.connect(autocommit=True) as connection:
+        [port] = connection.execute("SELECT wide.start_cql(0, anonymous => 'postgres')").fetchone()
+    cassandra, wide = Server(int(os.environ["CASSANDRA_PORT"])), Server(port)
+    builder, binder = Cassandra(), Binder(cassandra.session)
+    builder.session.set_keyspace("driven")
+    rng = random.Random(arguments.seed)
+    counts: Counter[str] = Counter()
+
+    for script in random_scripts(arguments.statements, arguments.seed):
+        for statement in script:
+            text, values = binder.with_markers(statement)
+            reads = text.upper().startswith("SELECT")
+            # Cassandra cannot page a merge of partitions.
+            page = 5000 if " IN " in text and "ORDER BY" in text else rng.randint(1, 4)
+            if text.startswith("CREATE"):
+                # It waits for indexes and views to be built.
+                if bool(builder.ask(text).refusal) != isinstance(ours := wide.ask(text, [], page), str):
+                    counts["differences"] += 1
+                    print(f"{text}\n    wide_fdw: {ours}\n", flush=True)
+                    break
+                continue
+
+            theirs, ours = cassandra.ask(text, values, page), wide.ask(text, values, page)
+            if theirs == FAILED_WITHIN and ours != FAILED_WITHIN:
+                counts["not compared, because Cassandra failed within itself"] += 1
+            elif theirs == ours:
+                counts["refused" if isinstance(ours, str) else "bound" if values else "plain"] += 1
+            else:
+                counts["differences"] += 1
+                shown = first_difference(theirs, ours)
+                print(
+                    f"{text} {values}, {page} a page\n    Cassandra: {shown[0]}\n    wide_fdw:  {shown[1]}\n"
+                )
+            if not reads and isinstance(theirs, str) != isinstance(ours, str):
+                break
+
+    print(f"Through the driver, seed {arguments.seed}: {dict(counts)}")
+    return 1 if counts["differences"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
