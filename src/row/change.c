@@ -164,10 +164,15 @@ store_generated(WideWriter *writer, const TupleTableSlot *slot, LsmRecord *row)
 	{
 		const LsmCell *old = wide_record_cell(row, i + 1);
 
-		if (old == NULL || TupleDescAttr(descriptor, i)->attgenerated != ATTRIBUTE_GENERATED_STORED)
+		if (TupleDescAttr(descriptor, i)->attgenerated != ATTRIBUTE_GENERATED_STORED ||
+			(old == NULL && slot->tts_isnull[i]))
 			continue;
 
-		LsmCell cell = *old;
+		/* A null may have no cell.  The new one lasts as long as the row, and no longer. */
+		LsmCell cell = old != NULL ? *old
+								   : (LsmCell){.column = i + 1,
+											   .time = row->time,
+											   .expiry = wide_record_lifetime(writer->table, row)};
 
 		cell.kind = LSM_CELL_NULL;
 		if (!slot->tts_isnull[i])
