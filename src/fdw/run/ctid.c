@@ -22,6 +22,7 @@
 #include "src/fdw/run/ctid.h"
 #include "src/fdw/run/spool.h"
 #include "src/host/visibility.h"
+#include "src/row/reader.h"
 
 /* Lower ctids are left to heaps, which may be partitions of the same table. */
 #define FIRST_NUMBER ((UINT64CONST(1) << 31) * WIDE_IDS_PER_BLOCK)
@@ -147,6 +148,23 @@ wide_ctid(Relation rel, const LsmRecord *row, ItemPointer ctid)
 		known = known_insert(ctids->known, wide_spool_add(ctids->spool, entry), &found);
 	}
 	wide_number_to_ctid(start + known->offset, ctid);
+}
+
+void
+wide_find_ctid(Relation rel, Snapshot snapshot, TupleTableSlot *row)
+{
+	WideReader *reader = wide_reader_begin(rel, snapshot, &(WideReadOptions){0});
+	TupleTableSlot *found = MakeSingleTupleTableSlot(RelationGetDescr(rel), &TTSOpsVirtual);
+
+	slot_getallattrs(row);
+
+	WideKey key =
+		wide_row_key(rel, wide_table(rel), row->tts_values, row->tts_isnull, makeStringInfo());
+
+	if (wide_reader_get(reader, key, found))
+		wide_ctid(rel, wide_reader_record(reader), &row->tts_tid);
+	ExecDropSingleTupleTableSlot(found);
+	wide_reader_end(reader);
 }
 
 /* Puts in ctids->name the name to which this transaction gave a number, if it did. */

@@ -378,6 +378,21 @@ iterate_scan(ForeignScanState *node)
 	return row != NULL ? row : ExecClearTuple(node->ss.ss_ScanTupleSlot);
 }
 
+/* EvalPlanQual hands back a row that was not locked as a copy, with no system columns. */
+static bool
+restore_system_columns(ForeignScanState *node, TupleTableSlot *row)
+{
+	const WideScan *scan = node->fdw_state;
+	Relation rel = node->ss.ss_currentRelation;
+	MemoryContext caller = MemoryContextSwitchTo(node->ss.ps.ps_ExprContext->ecxt_per_tuple_memory);
+
+	row->tts_tableOid = RelationGetRelid(rel);
+	if (scan->spec->ctid != WIDE_CTID_UNREAD && !scan->spec->row_ids && !TTS_EMPTY(row))
+		wide_find_ctid(rel, node->ss.ps.state->es_snapshot, row);
+	MemoryContextSwitchTo(caller);
+	return true;
+}
+
 static void
 rescan(ForeignScanState *node)
 {
@@ -420,6 +435,7 @@ wide_add_scan_routines(FdwRoutine *routine)
 	routine->BeginForeignScan = begin_scan;
 	routine->IterateForeignScan = iterate_scan;
 	routine->ReScanForeignScan = rescan;
+	routine->RecheckForeignScan = restore_system_columns;
 	routine->EndForeignScan = end_scan;
 	routine->GetForeignRowMarkType = wide_row_mark_type;
 	routine->RefetchForeignRow = wide_refetch_row;
