@@ -44,10 +44,13 @@ time_by_marks(LsmXid xmin)
 		if (marks[i].xid != 0 && marks[i].xid < xmin)
 			passed = marks[i].time;
 
+	/* Were the oldest always pushed out, an xmin that lags behind them all would pass none. */
+	bool has_room = marks[WIDE_MAX_MARKS - 2].xid < xmin;
+
 	/* With no transaction since the last mark, a later time will serve as well. */
 	if (marks[0].xid == next)
 		marks[0].time = now;
-	else if (now - marks[0].time >= MARK_INTERVAL || now < marks[0].time)
+	else if ((has_room && now - marks[0].time >= MARK_INTERVAL) || now < marks[0].time)
 		wide_add_mark(marks, (WideTimeMark){now, next});
 	LWLockRelease(&shared->lock);
 	return passed;
