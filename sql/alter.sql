@@ -47,8 +47,6 @@ ALTER TABLE t DROP COLUMN c;
 ALTER TABLE t DROP COLUMN p CASCADE, ADD COLUMN p int;
 ALTER TABLE t DROP COLUMN until;
 ALTER TABLE t ALTER w OPTIONS (static 'true');
-ALTER TABLE t ALTER w TYPE bigint;
-ALTER TABLE t ALTER w TYPE oid;
 ALTER TABLE t ALTER p TYPE text;
 ALTER TABLE t ALTER v TYPE varchar(2);
 ALTER TABLE t ALTER v TYPE bytea;
@@ -122,5 +120,5 @@ SELECT * FROM wide.verify('t');
 
 -- The triggers fire for a replica too.
 SET session_replication_role = replica;
-ALTER TABLE t ALTER w TYPE text;
+ALTER TABLE t ALTER p TYPE text;
 RESET session_replication_role;

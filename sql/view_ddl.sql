@@ -31,7 +31,6 @@ SELECT name, base, source, partition_key FROM wide.views ORDER BY name::text;
 -- What a view needs cannot go, but the rest can.
 DROP FOREIGN TABLE base;
 ALTER FOREIGN TABLE base DROP COLUMN value;
-ALTER FOREIGN TABLE base ALTER COLUMN value TYPE bigint;
 DROP FUNCTION doubled;
 ALTER FOREIGN TABLE base DROP COLUMN spare;
 

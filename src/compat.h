@@ -125,6 +125,7 @@ extern PGDLLEXPORT void _PG_init(void);
 #define rd_locator rd_node
 #define relation_set_new_filelocator relation_set_new_filenode
 #define RelationSetNewRelfilenumber RelationSetNewRelfilenode
+#define RelationAssumeNewRelfilelocator RelationAssumeNewRelfilenode
 #define object_ownercheck(catalog, relid, role) pg_class_ownercheck(relid, role)
 #define guc_malloc(level, size) malloc(size)
 #define WIDE_SET_REUSE_CONFLICT(record, rel, xid) \

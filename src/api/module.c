@@ -10,6 +10,7 @@
 #include "fmgr.h"
 
 #include "src/compat.h"
+#include "src/convert/capture.h"
 #include "src/cql/types/key.h"
 #include "src/ddl/events.h"
 #include "src/fdw/plan/arbiter.h"
@@ -29,6 +30,7 @@ _PG_init(void)
 	wide_install_arbiter_hook();
 	wide_register_xact_callbacks();
 	wide_register_view_follower();
+	wide_register_capture();
 	cql_register_key_types();
 	wide_watch_upgrade();
 	wire_resume_listeners();

@@ -22,6 +22,7 @@
 #include "utils/syscache.h"
 #include "utils/typcache.h"
 
+#include "src/catalog/fingerprint.h"
 #include "src/catalog/table.h"
 
 typedef enum Purpose
@@ -124,11 +125,17 @@ wide_table_fingerprint(Relation rel)
 	return (LsmSlice){(const uint8 *) text, strlen(text)};
 }
 
+bool
+wide_fingerprint_fits(TupleDesc descriptor, LsmSlice label)
+{
+	return agree(stringToNode(pnstrdup((const char *) label.data, label.len)),
+				 (Node *) describe_row(descriptor, TO_COMPARE, false));
+}
+
 void
 wide_table_check_fingerprint(Relation rel, LsmSlice label)
 {
-	if (!agree(stringToNode(pnstrdup((const char *) label.data, label.len)),
-			   (Node *) describe_row(RelationGetDescr(rel), TO_COMPARE, false)))
+	if (!wide_fingerprint_fits(RelationGetDescr(rel), label))
 		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
 				errmsg("column types of wide table \"%s\" differ from those of its stored rows",
 					   RelationGetRelationName(rel)),

@@ -92,3 +92,12 @@ wide_link(Oid relid, Oid store_relid)
 	CacheInvalidateRelcacheByRelid(relid);
 	CommandCounterIncrement();
 }
+
+void
+wide_unlink(Oid relid, Oid store_relid)
+{
+	deleteDependencyRecordsForSpecific(RelationRelationId, relid, DEPENDENCY_NORMAL,
+									   RelationRelationId, store_relid);
+	deleteDependencyRecordsForSpecific(RelationRelationId, store_relid, DEPENDENCY_STORE,
+									   RelationRelationId, relid);
+}

@@ -18,4 +18,7 @@ extern Oid wide_store_table(Oid store_relid);
 /* The caller has locked both, and found that neither is linked. */
 extern void wide_link(Oid relid, Oid store_relid);
 
+/* The caller gives the table another store, and drops this one or gives it away. */
+extern void wide_unlink(Oid relid, Oid store_relid);
+
 #endif /* WIDE_CATALOG_LINK_H */

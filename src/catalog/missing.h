@@ -33,4 +33,7 @@ extern TransactionId wide_last_altered_by(Oid relid);
 /* How many columns the table had as a snapshot sees it; all, if it does not see the table. */
 extern int wide_columns_in_snapshot(const WideTable *table, Snapshot snapshot);
 
+/* Refuses, with 40001, a snapshot that knows the table but not the store that it now has. */
+extern void wide_check_store_in_snapshot(Relation rel, const WideTable *table, Snapshot snapshot);
+
 #endif /* WIDE_CATALOG_MISSING_H */

@@ -17,6 +17,7 @@
 #include "src/ddl/fill.h"
 #include "src/ddl/key_dependencies.h"
 #include "src/ddl/refuse.h"
+#include "src/ddl/retype.h"
 #include "src/ddl/revise.h"
 #include "src/host/store.h"
 #include "src/view/keyed/view.h"
@@ -79,6 +80,7 @@ wide_alter_begin(Oid relid, const AlterTableStmt *statement)
 	before->table = wide_table(rel);
 	before->descriptor = CreateTupleDescCopyConstr(descriptor);
 	before->missing = palloc0(descriptor->natts * sizeof(char *));
+	before->using = palloc0(descriptor->natts * sizeof(Node *));
 	for (int i = 0; i < descriptor->natts; i++)
 	{
 		if (wide_attribute_is_never_null(descriptor, i))
@@ -90,6 +92,7 @@ wide_alter_begin(Oid relid, const AlterTableStmt *statement)
 	/* The label will be written anew, which must not cover up a mismatch. */
 	if (wide_alter_has(statement, AT_AddColumn) && OidIsValid(before->table->store_relid))
 		wide_store_close(wide_store_open(rel, AccessShareLock));
+	wide_retype_begin(rel, before, statement);
 	if (wide_alter_has(statement, AT_DropColumn) || wide_alter_has(statement, AT_AlterColumnType))
 		wide_unbind_keys(before->table);
 	table_close(rel, NoLock);
@@ -133,7 +136,7 @@ was_valid(const WideBefore *before, const ConstrCheck *check)
 	return false;
 }
 
-/* With all, those that held before too, since a generated value has changed. */
+/* With all, those that held before too, since values have changed. */
 static void
 plan_checks(WideRevision *revision, const WideBefore *before, bool all)
 {
@@ -182,13 +185,13 @@ expires_differently(const WideTable *old, const WideTable *new)
 }
 
 static void
-revise_rows(Relation rel, const WideBefore *before, const AlterTableStmt *statement)
+revise_rows(Relation rel, const WideBefore *before, const AlterTableStmt *statement, bool retyped)
 {
 	WideRevision revision = {.rel = rel,
 							 .retime = expires_differently(before->table, wide_table(rel))};
 
 	wide_plan_fills(&revision, before, statement);
-	plan_checks(&revision, before, wide_alter_has(statement, AT_SetExpression));
+	plan_checks(&revision, before, retyped || wide_alter_has(statement, AT_SetExpression));
 
 	const WideTable *table = wide_table(rel);
 	bool tells = table->ttl_column != InvalidAttrNumber && moves_deadlines(before->table, table) &&
@@ -219,13 +222,17 @@ wide_alter_end(const WideBefore *before, const AlterTableStmt *statement)
 	/* pg_dump locks no foreign table, so it is by the store that it keeps the table still. */
 	if (OidIsValid(store) && CheckRelationLockedByMe(rel, AccessExclusiveLock, false))
 		LockRelationOid(store, AccessExclusiveLock);
+
+	bool retyped = wide_alter_has(statement, AT_AlterColumnType) && wide_retype_rows(rel, before);
+
 	if (OidIsValid(store) && wide_alter_has(statement, AT_AddColumn))
 		wide_store_relabel(rel);
 
 	/* A view gets its rows from its source. */
 	if (wide_view_options(RelationGetRelid(rel)).source == NULL)
-		revise_rows(rel, before, statement);
+		revise_rows(rel, before, statement, retyped);
 	table_close(rel, NoLock);
+	wide_retype_end(before);
 }
 
 void

@@ -16,6 +16,8 @@ typedef struct WideBefore
 	TupleDesc descriptor;  /* with its constraints */
 	Bitmapset *never_null; /* attnums under a valid NOT NULL */
 	const char **missing;  /* that option, by attnum - 1 */
+	Node **using;		   /* what ALTER COLUMN ... TYPE says, by attnum - 1 */
+	List *view_plans;	   /* as text, of the views that it has set aside */
 } WideBefore;
 
 #endif /* WIDE_DDL_BEFORE_H */

@@ -12,14 +12,18 @@
 
 #include "access/genam.h"
 #include "access/htup_details.h"
+#include "access/reloptions.h"
 #include "access/table.h"
 #include "access/xact.h"
+#include "catalog/indexing.h"
 #include "catalog/pg_foreign_table.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_type.h"
 #include "commands/defrem.h"
 #include "commands/tablecmds.h"
+#include "commands/tablespace.h"
 #include "foreign/foreign.h"
+#include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
@@ -49,8 +53,9 @@ wide_choose_store_name(const char *table_name, Oid schema, Oid other_schema)
 	return name;
 }
 
+/* like is a store whose tablespace and storage parameters it gets, or NULL. */
 static void
-create_store(Relation rel)
+create_store(Relation rel, Relation like)
 {
 	Oid schema = RelationGetNamespace(rel);
 	char *name = wide_choose_store_name(RelationGetRelationName(rel), schema, schema);
@@ -60,12 +65,36 @@ create_store(Relation rel)
 	statement->relation->relpersistence = rel->rd_rel->relpersistence;
 	statement->tableElts = list_make1(makeColumnDef(STORE_COLUMN, TEXTOID, -1, InvalidOid));
 	statement->accessMethod = "wide_store";
+	if (like != NULL)
+	{
+		HeapTuple tuple = SearchSysCacheCopy1(RELOID, ObjectIdGetDatum(RelationGetRelid(like)));
+		Oid tablespace = like->rd_rel->reltablespace;
+		bool isnull;
+		Datum options = SysCacheGetAttr(RELOID, tuple, Anum_pg_class_reloptions, &isnull);
+
+		statement->options = isnull ? NIL : untransformRelOptions(options);
+		statement->tablespacename =
+			get_tablespace_name(OidIsValid(tablespace) ? tablespace : MyDatabaseTableSpace);
+	}
 
 	ObjectAddress store =
 		DefineRelation(statement, RELKIND_RELATION, rel->rd_rel->relowner, NULL, NULL);
 
 	wide_link(RelationGetRelid(rel), store.objectId);
 	wide_set_table_option(RelationGetRelid(rel), "store", name);
+}
+
+void
+wide_replace_store(Relation rel, Relation former)
+{
+	Relation catalog = table_open(RelationRelationId, RowExclusiveLock);
+	HeapTuple tuple = SearchSysCacheCopy1(RELOID, ObjectIdGetDatum(RelationGetRelid(rel)));
+
+	/* It is by this row's age that a reader knows to ask whether its snapshot sees the store. */
+	CatalogTupleUpdate(catalog, &tuple->t_self, tuple);
+	table_close(catalog, RowExclusiveLock);
+	wide_unlink(RelationGetRelid(rel), RelationGetRelid(former));
+	create_store(rel, former);
 }
 
 static void
@@ -142,7 +171,7 @@ find_store(Oid relid)
 		else
 		{
 			suggest_collation(table);
-			create_store(rel);
+			create_store(rel, NULL);
 		}
 	}
 	table_close(rel, NoLock);

@@ -5,11 +5,7 @@
 #include "postgres.h"
 
 #include "foreign/foreign.h"
-#include "nodes/makefuncs.h"
-#include "optimizer/optimizer.h"
-#include "parser/parse_coerce.h"
 #include "utils/acl.h"
-#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
 #include "src/catalog/options.h"
@@ -18,9 +14,8 @@
 #include "src/ddl/revise.h"
 
 #define NOT_SUPPORTED errcode(ERRCODE_FEATURE_NOT_SUPPORTED)
-#define COPY_INSTEAD "Create another table, and copy the rows with INSERT ... SELECT."
 #define REKEY_INSTEAD \
-	"Make a view under the new key with wide.create_view(), or copy the rows to another table."
+	"Give the table a new key with wide.convert(), or make a view with wide.create_view()."
 
 static const char *
 old_name(const WideBefore *before, AttrNumber attnum)
@@ -93,47 +88,6 @@ refuse_new_store(Relation rel, const WideBefore *before, List *options)
 			errhint("A table keeps its store for life. Rename the table, and the store follows."));
 }
 
-/* Whether every value of the old type is one of the new, as it stands. */
-static bool
-needs_no_conversion(Form_pg_attribute old, Form_pg_attribute new)
-{
-	Node *column = (Node *) makeVar(1, 1, old->atttypid, old->atttypmod, old->attcollation, 0);
-	Node *cast = coerce_to_target_type(NULL, column, old->atttypid, new->atttypid, new->atttypmod,
-									   COERCION_ASSIGNMENT, COERCE_IMPLICIT_CAST, -1);
-
-	if (cast == NULL || wide_stored_type(old->atttypid) != wide_stored_type(new->atttypid))
-		return false;
-
-	/* The planner does away with a length that only grows, and a domain with no constraint. */
-	cast = (Node *) expression_planner((Expr *) cast);
-	while (IsA(cast, RelabelType))
-		cast = (Node *) ((RelabelType *) cast)->arg;
-	return IsA(cast, Var);
-}
-
-static void
-refuse_new_type(Relation rel, const WideBefore *before, int index)
-{
-	Form_pg_attribute old = TupleDescAttr(before->descriptor, index);
-	Form_pg_attribute new = TupleDescAttr(RelationGetDescr(rel), index);
-
-	if (old->atttypid == new->atttypid && old->atttypmod == new->atttypmod)
-		return;
-	if (!needs_no_conversion(old, new) ||
-		(before->table->columns[index].key_index >= 0 &&
-		 wide_key_type(old->atttypid) != wide_key_type(new->atttypid)))
-		ereport(
-			ERROR, NOT_SUPPORTED,
-			errmsg("cannot change type of column \"%s\" of wide table \"%s\"",
-				   NameStr(new->attname), RelationGetRelationName(rel)),
-			errdetail("Stored values of type %s cannot be read as %s.",
-					  format_type_with_typemod(old->atttypid, old->atttypmod),
-					  format_type_with_typemod(new->atttypid, new->atttypmod)),
-			before->table->columns[index].key_index >= 0
-				? errhint(COPY_INSTEAD)
-				: errhint("Add a column of the new type, fill it with UPDATE, and drop this one."));
-}
-
 /* A dump sets a column's options after it has created the table. */
 static void
 refuse_new_static(Relation rel, const WideBefore *before, int index)
@@ -158,9 +112,6 @@ wide_refuse_misreading(Relation rel, const WideBefore *before)
 	refuse_new_key(rel, options, "clustering_key", old->keys + old->npartition,
 				   old->nkeys - old->npartition);
 	refuse_new_store(rel, before, options);
-	for (int i = 0; i < old->natts; i++)
-		if (!is_dropped(rel, (AttrNumber) (i + 1)))
-			refuse_new_type(rel, before, i);
 
 	const WideTable *new = wide_table(rel);
 

@@ -20,6 +20,7 @@
 #include "src/ddl/partition.h"
 #include "src/ddl/refuse.h"
 #include "src/ddl/rename.h"
+#include "src/ddl/retype.h"
 #include "src/ddl/statement.h"
 #include "src/ddl/types.h"
 
@@ -63,7 +64,7 @@ attached_relation(const AlterTableStmt *alter)
 
 /* A table with no child now may have a wide one by the time that the lock is granted. */
 static void
-begin_alter(WideDdl *statement, const AlterTableStmt *alter)
+begin_alter(WideDdl *statement, AlterTableStmt *alter)
 {
 	ListCell *cell;
 
@@ -80,6 +81,11 @@ begin_alter(WideDdl *statement, const AlterTableStmt *alter)
 		tables = wide_tables_under(relid, mode);
 	foreach(cell, tables)
 		statement->befores = lappend(statement->befores, wide_alter_begin(lfirst_oid(cell), alter));
+
+	/* An ordinary table among them needs its USING, and PostgreSQL then refuses the others. */
+	if (wide_is_wide(relid) && wide_alter_has(alter, AT_AlterColumnType) &&
+		list_length(find_all_inheritors(relid, NoLock, NULL)) == list_length(tables))
+		wide_hide_using(alter);
 }
 
 /* Afterwards the old name will not find it. */

@@ -11,6 +11,7 @@
 #include "miscadmin.h"
 #include "pgstat.h"
 
+#include "src/catalog/missing.h"
 #include "src/host/statistics.h"
 #include "src/host/store.h"
 #include "src/host/visibility.h"
@@ -119,6 +120,7 @@ wide_reader_begin(Relation rel, Snapshot snapshot, const WideReadOptions *option
 	}
 
 	reader->room.context = CurrentMemoryContext;
+	wide_check_store_in_snapshot(rel, table, snapshot);
 	reader->known_natts =
 		table->has_filled ? wide_check_known_columns(rel, snapshot, reader->wanted) : table->natts;
 	reader->hurried =
