@@ -99,3 +99,16 @@ INSERT INTO t (k, c, v) VALUES (1, 1, 1);
 ALTER FOREIGN TABLE t ADD added int DEFAULT 42;
 CREATE TRIGGER told AFTER DELETE ON t FOR EACH ROW EXECUTE FUNCTION tell();
 SELECT cql('DELETE FROM t WHERE k = 1');
+
+-- A bound or a partition may be longer than any key.
+CREATE FOREIGN TABLE texts (k text, c text, s int OPTIONS (static 'true')) SERVER wide
+    OPTIONS (partition_key 'k', clustering_key 'c');
+INSERT INTO texts (k, c) SELECT 'k', repeat(c, 8000) FROM unnest('{a, b, c, d, e}'::text[]) c;
+SELECT cql(format($$DELETE FROM texts WHERE k = 'k' AND c > %L AND c < %L$$,
+    repeat('b', 40000), repeat('d', 70000)));
+SELECT sum(cql(format('DELETE FROM texts WHERE k = %L', repeat('k', length))))
+    FROM generate_series(32750, 32770) length;
+SELECT array(SELECT left(c, 1) FROM texts WHERE k = 'k' ORDER BY c) AS in_log;
+SELECT wide.flush('texts');
+SELECT array(SELECT left(c, 1) FROM texts WHERE k = 'k' ORDER BY c) AS in_runs,
+    (SELECT count(*) FROM wide.verify('texts')) AS faults;

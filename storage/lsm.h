@@ -286,6 +286,7 @@ typedef struct LsmRangeDelete
  * Appends one record that is a tombstone for every key in a range, used or not.  To
  * lsm_scan_get() each has the one cell LSM_CELL_DELETED; a scan of a range passes
  * over them, even with with_dead.  Of the guard, only unchanged and nowait count.
+ * The bounds may have any length, if keys stay 2 bytes under LSM_MAX_KEY_SIZE.
  *
  * *outlived is set if the range may have held a cell that is later than the delete,
  * and one of the two is dated.  It is for the caller to put such cells back.

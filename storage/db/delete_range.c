@@ -253,14 +253,29 @@ attempt(Deleter *self, bool close_gate)
 	return self->verdict == LSM_WRITTEN ? append(self, 0) : LSM_OK;
 }
 
+/* Cuts the bounds to what a record can hold.  Shorter keys compare with them as before. */
+static LsmRangeDelete
+fit_bounds(LsmRangeDelete deletion)
+{
+	LsmRange *range = &deletion.range;
+	size_t room = LSM_MAX_KEY_SIZE - LSM_MIN(range->partition.len + 1, LSM_MAX_KEY_SIZE);
+
+	range->lower.len = LSM_MIN(range->lower.len, room);
+	range->upper.len = LSM_MIN(range->upper.len, room);
+	if (room == 0)
+		range->lower = range->upper = lsm_slice(range->partition.data, 0);
+	return deletion;
+}
+
 LsmStatus
 lsm_delete_range(Lsm *db, const LsmRangeDelete *deletion, const LsmGuard *guard,
 				 LsmVerdict *verdict, bool *outlived)
 {
-	const LsmRange *range = &deletion->range;
+	LsmRangeDelete fitted = fit_bounds(*deletion);
+	const LsmRange *range = &fitted.range;
 	LsmArena *arena = lsm_env_scratch();
 	Deleter self = {.db = db,
-					.deletion = deletion,
+					.deletion = &fitted,
 					.guard = guard,
 					.arena = lsm_env_arena(arena),
 					.bounds = {{.arena = arena}, {.arena = arena}}};

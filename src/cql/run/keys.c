@@ -213,6 +213,8 @@ cql_key_part(const CqlKeys *keys)
 	}
 	initStringInfo(&key);
 	wide_key_partition(&key, table->keys, table->npartition, datums);
+	if (key.len > LSM_MAX_KEY_SIZE)
+		return (WidePart){0};
 
 	LsmSlice partition = wide_bytes_concat(cql_bytes(&key), (LsmSlice){0});
 	Size room = slice_end(where) - where->nbound + 1;
