@@ -56,6 +56,21 @@ INSERT INTO q (k, c) VALUES (3, 700);
 ROLLBACK;
 :tail;
 
+-- The stretch does not grow over rows that a range delete hides only for now, or only from some.
+TRUNCATE q;
+INSERT INTO q (k, c) SELECT 3, generate_series(1, 300);
+DELETE FROM q WHERE k = 3 AND c <= 100;
+SELECT wide.flush('q');
+\set rows 'SELECT count(*) FROM q WHERE k = 3 AND c > 0'
+:rows;
+BEGIN;
+DECLARE earlier CURSOR FOR :rows;
+SELECT * FROM wide.cql('DELETE FROM q WHERE k = 3');
+:rows;
+FETCH earlier;
+ROLLBACK;
+:rows;
+
 -- VACUUM purges tombstones that are too few to call for a compaction.
 TRUNCATE q;
 INSERT INTO q (k, c) SELECT 1, generate_series(1, 40000);

@@ -358,6 +358,17 @@ lsm_trail_pass(LsmTrail *trail, LsmSlice key, LsmDeath death)
 }
 
 void
+lsm_trail_leave_out(LsmTrail *trail, LsmXid xid)
+{
+	if (trail->walked.dead == 0)
+		return;
+	if (xid < trail->view->xmin)
+		add_dead(&trail->walked, 0, (LsmDeath){xid, INT64_MIN});
+	else
+		lsm_trail_abandon(trail);
+}
+
+void
 lsm_trail_stop(LsmTrail *trail, LsmSlice key)
 {
 	LsmGap *walked = &trail->walked;

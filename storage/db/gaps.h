@@ -65,6 +65,9 @@ extern bool lsm_trail_leap(LsmTrail *trail, LsmSlice key, bool *empty);
 /* Notes a dead key.  Returns whether it is time for lsm_trail_watch(). */
 extern bool lsm_trail_pass(LsmTrail *trail, LsmSlice key, LsmDeath death);
 
+/* Notes that the keys to come leave out those that a transaction's cover hides. */
+extern void lsm_trail_leave_out(LsmTrail *trail, LsmXid xid);
+
 /* Notes a key that is not dead for good, or with NULL data the end of the range. */
 extern void lsm_trail_stop(LsmTrail *trail, LsmSlice key);
 

@@ -35,6 +35,7 @@ find_covers(LsmScan *scan, int *depth)
 		LSM_TRY(lsm_covers_floor(&scan->covers, lsm_slice(lower->data, len),
 								 lsm_slice(lower->data + len, lower->len - len), view, &last,
 								 &scan->left_out));
+	lsm_trail_leave_out(&scan->trail, scan->left_out);
 	*depth = last + 1;
 	return LSM_OK;
 }
