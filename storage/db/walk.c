@@ -83,13 +83,21 @@ narrow_range(LsmScan *scan)
 	}
 }
 
+/* Before the scan relies on a manifest that is newer than its own. */
+static LsmStatus
+check_age(const LsmScan *scan)
+{
+	if (scan->db->manifest.purged_time > scan->now)
+		return lsm_fail(scan->db, LSM_TOO_OLD, "rows expired and were purged during the scan");
+	return LSM_OK;
+}
+
 /* Begins the merge again, on the handle's manifest, beyond the last key. */
 static LsmStatus
 restart(LsmScan *scan)
 {
 	scan->merging = false;
-	if (scan->db->manifest.purged_time > scan->now)
-		return lsm_fail(scan->db, LSM_TOO_OLD, "rows expired and were purged during the scan");
+	LSM_TRY(check_age(scan));
 	narrow_range(scan);
 	return begin_merge(scan);
 }
@@ -239,7 +247,12 @@ visit_version(LsmScan *scan, const LsmRecord *version, Visit *visit)
 		lsm_trail_stop(&scan->trail, version->key);
 		LSM_TRY(apply_demands(scan, &fails));
 	}
-	return fails ? LSM_OK : lsm_scan_deliver(scan, scan->merge.current, visit->row);
+	if (fails)
+		return LSM_OK;
+	LSM_TRY(lsm_scan_deliver(scan, scan->merge.current, visit->row));
+
+	/* Lenders are found by the handle's manifest, which another scan may have refreshed. */
+	return scan->merge.current->loans != NULL ? check_age(scan) : LSM_OK;
 }
 
 /* A slow scan may be in a layer that has since been frozen, and must then leave it. */
