@@ -63,7 +63,7 @@ FROM unnest(ARRAY['c DOWN', 'c DESC NULLS LAST', 'p', 'c, c DESC']) list;
 
 -- Columns that cannot be in a key.
 SELECT refusal($$partition_key 'p'$$, 'p ' || type)
-FROM unnest(ARRAY['jsonb', 'int[]', 'int GENERATED ALWAYS AS (1) STORED']) type;
+FROM unnest(ARRAY['jsonb', 'point[]', 'int GENERATED ALWAYS AS (1) STORED']) type;
 
 -- The other options.
 SELECT refusal($$partition_key 'p', $$ || option)
