@@ -21,9 +21,6 @@ SELECT * FROM wide.cql($$
     UPDATE t USING TIMESTAMP 5 SET v = 'a' WHERE p = 1 AND c = 2;
     SELECT c, v FROM t WHERE p = 1$$);
 
--- A collection is one cell.
-SELECT * FROM wide.cql('UPDATE t USING TTL 60 SET l = l + [1] WHERE p = 3 AND c = 1');
-
 -- A row can outlive its cells, and the reverse.
 SELECT * FROM wide.cql($$
     INSERT INTO t (p, c, v) VALUES (4, 1, 'lasting');

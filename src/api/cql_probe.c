@@ -76,7 +76,7 @@ wide_cql_probe_page(PG_FUNCTION_ARGS)
 	CqlCall call = {.values = values_of(given, plan),
 					.page = {.size = PG_GETARG_INT32(2),
 							 .from = {(const uint8 *) VARDATA_ANY(from), VARSIZE_ANY_EXHDR(from)}},
-					.command.sink = sink};
+					.command = {.sink = sink, .as_cassandra = true}};
 
 	cql_execute(plan, &call);
 	if (call.page.next.len > 0)
@@ -116,6 +116,7 @@ wide_cql_probe_batch(PG_FUNCTION_ARGS)
 	cql_execute_batch(
 		count, plans, values,
 		&(CqlCall){.timestamp = &timestamp,
+				   .command.as_cassandra = true,
 				   .command.sink = cql_json_sink((ReturnSetInfo *) fcinfo->resultinfo)});
 	return (Datum) 0;
 }

@@ -7,11 +7,14 @@
  */
 #include "postgres.h"
 
+#include "access/table.h"
 #include "access/xact.h"
 #include "executor/executor.h"
 #include "miscadmin.h"
 #include "rewrite/rewriteHandler.h"
+#include "utils/acl.h"
 #include "utils/datum.h"
+#include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
 #include "src/compat.h"
@@ -202,10 +205,32 @@ expire_alike(const LsmRecord *a, const LsmRecord *b)
 	return a->expiry == b->expiry;
 }
 
+/* A row that lives as long without those columns is left as it is. */
+static void
+shorten_life(const Pass *pass, LsmRecord *record)
+{
+	int64 lifetime = wide_record_lifetime(pass->table, record);
+
+	for (int i = 0; i < record->ncells; i++)
+		if (bms_is_member(record->cells[i].column, pass->revision->leaving))
+			record->cells[i].kind = LSM_CELL_NULL;
+	if (wide_record_lifetime(pass->table, record) == lifetime)
+		return;
+	wide_finish_record(pass->revision->rel, pass->table, record);
+	wide_writer_put(pass->writer, record);
+}
+
 static void
 rewrite(Pass *pass, const LsmRecord *old)
 {
 	LsmRecord *record = wide_merge_records(pass->table, NULL, old, 0);
+
+	if (pass->revision->leaving != NULL)
+	{
+		shorten_life(pass, record);
+		return;
+	}
+
 	bool filled = fill_record(pass, record);
 
 	if (record->ncells == 0)
@@ -312,7 +337,7 @@ begin_pass(const WideRevision *revision, EState *estate)
 uint64
 wide_revise(const WideRevision *revision)
 {
-	bool writes = revision->fills != NIL || revision->retime;
+	bool writes = revision->fills != NIL || revision->retime || revision->leaving != NULL;
 
 	if ((!writes && revision->checks == NIL) || wide_holds_nothing(revision->rel))
 		return 0;
@@ -337,4 +362,16 @@ wide_revise(const WideRevision *revision)
 	UnregisterSnapshot(snapshot);
 	CommandCounterIncrement();
 	return pass.expired;
+}
+
+void
+wide_revise_before_drop(Oid relid, const Bitmapset *attnums)
+{
+	if (!object_ownercheck(RelationRelationId, relid, GetUserId()))
+		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_FOREIGN_TABLE, get_rel_name(relid));
+
+	Relation rel = table_open(relid, AccessExclusiveLock);
+
+	wide_revise(&(WideRevision){.rel = rel, .leaving = attnums});
+	table_close(rel, NoLock);
 }

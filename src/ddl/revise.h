@@ -17,6 +17,8 @@ typedef struct WideRevision
 	List *fills;
 	List *checks;
 	bool retime; /* the rules by which rows and cells expire have changed */
+	const Bitmapset
+		*leaving; /* attnums that are to keep no row alive; if any, nothing else is set */
 } WideRevision;
 
 /* Gives a column a value.  Fills run in the order of these calls, and before the checks. */
@@ -31,6 +33,9 @@ extern void wide_revise_check(WideRevision *revision, Expr *condition, int sqlst
 
 /* Returns how many rows expire at once by it. */
 extern uint64 wide_revise(const WideRevision *revision);
+
+/* Before columns are dropped: ends the rows that live by them alone.  It takes the owner. */
+extern void wide_revise_before_drop(Oid relid, const Bitmapset *attnums);
 
 /* Whether the table has no record at all, not even a dead one. */
 extern bool wide_holds_nothing(Relation rel);

@@ -199,7 +199,7 @@ wide_read_times(const WideRows *rows, AttrNumber attnum, WideTimes *times)
 }
 
 WideTimes *
-wide_read_element_times(const WideRows *rows, AttrNumber attnum)
+wide_read_element_times(const WideRows *rows, AttrNumber attnum, int *count)
 {
 	const LsmRecord *record = record_of(rows, attnum);
 	WideCompound compound = wide_compound_get(wide_record_cell(record, attnum),
@@ -209,6 +209,7 @@ wide_read_element_times(const WideRows *rows, AttrNumber attnum)
 	for (int i = 0; i < compound.count; i++)
 		times[i] =
 			(WideTimes){compound.stamps[i].time, Min(compound.stamps[i].expiry, record->expiry)};
+	*count = compound.count;
 	return times;
 }
 

@@ -49,7 +49,7 @@ extern WideKey wide_read_key(const WideRows *rows);
 extern bool wide_read_times(const WideRows *rows, AttrNumber attnum, WideTimes *times);
 
 /* For a column that has times: those of each element, in the order of compound.h. */
-extern WideTimes *wide_read_element_times(const WideRows *rows, AttrNumber attnum);
+extern WideTimes *wide_read_element_times(const WideRows *rows, AttrNumber attnum, int *count);
 
 /*
  * Finds keys for wide_read_get(), which may be called meanwhile.  The range is of

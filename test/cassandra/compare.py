@@ -11,6 +11,7 @@ from pathlib import Path
 from schemas import random_table
 from servers import Answer, Cassandra, Wide, parse_row
 from statements import Generator
+from write_times import WideAsCassandra, WriteTimes
 
 STATEMENTS_PER_TABLE = 500
 RECORDED_PER_TABLE = 40
@@ -120,6 +121,18 @@ class Comparison:
                 )
 
 
+def compare_write_times(comparison: Comparison, count: int, seed: int) -> None:
+    """Half of the tables have ties, which wide.cql breaks by another rule, so those are not recorded."""
+    wide = comparison.wide
+    as_cassandra = WideAsCassandra(wide)
+    for number in range(-(-count // STATEMENTS_PER_TABLE)):
+        ties = number % 2 == 1
+        generator = WriteTimes(random.Random(f"{seed} times {number}"), f"w{number}", ties)
+        comparison.wide = as_cassandra if ties else wide
+        comparison.run(generator.statements(STATEMENTS_PER_TABLE), 0 if ties else RECORDED_PER_TABLE)
+    comparison.wide = wide
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--statements", type=int, required=True)
@@ -139,6 +152,7 @@ def main() -> int:
     comparison.enter("random")
     for script in random_scripts(arguments.statements, arguments.seed):
         comparison.run(script, RECORDED_PER_TABLE)
+    compare_write_times(comparison, arguments.statements // 4, arguments.seed)
     comparison.describe_both_ways("random")
     print(f"Random statements, seed {arguments.seed}: {dict(comparison.counts)}")
 

@@ -1,14 +1,10 @@
 /*
  * change.c
  *	  Assignments, increments and changes to the elements of collections.
- *
- * A statement's changes to a list happen in turn.  Those to a set or a map happen
- * at once, and a removal beats an addition of the same key.
  */
 #include "postgres.h"
 
 #include "common/int.h"
-#include "miscadmin.h"
 
 #include "src/cql/bind/change.h"
 
@@ -152,9 +148,15 @@ cql_bind_change(const CqlScope *scope, const CqlStatement *statement,
 }
 
 CqlChange *
-cql_fill_change(const CqlChange *change, const CqlInput *input)
+cql_fill_change(const CqlChange *change, bool deleting, const CqlInput *input)
 {
 	const CqlColumn *column = change->column;
+
+	/* Only a DELETE from a list may leave its subscript unset. */
+	if (deleting && column->type->kind == CQL_LIST && change->element != NULL &&
+		cql_is_unset(change->element, input))
+		return NULL;
+
 	const CqlValue *subscript = change->element ? cql_evaluate(change->element, input) : NULL;
 
 	if (change->element != NULL && subscript == NULL)
@@ -210,108 +212,6 @@ add_to_scalar(const CqlChange *change, const CqlValue *before)
 	return cql_concatenate(before, change->value);
 }
 
-static List *
-append_items(List *items, const CqlValue *collection)
-{
-	for (int i = 0; collection != NULL && i < collection->nitems; i++)
-		items = lappend(items, (void *) collection->items[i]);
-	return items;
-}
-
-/* Leaves out the nulls. */
-static const CqlValue *
-collect(const CqlType *type, List *items)
-{
-	const CqlValue **array = cql_new_items(list_length(items));
-	int count = 0;
-	ListCell *cell;
-
-	foreach(cell, items)
-	{
-		if (lfirst(cell) != NULL)
-			array[count++] = lfirst(cell);
-	}
-	return count > 0 ? cql_compound_value(type, array, count) : NULL;
-}
-
-/* The items of a collection, less the elements or the entries that the keys name. */
-static List *
-without(const CqlType *type, const CqlValue *collection, List *keys)
-{
-	const CqlType *set_type = cql_collection_type(CQL_SET, type->members[0]);
-	const CqlValue *set = collect(set_type, keys);
-	List *items = NIL;
-
-	for (int i = 0; collection != NULL && i < collection->nitems; i++)
-	{
-		bool removed =
-			cql_find_key(set_type, set, collection->items[i - (i % type->nmembers)]) >= 0;
-
-		CHECK_FOR_INTERRUPTS();
-		items = lappend(items, removed ? NULL : (void *) collection->items[i]);
-	}
-	return items;
-}
-
-static const CqlValue *
-change_list(const CqlChange *change, const CqlValue *before)
-{
-	const CqlColumn *column = change->column;
-	List *items = append_items(NIL, before);
-
-	if (change->kind == CQL_ADD)
-		return collect(column->type, append_items(items, change->value));
-	if (change->kind == CQL_PREPEND)
-		return collect(column->type, list_concat(append_items(NIL, change->value), items));
-	if (change->kind == CQL_SUBTRACT)
-		return collect(column->type,
-					   without(column->type, before, append_items(NIL, change->value)));
-
-	int position = (int) change->subscript->integer;
-
-	if (position < 0 || position >= list_length(items))
-		ereport(ERROR, errcode(ERRCODE_ARRAY_SUBSCRIPT_ERROR),
-				errmsg("list \"%s\" has no position %d", column->name, position),
-				errdetail("Its length is %d, and positions start at 0.", list_length(items)));
-	lfirst(list_nth_cell(items, position)) = (void *) change->value;
-	return collect(column->type, items);
-}
-
-static const CqlValue *
-change_set_or_map(const CqlType *type, List *changes, const CqlValue *before)
-{
-	List *items = append_items(NIL, before);
-	List *removed = NIL;
-	ListCell *cell;
-
-	foreach(cell, changes)
-	{
-		const CqlChange *change = lfirst(cell);
-
-		if (change->kind == CQL_ADD)
-			items = append_items(items, change->value);
-		else if (change->kind == CQL_SUBTRACT)
-			removed = append_items(removed, change->value);
-		else if (change->value == NULL)
-			removed = lappend(removed, (void *) change->subscript);
-		else
-			items = lappend(lappend(items, (void *) change->subscript), (void *) change->value);
-	}
-	return collect(type, without(type, collect(type, items), removed));
-}
-
-static const CqlValue *
-change_fields(const CqlType *type, List *changes, const CqlValue *before)
-{
-	const CqlValue **items = cql_new_items(type->nmembers);
-
-	for (int i = 0; before != NULL && i < type->nmembers; i++)
-		items[i] = before->items[i];
-	foreach_ptr(CqlChange, change, changes)
-		items[change->subscript->integer] = change->value;
-	return cql_null_if_empty(type, cql_value(.items = items, .nitems = type->nmembers));
-}
-
 const CqlValue *
 cql_apply_changes(const CqlColumn *column, List *changes, const CqlValue *before)
 {
@@ -329,11 +229,7 @@ cql_apply_changes(const CqlColumn *column, List *changes, const CqlValue *before
 	}
 	if (column->type->kind == CQL_COUNTER)
 		return change_counter(own, before);
-	if (column->type->kind == CQL_UDT)
-		return change_fields(column->type, own, before);
-	if (column->type->kind == CQL_SET || column->type->kind == CQL_MAP)
-		return change_set_or_map(column->type, own, before);
 	foreach(cell, own)
-		before = (cql_is_scalar(column->type) ? add_to_scalar : change_list)(lfirst(cell), before);
+		before = add_to_scalar(lfirst(cell), before);
 	return before;
 }

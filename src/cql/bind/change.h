@@ -33,9 +33,9 @@ extern CqlChange *cql_bind_change(const CqlScope *scope, const CqlStatement *sta
 								  const CqlAssignment *assignment);
 
 /* A copy that has its values, or NULL if its value is unset. */
-extern CqlChange *cql_fill_change(const CqlChange *change, const CqlInput *input);
+extern CqlChange *cql_fill_change(const CqlChange *change, bool deleting, const CqlInput *input);
 
-/* The value that a column has after those of the filled changes that are to it. */
+/* The value of a scalar, or of any column that is assigned, after its filled changes. */
 extern const CqlValue *cql_apply_changes(const CqlColumn *column, List *changes,
 										 const CqlValue *before);
 

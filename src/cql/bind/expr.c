@@ -97,6 +97,8 @@ find_field(CqlScope *scope, const CqlColumn *column, CqlFieldKind kind)
 	if (kind != CQL_FIELD_VALUE)
 	{
 		field->type = cql_scalar_type(kind == CQL_FIELD_TTL ? CQL_INT : CQL_BIGINT);
+		if (cql_has_elements(column->type))
+			field->type = cql_collection_type(CQL_LIST, field->type);
 		field->place = scope->table->ncolumns + list_length(scope->fields);
 	}
 	scope->fields = lappend(scope->fields, field);
@@ -340,29 +342,6 @@ bind_column(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const c
 	return cql_field_expr(scope, cql_find_column(scope->table, term->text, false), CQL_FIELD_VALUE);
 }
 
-static const CqlValue *
-evaluate_element(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
-{
-	const CqlType *type = expr->arguments[0]->type;
-	int at = cql_find_key(type, arguments[0], arguments[1]);
-
-	return at < 0 ? NULL : arguments[0]->items[at + type->nmembers - 1];
-}
-
-static const CqlExpr *
-bind_element(CqlScope *scope, const CqlTerm *term, const char *receiver)
-{
-	const CqlExpr *collection = cql_bind(scope, cql_argument(term, 0), NULL, receiver);
-	const CqlType *type = collection->type;
-
-	if (type->kind != CQL_SET && type->kind != CQL_MAP)
-		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-				errmsg("cannot select an element of column \"%s\", which is not a set or a map",
-					   term->text));
-	return cql_expr(type->members[type->nmembers - 1], evaluate_element, collection,
-					cql_bind(scope, cql_argument(term, 1), type->members[0], "a subscript"));
-}
-
 static const CqlExpr *
 bind_cast(CqlScope *scope, const CqlTerm *term, const char *receiver)
 {
@@ -400,7 +379,8 @@ bind_term(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const cha
 			return cql_bind(scope, cql_argument(term, 0),
 							cql_resolve_type(term->type, scope->table->schema), receiver);
 		case CQL_TERM_ELEMENT:
-			return bind_element(scope, term, receiver);
+		case CQL_TERM_SLICE:
+			return cql_bind_elements(scope, term, receiver);
 		case CQL_TERM_FIELD:
 			return cql_bind_field(scope, term, receiver);
 		case CQL_TERM_TUPLE:

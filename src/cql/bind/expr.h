@@ -15,7 +15,7 @@ typedef enum CqlFieldKind
 	CQL_FIELD_WRITETIME
 } CqlFieldKind;
 
-/* Something to be read from the table. */
+/* Something to be read from the table.  The times of a column that has elements are a list. */
 typedef struct CqlField
 {
 	const CqlColumn *column;
@@ -123,6 +123,10 @@ extern const CqlExpr *cql_field_subscript(const CqlType *type, const char *name,
 /* function.c */
 extern const CqlExpr *cql_bind_call(CqlScope *scope, const CqlTerm *term, const CqlType *wanted,
 									const char *receiver);
+
+/* selector.c: m[k] and m[a..b]; and a call of ttl(), writetime() or maxwritetime(). */
+extern const CqlExpr *cql_bind_elements(CqlScope *scope, const CqlTerm *term, const char *receiver);
+extern const CqlExpr *cql_bind_times(CqlScope *scope, const CqlTerm *call, CqlFieldKind kind);
 
 /* arithmetic.c */
 extern const CqlExpr *cql_bind_operator(CqlScope *scope, const CqlTerm *term, const CqlType *wanted,

@@ -74,6 +74,16 @@ format_term(StringInfo out, const CqlTerm *term)
 			format_term(out, cql_argument(term, 1));
 			appendStringInfoChar(out, ']');
 			break;
+		case CQL_TERM_SLICE:
+			format_term(out, cql_argument(term, 0));
+			appendStringInfoChar(out, '[');
+			if (term->number & CQL_SLICE_FROM)
+				format_term(out, cql_argument(term, 1));
+			appendStringInfoString(out, "..");
+			if (term->number & CQL_SLICE_TO)
+				format_term(out, cql_argument(term, term->arguments.count - 1));
+			appendStringInfoChar(out, ']');
+			break;
 		case CQL_TERM_FIELD:
 			format_term(out, cql_argument(term, 0));
 			appendStringInfo(out, ".%s", term->text);

@@ -152,46 +152,10 @@ bind_token(const Call *call)
 	return expr;
 }
 
-/* A collection is one cell, so its elements all have the same. */
-static const CqlValue *
-evaluate_for_each(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
-{
-	if (arguments[0] == NULL)
-		return NULL;
-
-	int count = arguments[0]->nitems / expr->arguments[0]->type->nmembers;
-	const CqlValue **items = cql_new_items(count);
-
-	for (int i = 0; i < count; i++)
-		items[i] = arguments[1];
-	return cql_value(.items = items, .nitems = count);
-}
-
 static const CqlExpr *
 bind_cell(const Call *call)
 {
-	const CqlTerm *term = cql_argument(call->term, 0);
-
-	if (!call->scope->selecting || term->kind != CQL_TERM_COLUMN)
-		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
-				errmsg("%s() can only be selected, and takes a column", call->term->text));
-
-	const CqlColumn *column = cql_find_column(call->scope->table, term->text, false);
-
-	if (cql_is_key(column))
-		ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
-				errmsg("%s() does not apply to key column \"%s\"", call->term->text, column->name));
-
-	const CqlExpr *field = cql_field_expr(call->scope, column, call->variant);
-
-	if (!cql_is_unfrozen(column->type) || strcmp(call->term->text, "maxwritetime") == 0)
-		return field;
-
-	CqlExpr *expr = cql_expr(cql_collection_type(CQL_LIST, field->type), evaluate_for_each,
-							 cql_field_expr(call->scope, column, CQL_FIELD_VALUE), field);
-
-	expr->strict = false;
-	return expr;
+	return cql_bind_times(call->scope, call->term, call->variant);
 }
 
 static const CqlValue *

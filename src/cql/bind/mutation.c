@@ -316,14 +316,8 @@ fill_changes(const CqlMutation *mutation, const CqlInput *input)
 
 	foreach_ptr(CqlChange, change, mutation->changes)
 	{
-		CqlChange *filled = cql_fill_change(change, input);
+		CqlChange *filled = cql_fill_change(change, mutation->statement->kind == CQL_DELETE, input);
 
-		if (change->kind != CQL_ASSIGN && !cql_is_scalar(change->column->type) &&
-			mutation->options.ttl != 0)
-			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-					errmsg("a TTL on single elements of collection \"%s\" is not supported",
-						   change->column->name),
-					errhint("Assign the whole collection, or keep its elements as rows."));
 		if (filled != NULL)
 			changes = lappend(changes, filled);
 	}

@@ -24,6 +24,7 @@ typedef struct CqlMutation
 	const CqlExpr *ttl; /* or NULL */
 	const CqlExpr *timestamp;
 	WideWriteOptions options; /* only a filled copy has a TTL and a time here */
+	bool as_cassandra;		  /* its rule breaks ties between write times; set in a filled copy */
 } CqlMutation;
 
 /* batch is the one that the statement is in, or NULL. */

@@ -151,3 +151,19 @@ cql_type_name(CqlParser *parser, const char *name, CqlList arguments)
 		cql_too_deep(parser);
 	return type;
 }
+
+CqlTerm *
+cql_slice(CqlParser *parser, CqlTerm *collection, CqlTerm *from, CqlTerm *to)
+{
+	CqlList arguments = cql_list1(parser, collection);
+
+	if (from != NULL)
+		arguments = cql_append(parser, arguments, from);
+	if (to != NULL)
+		arguments = cql_append(parser, arguments, to);
+
+	CqlTerm *slice = cql_term(parser, CQL_TERM_SLICE, collection->text, arguments);
+
+	slice->number = (from != NULL ? CQL_SLICE_FROM : 0) | (to != NULL ? CQL_SLICE_TO : 0);
+	return slice;
+}

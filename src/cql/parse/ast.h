@@ -40,6 +40,9 @@ typedef struct CqlTypeName
 	const char *keyspace; /* or NULL */
 } CqlTypeName;
 
+#define CQL_SLICE_FROM 1
+#define CQL_SLICE_TO 2
+
 typedef enum CqlTermKind
 {
 	CQL_TERM_STRING,
@@ -57,6 +60,7 @@ typedef enum CqlTermKind
 	CQL_TERM_CAST,
 	CQL_TERM_HINT,	  /* (int) 1 */
 	CQL_TERM_ELEMENT, /* a column and a subscript */
+	CQL_TERM_SLICE,	  /* a column and the bounds that its number says it has */
 	CQL_TERM_FIELD,	  /* of its argument; text is its name */
 	CQL_TERM_LIST,
 	CQL_TERM_SET,  /* also {}, which may turn out to be a map */

@@ -59,7 +59,6 @@ static const Refusal words[] = {
 	{"offset", "OFFSET is not supported in CQL", "Go on from the last key that was read."},
 	{"ann", "vector search is not supported", NULL},
 	{"masked", "data masking is not supported", NULL},
-	{"..", "slices of collections are not supported", NULL},
 	{NULL, NULL, NULL},
 };
 

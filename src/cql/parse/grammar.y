@@ -57,7 +57,7 @@ system_function(CqlParser *parser, const CqlTerm *keyspace, const char *name)
 }
 
 %token END_OF_SCRIPT 0
-%token LESS_EQUAL GREATER_EQUAL NOT_EQUAL PLUS_EQUAL MINUS_EQUAL
+%token LESS_EQUAL GREATER_EQUAL NOT_EQUAL PLUS_EQUAL MINUS_EQUAL DOTS
 %token <const char *> NAME QUOTED_NAME STRING INTEGER FLOAT UUID BLOB DURATION
 
 /* Reserved words.  RESERVED stands for those that no rule needs. */
@@ -484,6 +484,10 @@ primary:
 	  constant
 	| marker
 	| target
+	| target '[' term DOTS term ']'				{ $$ = cql_slice(parser, $1, $3, $5); }
+	| target '[' term DOTS ']'					{ $$ = cql_slice(parser, $1, $3, NULL); }
+	| target '[' DOTS term ']'					{ $$ = cql_slice(parser, $1, NULL, $4); }
+	| target '[' DOTS ']'						{ $$ = cql_slice(parser, $1, NULL, NULL); }
 	| '[' optional_terms ']'					{ $$ = cql_term(parser, CQL_TERM_LIST, NULL, $2); }
 	| '{' optional_terms '}'					{ $$ = cql_term(parser, CQL_TERM_SET, NULL, $2); }
 	| '{' entries '}'							{ $$ = cql_term(parser, CQL_TERM_MAP, NULL, $2); }

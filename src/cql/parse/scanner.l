@@ -47,6 +47,7 @@ tail		[\x80-\xBF]
 {alnum}{4,}(-{alnum}{2,}){3,}		{ return CQL_TOKEN_BAD_UUID; }
 0x{hex}*							{ return BLOB; }
 {digits}							{ return INTEGER; }
+{digits}/".."						{ return INTEGER; }
 {digits}\.[0-9]*{exponent}?			{ return FLOAT; }
 {digits}{exponent}					{ return FLOAT; }
 ({digits}{unit})+					{ return DURATION; }
@@ -54,6 +55,7 @@ p[0-9]{4}(-[0-9]{2}){2}t[0-9]{2}(:[0-9]{2}){2} { return DURATION; }
 [a-z][a-z0-9_]*						{ return CQL_TOKEN_WORD; }
 [0-9_][a-z0-9_]*					{ return CQL_TOKEN_UNKNOWN; }
 
+".."								{ return DOTS; }
 "<="								{ return LESS_EQUAL; }
 ">="								{ return GREATER_EQUAL; }
 "!="								{ return NOT_EQUAL; }
@@ -61,7 +63,7 @@ p[0-9]{4}(-[0-9]{2}){2}t[0-9]{2}(:[0-9]{2}){2} { return DURATION; }
 "-="								{ return MINUS_EQUAL; }
 [-+*/%=<>(){}\[\],;:.?]				{ return yytext[0]; }
 
-".."|"<>"|.{tail}{0,3}				{ return CQL_TOKEN_UNKNOWN; }
+"..."|"<>"|.{tail}{0,3}				{ return CQL_TOKEN_UNKNOWN; }
 
 %%
 

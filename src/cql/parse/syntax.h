@@ -87,6 +87,7 @@ extern CqlList cql_list2(CqlParser *parser, const void *first, const void *secon
 extern CqlTerm *cql_term(CqlParser *parser, CqlTermKind kind, const char *text, CqlList arguments);
 extern CqlTerm *cql_leaf(CqlParser *parser, CqlTermKind kind, const char *text);
 extern CqlTerm *cql_marker(CqlParser *parser, const char *name);
+extern CqlTerm *cql_slice(CqlParser *parser, CqlTerm *collection, CqlTerm *from, CqlTerm *to);
 extern CqlTerm *cql_negation(CqlParser *parser, CqlTerm *operand);
 extern CqlTerm *cql_operation(CqlParser *parser, CqlTerm *left, const char *op, CqlTerm *right);
 extern CqlTerm *cql_typed(CqlParser *parser, CqlTermKind kind, CqlTerm *term, CqlTypeName *type);

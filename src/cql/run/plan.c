@@ -216,7 +216,7 @@ cql_prepare(const char *text, size_t length, CqlNamespace names)
 }
 
 static List *
-add_filled(List *filled, const CqlPlan *plan, const CqlValue *const *values,
+add_filled(List *filled, const CqlPlan *plan, const CqlValue *const *values, const CqlCall *call,
 		   ErrorContextCallback *context)
 {
 	foreach_ptr(CqlMutation, mutation, plan->mutations)
@@ -224,6 +224,7 @@ add_filled(List *filled, const CqlPlan *plan, const CqlValue *const *values,
 		CHECK_FOR_INTERRUPTS();
 		context->arg = (void *) mutation->statement;
 		filled = lappend(filled, cql_fill_mutation(mutation, &(CqlInput){.values = values}));
+		((CqlMutation *) llast(filled))->as_cassandra = call->command.as_cassandra;
 	}
 	return filled;
 }
@@ -262,7 +263,7 @@ cql_execute(const CqlPlan *plan, CqlCall *call)
 		cql_select(plan->query, call->values, &call->page, sink);
 	else if (plan->kind == CQL_PLAN_WRITE)
 	{
-		List *mutations = add_filled(NIL, plan, call->values, &context);
+		List *mutations = add_filled(NIL, plan, call->values, call, &context);
 
 		context.arg = (void *) plan->statement;
 		cql_write(mutations, plan->statement->kind == CQL_BATCH, call->timestamp, sink, &context);
@@ -288,7 +289,7 @@ cql_execute_batch(int nplans, const CqlPlan *const *plans, const CqlValue *const
 		if (plans[i]->kind != CQL_PLAN_WRITE || plans[i]->statement->kind == CQL_BATCH)
 			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 					errmsg("a batch takes only INSERT, UPDATE and DELETE"));
-		mutations = add_filled(mutations, plans[i], values[i], &context);
+		mutations = add_filled(mutations, plans[i], values[i], call, &context);
 	}
 	context.arg = NULL;
 	cql_write(mutations, true, call->timestamp, call->command.sink, &context);

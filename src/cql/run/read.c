@@ -21,8 +21,8 @@
 #include "utils/tuplesort.h"
 
 #include "src/cql/run/read.h"
+#include "src/cql/run/times.h"
 #include "src/exec/read.h"
-#include "src/types/clock.h"
 #include "src/view/keyed/index.h"
 
 /* Passing over so many rows of a partition costs about as much as seeking the next. */
@@ -61,23 +61,12 @@ static const CqlValue *
 field_value(const Reader *reader, const CqlField *field, const TupleTableSlot *slot)
 {
 	int index = field->column->attnum - 1;
-	WideTimes times;
 
-	if (field->kind == CQL_FIELD_VALUE)
-		return slot->tts_isnull[index]
-				   ? NULL
-				   : cql_from_datum(field->type, field->column->sql_type, slot->tts_values[index]);
-	if (!wide_read_times(reader->rows, field->column->attnum, &times))
-		return NULL;
-
-	/* Only the least and the greatest of times could overflow. */
-	if (field->kind == CQL_FIELD_WRITETIME)
-		return cql_value(.integer =
-							 Min(times.written, PG_INT64_MAX - CQL_EPOCH_USECS) + CQL_EPOCH_USECS);
-	if (times.expiry == LSM_NEVER)
-		return NULL;
-	return cql_value(.integer = Min(-cql_floor_divide(wide_now() - times.expiry, USECS_PER_SEC),
-									PG_INT32_MAX));
+	if (field->kind != CQL_FIELD_VALUE)
+		return cql_read_times(reader->rows, field, slot);
+	return slot->tts_isnull[index]
+			   ? NULL
+			   : cql_from_datum(field->type, field->column->sql_type, slot->tts_values[index]);
 }
 
 static bool

@@ -11,7 +11,9 @@
 #include "access/table.h"
 #include "utils/memutils.h"
 
+#include "src/cql/run/elements.h"
 #include "src/cql/run/read.h"
+#include "src/cql/run/rules.h"
 #include "src/cql/run/write.h"
 #include "src/exec/change.h"
 
@@ -96,16 +98,29 @@ delete_rows(const CqlMutation *mutation, const CqlKeys *keys)
 	make_change(where->table, &change);
 }
 
-/* Puts into a row the present values of the columns of a role that are changed in part. */
+/* Of the changes to a column: whether they need its present value. */
+static bool
+is_changed_in_part(const CqlMutation *mutation, const CqlColumn *column)
+{
+	foreach_ptr(CqlChange, change, mutation->changes)
+	{
+		if (change->column == column && change->kind == CQL_ASSIGN)
+			return false;
+	}
+	return true;
+}
+
+/* Puts into a row the present values of those of some columns that have a role. */
 static void
-read_before(const CqlMutation *mutation, const CqlKeys *keys, CqlRole role, CqlRow values)
+read_before(const CqlMutation *mutation, const CqlKeys *keys, List *columns, CqlRole role,
+			CqlRow values)
 {
 	CqlScope scope = {.table = mutation->scope.table};
 
-	foreach_ptr(CqlChange, change, mutation->changes)
+	foreach_ptr(CqlColumn, column, columns)
 	{
-		if (change->kind != CQL_ASSIGN && change->column->role == role)
-			cql_field(&scope, change->column, CQL_FIELD_VALUE);
+		if (column->role == role)
+			cql_field(&scope, column, CQL_FIELD_VALUE);
 	}
 	if (scope.fields == NIL)
 		return;
@@ -119,26 +134,59 @@ read_before(const CqlMutation *mutation, const CqlKeys *keys, CqlRole role, CqlR
 		values[field->place] = row ? row[field->place] : NULL;
 }
 
+/* The writer merges elements itself, so the outcome is worked out first only if it is looked at. */
+static bool
+is_left_to_writer(const WideChange *write, const CqlTable *table, Relation rel, AttrNumber attnum)
+{
+	const WideMergeRules *rules = write->options.rules;
+
+	return rules != NULL && bms_is_member(attnum, rules->edited) && rel->trigdesc == NULL &&
+		   !table->is_strict && TupleDescAttr(RelationGetDescr(rel), attnum - 1)->atttypmod < 0;
+}
+
+/* Returns the attnums that it sets. */
+static Bitmapset *
+set_changed_columns(WideChange *write, const CqlMutation *mutation, const CqlKeys *keys)
+{
+	const CqlTable *table = mutation->scope.table;
+	Relation rel = table_open(table->relid, RowExclusiveLock);
+	CqlRow before = cql_new_items(table->ncolumns);
+	Bitmapset *changed = NULL;
+	List *derived = NIL;
+
+	cql_set_merge_rules(write, mutation, rel);
+	foreach_ptr(CqlChange, change, mutation->changes)
+	{
+		const CqlColumn *column = change->column;
+
+		if (bms_is_member(column->attnum, changed))
+			continue;
+		changed = bms_add_member(changed, column->attnum);
+		if (change->kind == CQL_ASSIGN || !is_changed_in_part(mutation, column))
+			set_column(write, column, cql_apply_changes(column, mutation->changes, NULL));
+		else if (is_left_to_writer(write, table, rel, column->attnum))
+			write->read = bms_add_member((Bitmapset *) write->read, column->attnum);
+		else
+			derived = lappend(derived, (void *) column);
+	}
+	table_close(rel, NoLock);
+
+	read_before(mutation, keys, derived, CQL_STATIC, before);
+	read_before(mutation, keys, derived, CQL_REGULAR, before);
+	foreach_ptr(CqlColumn, column, derived)
+		set_column(write, column,
+				   (cql_has_elements(column->type) ? cql_changed_elements : cql_apply_changes)(
+					   column, mutation->changes, before[column->position]));
+	return changed;
+}
+
 static void
 write_cells(const CqlMutation *mutation, const CqlKeys *keys)
 {
 	const CqlTable *table = mutation->scope.table;
 	WideChange write = change_of_key(mutation, keys->values, mutation->where->nbound);
 	Bitmapset *key = cql_key_attnums(mutation->where);
-	CqlRow before = cql_new_items(table->ncolumns);
-	Bitmapset *changed = NULL;
-
-	read_before(mutation, keys, CQL_STATIC, before);
-	read_before(mutation, keys, CQL_REGULAR, before);
-	foreach_ptr(CqlChange, change, mutation->changes)
-	{
-		const CqlColumn *column = change->column;
-
-		if (!bms_is_member(column->attnum, changed))
-			set_column(&write, column,
-					   cql_apply_changes(column, mutation->changes, before[column->position]));
-		changed = bms_add_member(changed, column->attnum);
-	}
+	Bitmapset *changed = set_changed_columns(&write, mutation, keys);
 
 	/* An upsert would put defaults over values, and that of a missing row could not be all null. */
 	if (table->is_strict && mutation->options.no_marker && !mutation->options.statics_only)

@@ -12,6 +12,7 @@
 
 #include "src/cql/schema/define_type.h"
 #include "src/cql/schema/schema.h"
+#include "src/ddl/revise.h"
 
 static int
 occurrences(CqlList names, const char *name)
@@ -284,6 +285,7 @@ drop_columns(const CqlTable *table, const CqlDefinition *definition)
 {
 	List *indexes = cql_all_indexes(table);
 	StringInfo sql = makeStringInfo();
+	Bitmapset *attnums = NULL;
 	ListCell *cell;
 
 	cql_foreach(const char, name, definition->names)
@@ -297,6 +299,7 @@ drop_columns(const CqlTable *table, const CqlDefinition *definition)
 					errmsg("cannot drop key column \"%s\"", name));
 		check_has_no_index(table, column, "drop");
 		check_has_no_views(table, "drop a column of");
+		attnums = bms_add_member(attnums, column->attnum);
 		appendStringInfo(sql, "%sDROP COLUMN %s", sql->len > 0 ? ", " : "", column->sql_name);
 	}
 	if (sql->len == 0)
@@ -304,6 +307,7 @@ drop_columns(const CqlTable *table, const CqlDefinition *definition)
 
 	foreach(cell, indexes)
 		cql_demolish_index(table, lfirst(cell));
+	wide_revise_before_drop(table->relid, attnums);
 	cql_run_ddl(psprintf("ALTER FOREIGN TABLE %s %s", table->sql_name, sql->data));
 	foreach(cell, indexes)
 		cql_build_index(table, lfirst(cell));

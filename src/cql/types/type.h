@@ -105,6 +105,13 @@ cql_is_unfrozen_udt(const CqlType *type)
 	return type->kind == CQL_UDT && !type->frozen;
 }
 
+/* Either of those: each element or field has its own write time and TTL. */
+static inline bool
+cql_has_elements(const CqlType *type)
+{
+	return cql_is_unfrozen(type) || cql_is_unfrozen_udt(type);
+}
+
 /* The type of a value's item.  A map's are its keys and values by turns. */
 static inline const CqlType *
 cql_item_type(const CqlType *type, int i)
