@@ -11,7 +11,7 @@ from cassandra.concurrent import execute_concurrent_with_args
 from cassandra.cqlengine import columns, connection, management, models
 from cassandra.metadata import Murmur3Token
 from cassandra.protocol import SyntaxException
-from cassandra.query import UNSET_VALUE, BatchStatement
+from cassandra.query import UNSET_VALUE, BatchStatement, SimpleStatement
 
 VALUES = {
     "ascii": "plain",
@@ -70,6 +70,24 @@ def test_many_requests_and_pages(session, sql, keyspace):
     first = session.execute(select, [3])
     rest = session.execute(select, [3], paging_state=first.paging_state)
     assert [row.c for row in [*first.current_rows, *rest]] == list(range(49, -1, -1))
+
+
+def test_a_full_page_has_a_next(session, keyspace):
+    session.execute("CREATE TABLE t (k int PRIMARY KEY)")
+    session.execute("INSERT INTO t (k) VALUES (1)")
+    select = SimpleStatement("SELECT * FROM t", fetch_size=1)
+    last = session.execute(select, paging_state=session.execute(select).paging_state)
+    assert (last.current_rows, last.paging_state) == ([], None)
+    for query in ("SELECT * FROM t LIMIT 1", "SELECT count(*) FROM t"):
+        assert not session.execute(SimpleStatement(query, fetch_size=1)).has_more_pages
+
+
+def test_select_json(session, keyspace):
+    session.execute('CREATE TABLE t (k int PRIMARY KEY, "V" list<text>, w int)')
+    session.execute("""INSERT INTO t (k, "V") VALUES (1, ['a'])""")
+    result = session.execute(session.prepare("SELECT JSON * FROM t"))
+    assert (result.column_names, result.one()[0]) == (["[json]"], r'{"k": 1, "\"V\"": ["a"], "w": null}')
+    assert session.execute("SELECT JSON count(*) AS n FROM t").one()[0] == '{"n": 1}'
 
 
 def test_driver_computes_our_tokens(session, keyspace):

@@ -6,6 +6,8 @@
 
 #include "src/cql/bind/query.h"
 
+const char *const cql_json_column = "[json]";
+
 static void
 add_output(CqlQuery *query, const char *name, const CqlExpr *expr)
 {
@@ -216,6 +218,37 @@ add_unselected_fields(CqlQuery *query)
 	}
 }
 
+static const CqlValue *
+evaluate_json_row(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
+{
+	const CqlResultColumn *columns = expr->detail;
+	StringInfo row = makeStringInfo();
+
+	for (int i = 0; i < expr->narguments; i++)
+	{
+		appendStringInfoString(row, i == 0 ? "{" : ", ");
+		cql_print_key(row, columns[i].name);
+		cql_print_json(row, columns[i].type, arguments[i], false);
+	}
+	appendStringInfoChar(row, '}');
+	return cql_value(.bytes = row->data, .length = row->len);
+}
+
+static void
+fold_into_json(CqlQuery *query)
+{
+	CqlExpr *row = cql_expr(cql_scalar_type(CQL_TEXT), evaluate_json_row, NULL, NULL);
+
+	row->strict = false;
+	row->narguments = query->noutputs;
+	row->arguments = query->outputs;
+	row->detail = query->columns;
+	query->noutputs = 0;
+	query->outputs = (const CqlExpr **) palloc(sizeof(CqlExpr *));
+	query->columns = palloc(sizeof(CqlResultColumn));
+	add_output(query, cql_json_column, row);
+}
+
 const CqlQuery *
 cql_bind_query(const CqlTable *table, CqlMarker *markers, const CqlStatement *statement)
 {
@@ -244,5 +277,7 @@ cql_bind_query(const CqlTable *table, CqlMarker *markers, const CqlStatement *st
 			errmsg(
 				"PER PARTITION LIMIT cannot go with DISTINCT, or with aggregates and no GROUP BY"));
 	add_unselected_fields(query);
+	if (select->json)
+		fold_into_json(query);
 	return query;
 }

@@ -29,6 +29,9 @@ typedef struct CqlQuery
 	int merge_end;
 } CqlQuery;
 
+/* The name of the one column of a SELECT JSON.  An alias may spell it, but is not this pointer. */
+extern const char *const cql_json_column;
+
 extern const CqlQuery *cql_bind_query(const CqlTable *table, CqlMarker *markers,
 									  const CqlStatement *statement);
 

@@ -56,6 +56,18 @@ begin_json(CqlSink *sink, int ncolumns, const CqlResultColumn *columns)
 }
 
 static void
+print_row(StringInfo row, const JsonSink *json, const CqlValue **values)
+{
+	for (int i = 0; i < json->ncolumns; i++)
+	{
+		appendBinaryStringInfo(row, json->text.data + json->key_ends[i],
+							   json->key_ends[i + 1] - json->key_ends[i]);
+		cql_print_json(row, json->columns[i].type, values[i], false);
+	}
+	appendStringInfoCharMacro(row, '}');
+}
+
+static void
 add_json_row(CqlSink *sink, const CqlValue **values)
 {
 	JsonSink *json = (JsonSink *) sink;
@@ -64,13 +76,10 @@ add_json_row(CqlSink *sink, const CqlValue **values)
 
 	initStringInfo(&row);
 	row.len = VARHDRSZ;
-	for (int i = 0; i < json->ncolumns; i++)
-	{
-		appendBinaryStringInfo(&row, json->text.data + json->key_ends[i],
-							   json->key_ends[i + 1] - json->key_ends[i]);
-		cql_print_json(&row, json->columns[i].type, values[i], false);
-	}
-	appendStringInfoCharMacro(&row, '}');
+	if (json->columns[0].name == cql_json_column)
+		appendBinaryStringInfo(&row, values[0]->bytes, values[0]->length);
+	else
+		print_row(&row, json, values);
 	SET_VARSIZE(row.data, row.len);
 	tuplestore_putvalues(json->result->setResult, json->result->setDesc,
 						 &(Datum){PointerGetDatum(row.data)}, &is_null);

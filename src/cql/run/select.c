@@ -29,6 +29,9 @@ typedef struct Position
 
 #define POSITION_HEADER_SIZE 32
 
+/* As a combination: the page before was full, but had the last row. */
+#define PAST_THE_END PG_INT64_MAX
+
 /* A row of a merge's result that waits for its place. */
 typedef struct Pending
 {
@@ -387,11 +390,20 @@ cql_select(const CqlQuery *query, const CqlValue *const *values, CqlPage *page, 
 			AllocSetContextCreate(selection.context, "CQL group", ALLOCSET_DEFAULT_SIZES);
 
 	sink->begin(sink, query->noutputs, query->columns);
-	cql_read(&scan);
 
-	if (query->grouping && query->ngrouped == 0 && selection.group == NULL)
+	bool is_total = query->grouping && query->ngrouped == 0;
+
+	if (is_total || selection.from.place.combination != PAST_THE_END)
+		cql_read(&scan);
+	if (is_total && selection.group == NULL)
 		begin_group(&selection, cql_new_row(&query->scope));
 	end_group(&selection);
 	if (selection.pending != NIL)
 		emit_merged(&selection);
+
+	/* Cassandra's full pages always have a next, and clients ask for it without looking. */
+	if (page->next.len == 0 && selection.emitted == selection.page_end &&
+		selection.emitted < selection.limit && !is_total)
+		save_position(&selection, 0,
+					  &(CqlPlace){.combination = PAST_THE_END, .key = {(const uint8 *) "", 0}});
 }

@@ -6,8 +6,19 @@
 
 #include "miscadmin.h"
 #include "port/pg_bswap.h"
+#include "storage/sinval.h"
 
 #include "src/cql/system/rows.h"
+#include "src/host/aside.h"
+
+#define MAX_ATTEMPTS 10
+
+typedef struct Attempt
+{
+	CqlRows rows;
+	CqlRowMaker make;
+	MemoryContext context;
+} Attempt;
 
 typedef struct PlacedRow
 {
@@ -133,14 +144,53 @@ wanted_rows(const CqlWhere *where, List *rows)
 	return wanted;
 }
 
+static void
+run_maker(void *arg)
+{
+	Attempt *attempt = arg;
+
+	MemoryContextSwitchTo(attempt->context);
+	attempt->rows.rows = NIL;
+	attempt->make(&attempt->rows);
+}
+
+/* False if it failed while the catalogs changed: what it had listed may have been dropped. */
+static bool
+try_maker(Attempt *attempt, bool is_last)
+{
+	uint64 changes = SharedInvalidMessageCounter;
+	volatile bool succeeded = true;
+
+	PG_TRY();
+	{
+		wide_run_aside(run_maker, attempt);
+	}
+	PG_CATCH();
+	{
+		int category = ERRCODE_TO_CATEGORY(geterrcode());
+
+		if (is_last || changes == SharedInvalidMessageCounter ||
+			(category != ERRCODE_INTERNAL_ERROR &&
+			 category != ERRCODE_SYNTAX_ERROR_OR_ACCESS_RULE_VIOLATION))
+			PG_RE_THROW();
+		MemoryContextSwitchTo(attempt->context);
+		FlushErrorState();
+		succeeded = false;
+	}
+	PG_END_TRY();
+	return succeeded;
+}
+
 void
 cql_scan_rows(const CqlScan *scan, CqlRowMaker make)
 {
-	CqlRows made = {scan, scan->where->table, NIL};
+	Attempt attempt = {{scan, scan->where->table, NIL}, make, CurrentMemoryContext};
+	int attempts = 1;
 
-	make(&made);
+	while (!try_maker(&attempt, attempts == MAX_ATTEMPTS))
+		attempts++;
 
-	List *rows = wanted_rows(scan->where, made.rows);
+	List *rows = wanted_rows(scan->where, attempt.rows.rows);
 
 	for (int i = 0; i < list_length(rows); i++)
 	{
