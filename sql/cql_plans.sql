@@ -89,7 +89,7 @@ BEGIN
     WHILE next IS NOT NULL LOOP
         SELECT array_agg(r::text) FILTER (WHERE r->'next' IS NULL), decode(substr(max(r->>'next'), 3), 'hex')
         INTO rows_of_page, next FROM page(jsonb_build_array(query), 'public', size, next) r;
-        ASSERT CASE WHEN next IS NULL THEN cardinality(rows_of_page) <= size ELSE cardinality(rows_of_page) = size END;
+        ASSERT CASE WHEN next IS NULL THEN coalesce(cardinality(rows_of_page), 0) <= size ELSE cardinality(rows_of_page) = size END;
         found_rows := found_rows || rows_of_page;
     END LOOP;
     RETURN found_rows;
