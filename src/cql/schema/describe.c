@@ -228,12 +228,16 @@ compare_type_names(const ListCell *a, const ListCell *b)
 static void
 list_types(CqlCommand *command)
 {
-	Oid schema = cql_find_keyspace(NULL);
-	List *types = cql_list_types(schema);
+	List *schemas = listed_schemas(command);
 
-	list_sort(types, compare_type_names);
-	foreach_ptr(const CqlType, type, types)
-		emit(command, schema, "type", type->name, NULL);
+	foreach_oid(schema, schemas)
+	{
+		List *types = cql_list_types(schema);
+
+		list_sort(types, compare_type_names);
+		foreach_ptr(const CqlType, type, types)
+			emit(command, schema, "type", type->name, NULL);
+	}
 }
 
 static void

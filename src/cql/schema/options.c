@@ -101,6 +101,9 @@ check_strictly(const CqlStatement *statement, CqlOptions options)
 		if (list_member(names, makeString((char *) option->name)))
 			ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
 					errmsg("option \"%s\" is given twice", option->name));
+		if (option->value == NULL && kind != CQL_CREATE_TABLE)
+			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+					errmsg("%s can be given only when a table is created", option->name));
 		names = lappend(names, makeString((char *) option->name));
 	}
 	if (kind == CQL_CREATE_KEYSPACE && !cql_find_setting(settings, "replication")->is_given)

@@ -235,6 +235,13 @@ cql_check_compression(List **entries, CqlRefusal *refusal)
 		return false;
 	put_default(entries, "chunk_length_in_kb", "16");
 
+	const char *ratio = wide_option(*entries, "min_compress_ratio");
+
+	if (ratio != NULL && strtod(ratio, NULL) == 0)
+		*entries = without(*entries, "min_compress_ratio");
+	else if (ratio != NULL && strchr(ratio, '.') == NULL)
+		put(entries, "min_compress_ratio", psprintf("%s.0", ratio));
+
 	int length = (int) number_or(*entries, "chunk_length_in_kb", 0);
 
 	if ((length & (length - 1)) != 0 || length > PG_INT32_MAX / 1024)
