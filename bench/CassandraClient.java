@@ -1,11 +1,13 @@
 /*
- * What pgbench is to the other side: drives Cassandra through its Java driver, with prepared statements.
+ * Drives either server through Cassandra's Java driver, with prepared statements.
  *
  * It runs under test/cassandra/with-node, and stays for a whole benchmark so that its own code is compiled
- * too. Each line of input is a command, and each gets one line of output; fields are separated by tabs.
+ * too. Each line of input is a port on 127.0.0.1 and a command, and gets one line of output; fields are
+ * separated by tabs.
  */
 
 import com.datastax.driver.core.Cluster;
+import com.datastax.driver.core.PoolingOptions;
 import com.datastax.driver.core.PreparedStatement;
 import com.datastax.driver.core.ResultSet;
 import com.datastax.driver.core.ResultSetFuture;
@@ -21,12 +23,14 @@ import java.nio.file.Path;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.Date;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.HdrHistogram.ConcurrentHistogram;
@@ -39,25 +43,34 @@ public class CassandraClient {
     private static final int LOAD_REPORT_ROWS = 250_000;
 
     private final Session session;
-    private final AtomicLong nextId = new AtomicLong(1L << 32);
 
-    CassandraClient(Session session) {
-        this.session = session;
+    // Never the same in two runs of this program, so that every upsert is of a new row.
+    private final AtomicLong nextId = new AtomicLong(System.currentTimeMillis() * 10_000);
+
+    CassandraClient(String port) {
+        session = Cluster.builder()
+                .addContactPoint("127.0.0.1")
+                .withPort(Integer.parseInt(port))
+                .withSocketOptions(new SocketOptions().setReadTimeoutMillis(120_000))
+                .withPoolingOptions(new PoolingOptions().setMaxQueueSize(1_000_000).setPoolTimeoutMillis(120_000))
+                .withoutMetrics()
+                .build()
+                .connect();
     }
 
     public static void main(String[] arguments) throws IOException {
         var input = new BufferedReader(new InputStreamReader(System.in));
-        try (Cluster cluster = Cluster.builder()
-                .addContactPoint("127.0.0.1")
-                .withPort(Integer.parseInt(System.getenv("CASSANDRA_PORT")))
-                .withSocketOptions(new SocketOptions().setReadTimeoutMillis(120_000))
-                .withoutMetrics()
-                .build()) {
-            var client = new CassandraClient(cluster.connect());
-            System.out.println(System.getenv("CASSANDRA_PID"));
+        var clients = new HashMap<String, CassandraClient>();
+        try {
+            System.out.printf("%s\t%s\t%d%n", System.getenv("CASSANDRA_PID"), System.getenv("CASSANDRA_PORT"),
+                    ProcessHandle.current().pid());
             for (String line; (line = input.readLine()) != null; ) {
-                System.out.println(client.obey(line.split("\t")));
+                String[] parts = line.split("\t", 2);
+                CassandraClient client = clients.computeIfAbsent(parts[0], CassandraClient::new);
+                System.out.println(client.obey(parts[1].split("\t")));
             }
+        } finally {
+            clients.values().forEach(client -> client.session.getCluster().close());
         }
     }
 
@@ -65,9 +78,24 @@ public class CassandraClient {
         return switch (command[0]) {
             case "cql" -> cells(session.execute(command[1]));
             case "load" -> load(Path.of(command[1]));
-            case "read" -> time(command, reads(command[4], Long.parseLong(command[3])));
-            case "upsert" -> time(command, upserts(Long.parseLong(command[3]), tail(command, 4)));
+            case "saturate" -> saturate(Integer.parseInt(command[1]), nanos(command[2]), work(command));
+            case "pace" -> pace(Double.parseDouble(command[1]), nanos(command[2]), work(command));
             default -> throw new IllegalArgumentException("unknown command " + command[0]);
+        };
+    }
+
+    private static long nanos(String seconds) {
+        return (long) (Double.parseDouble(seconds) * 1e9);
+    }
+
+    /** From the fourth field on: the kind of work, the number of channels, and what else it needs. */
+    private Supplier<Statement> work(String[] command) {
+        long channels = Long.parseLong(command[4]);
+        return switch (command[3]) {
+            case "keyed" -> keyed(command[5], channels);
+            case "upsert" -> inserts(INSERT, channels, tail(command, 5));
+            case "insert if new" -> inserts(INSERT + " IF NOT EXISTS", channels, tail(command, 5));
+            default -> throw new IllegalArgumentException("unknown work " + command[3]);
         };
     }
 
@@ -110,14 +138,15 @@ public class CassandraClient {
         return count.toString();
     }
 
-    private Supplier<Statement> reads(String query, long channels) {
-        PreparedStatement select = session.prepare(query);
-        return () -> select.bind(ThreadLocalRandom.current().nextLong(channels));
+    /** A statement whose one marker is a channel. */
+    private Supplier<Statement> keyed(String text, long channels) {
+        PreparedStatement statement = session.prepare(text);
+        return () -> statement.bind(ThreadLocalRandom.current().nextLong(channels));
     }
 
     /** New messages, whose texts are authors and bodies by turns. */
-    private Supplier<Statement> upserts(long channels, List<String> texts) {
-        PreparedStatement insert = session.prepare(INSERT);
+    private Supplier<Statement> inserts(String text, long channels, List<String> texts) {
+        PreparedStatement insert = session.prepare(text);
         return () -> {
             var random = ThreadLocalRandom.current();
             int author = 2 * random.nextInt(texts.size() / 2);
@@ -126,14 +155,37 @@ public class CassandraClient {
         };
     }
 
-    /** The command gives the concurrency and the seconds. Answers with operations, seconds and p99. */
-    private String time(String[] command, Supplier<Statement> statements) {
-        long start = System.nanoTime();
-        long end = start + Long.parseLong(command[2]) * 1_000_000_000;
-        Histogram latencies =
-                run(Integer.parseInt(command[1]), () -> System.nanoTime() < end ? statements.get() : null);
+    /** Operations, seconds and p99. */
+    private static String timing(Histogram latencies, long start) {
         double seconds = (System.nanoTime() - start) / 1e9;
         return latencies.getTotalCount() + "\t" + seconds + "\t" + latencies.getValueAtPercentile(99) / 1e9;
+    }
+
+    private String saturate(int concurrency, long duration, Supplier<Statement> statements) {
+        long start = System.nanoTime();
+        return timing(run(concurrency, () -> System.nanoTime() - start < duration ? statements.get() : null), start);
+    }
+
+    /** Sends so many a second, answered or not. Latency counts from when each was due. */
+    private String pace(double rate, long duration, Supplier<Statement> statements) {
+        var latencies = new ConcurrentHistogram(3_600_000_000_000L, 3);
+        var done = new CompletableFuture<Void>();
+        long count = (long) Math.ceil(rate * duration / 1e9);
+        var left = new AtomicLong(count);
+        long start = System.nanoTime();
+        for (long i = 0; i < count; i++) {
+            long due = start + (long) (i * 1e9 / rate);
+            while (System.nanoTime() < due) {
+                LockSupport.parkNanos(due - System.nanoTime());
+            }
+            send(statements.get(), due, latencies, done, () -> {
+                if (left.decrementAndGet() == 0) {
+                    done.complete(null);
+                }
+            });
+        }
+        done.join();
+        return timing(latencies, start);
     }
 
     /** Keeps so many statements in flight until the supplier gives null. Any failure is thrown. */
@@ -155,16 +207,19 @@ public class CassandraClient {
             lane.complete(null);
             return;
         }
+        send(statement, System.nanoTime(), latencies, lane, () -> sendNext(statements, latencies, lane));
+    }
 
-        long start = System.nanoTime();
+    private void send(
+            Statement statement, long start, Histogram latencies, CompletableFuture<Void> failed, Runnable then) {
         ResultSetFuture answer = session.executeAsync(statement);
         answer.addListener(() -> {
             try {
                 answer.getUninterruptibly();
                 latencies.recordValue(System.nanoTime() - start);
-                sendNext(statements, latencies, lane);
+                then.run();
             } catch (RuntimeException failure) {
-                lane.completeExceptionally(failure);
+                failed.completeExceptionally(failure);
             }
         }, Runnable::run);
     }

@@ -5,15 +5,22 @@ import os
 import random
 import sys
 from pathlib import Path
+from statistics import median
 
 from bench import data, queries, server
-from bench.node import HEAP, SCHEMA, Node, running_node
+from bench.node import COUNTERS, HEAP, SCHEMA, Listener, Node, Server, running_node
 from bench.report import Result, figure, progress
 from bench.session import Session, load
 from bench.tables import MESSAGES, Wide
-from bench.turns import Side, Turn, cassandra_side, wide_side
+from bench.turns import Side, Turn
 
-TABLE = Wide(MESSAGES)
+TABLE = Wide(MESSAGES, "bench.messages")
+CONCURRENCIES = (32, 128, 512)
+
+# Latency is compared at this share of what the slower server can do.
+OFFERED_LOAD = 0.5
+
+Servers = tuple[Server, Server]
 
 
 class Comparison:
@@ -26,6 +33,7 @@ class Comparison:
     def fill(self, node: Node) -> None:
         """Sizes are taken with all rows on disk. Then both memtables get the same recent rows."""
         messages = self.session.messages
+        server.sql("CREATE SCHEMA bench")
         load(TABLE, messages)
         progress("loading Cassandra")
         for statement in SCHEMA:
@@ -42,76 +50,82 @@ class Comparison:
         TABLE.tidy()
         server.sql("CHECKPOINT")
 
-    def best_concurrency(self, side: Side) -> int:
-        progress(f"  warming up {side.name}")
-        side.turn(side.concurrencies[2], self.warm_up if side.name == "Cassandra" else self.session.seconds)
-        rates = {each: side.turn(each, -(-self.session.seconds // 2)).rate for each in side.concurrencies}
+    def best_concurrency(self, side: Side, warm_up: int) -> int:
+        side.rate(CONCURRENCIES[1], warm_up)
+        rates = {each: side.rate(each, self.session.seconds / 3) for each in CONCURRENCIES}
+        side.server.settle()
         progress("  " + ", ".join(f"{figure(rate)} tps with {each}" for each, rate in rates.items()))
         return max(rates, key=lambda each: rates[each])
 
-    def compare(self, work: str, cassandra: Side, wide: Side) -> None:
-        progress(f"== {work}")
-        best = [self.best_concurrency(side) for side in (cassandra, wide)]
-        self.concurrencies.append(f"- {work}: {best[0]} and {best[1]}")
+    def compare(self, name: str, servers: Servers, *work: object) -> None:
+        progress(f"== {name}")
+        rounds, seconds = range(self.session.rounds), self.session.seconds
+        sides = [Side(each, work) for each in servers]
+        best = [self.best_concurrency(sides[0], self.warm_up), self.best_concurrency(sides[1], 1)]
 
         turns: tuple[list[Turn], list[Turn]] = ([], [])
-        for _ in range(self.session.rounds):
-            for side, concurrency, own in zip((cassandra, wide), best, turns, strict=True):
-                own.append(side.turn(concurrency, self.session.seconds))
-
+        for _ in rounds:
+            for side, concurrency, own in zip(sides, best, turns, strict=True):
+                own.append(side.turn(concurrency, seconds))
         for field, label, unit in (
-            ("rate", work, "tps"),
-            ("p99", "… p99", "ms"),
-            ("cpu", "… server CPU for each", "ms"),
+            ("rate", name, "tps"),
+            ("cpu", "… server CPU for each", "µs"),
             ("memory", "… server memory", "MB"),
         ):
             theirs, ours = ([getattr(turn, field) for turn in own] for own in turns)
             self.section.add(Result(label, unit, theirs, ours))
 
-    def read_latest(self, node: Node, count: int) -> None:
+        offered = OFFERED_LOAD * min(median(turn.rate for turn in own) for own in turns)
+        paced = [[side.p99(offered, seconds / 2) for side in sides] for _ in rounds]
+        self.section.add(Result(f"… p99 at {figure(offered)} tps", "ms", *zip(*paced, strict=True)))
+        self.concurrencies.append(f"- {name}: {best[0]} and {best[1]}")
+
+    def read_latest(self, servers: Servers, count: int) -> None:
         read = queries.latest(self.session.messages, count)
-        cql = read.query.format(table="bench.messages")
+        query = read.query.format(table=TABLE.name)
 
         # A fast answer counts only if it is the right one.
         for key in (0, read.keys // 2, read.keys - 1):
-            query = read.query.format(table=TABLE.name).replace(":key", str(key))
-            rows = server.sql(
-                f"SELECT (extract(epoch FROM sent) * 1000)::int8, id, author, body FROM ({query}) q"
-            )
-            if node.cql(cql.replace(":key", str(key))) != rows.replace("\n", "|").split("|"):
-                raise server.BenchError(f"the servers disagree on {query}")
+            theirs, ours = (each.cql(query.replace(":key", str(key))) for each in servers)
+            if not ours or ours != theirs:
+                raise server.BenchError(f"the servers disagree on {query} for {key}")
+        self.compare(f"Latest {count} of a channel", servers, "keyed", read.keys, query)
 
-        cassandra = cassandra_side(node, "read", read.keys, cql)
-        self.compare(f"Latest {count} of a channel", cassandra, wide_side(read.scripts(TABLE)))
-
-    def upsert(self, node: Node, work: str) -> None:
+    def insert(self, name: str, servers: Servers, kind: str) -> None:
         rng = random.Random(6)
-        texts = zip(data.user_names(rng, queries.VARIANTS), data.sentences(rng), strict=False)
-        messages = self.session.messages
-        cassandra = cassandra_side(
-            node, "upsert", messages.channels, *(text for pair in texts for text in pair)
-        )
-        self.compare(work, cassandra, wide_side(queries.upsert(messages, TABLE, 1)))
+        pairs = zip(data.user_names(rng, queries.VARIANTS), data.sentences(rng), strict=False)
+        texts = (text for pair in pairs for text in pair)
+        self.compare(name, servers, kind, self.session.messages.channels, *texts)
+
+    def increment(self, servers: Servers) -> None:
+        for each in servers:
+            each.cql(COUNTERS)
+        update = "UPDATE bench.counters SET messages = messages + 1 WHERE channel = ?"
+        self.compare("Counter increment", servers, "keyed", self.session.messages.channels, update)
 
     def run(self) -> str:
-        server.restart(synchronous_commit="off")
+        server.restart()
         with running_node("periodic") as node:
-            version = node.cql("SELECT release_version FROM system.local")[0]
             self.fill(node)
-            self.read_latest(node, 50)
-            self.read_latest(node, 1)
-            self.upsert(node, "Upsert of 1 row, synced later")
+            servers = node, Listener(node.client, synchronous_commit="off")
+            self.read_latest(servers, 50)
+            self.read_latest(servers, 1)
+            self.insert("Upsert of 1 row, synced later", servers, "upsert")
+            self.insert("`INSERT … IF NOT EXISTS`", servers, "insert if new")
+            self.increment(servers)
             node.flush()
 
-        server.restart(synchronous_commit="on")
         with running_node("batch") as node:
-            self.upsert(node, "Upsert of 1 row, synced at once")
+            servers = node, Listener(node.client, synchronous_commit="on")
+            theirs, ours = ([each.seconds_to_answer] for each in servers)
+            self.section.add(Result("From start to the first answer", "s", theirs, ours))
+            self.insert("Upsert of 1 row, synced at once", servers, "upsert")
 
         self.section.notes += [
-            f"Cassandra {version} has a heap of {HEAP}. Requests in flight, for it and for the wide table:",
+            f"Cassandra {node.version} has a heap of {HEAP}. Requests in flight, for it and for us:",
             "\n".join(self.concurrencies),
         ]
-        return f"{self.session.describe()}\n\n{self.section.markdown()}\n"
+        return f"{self.session.describe().replace(' under pgbench', '')}\n\n{self.section.markdown()}\n"
 
 
 def main() -> int:

@@ -2,18 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import quantiles
 
-from bench import server
-from bench.node import Node
+from bench.node import Server
 from bench.session import while_running
-
-# Logging every transaction would slow pgbench down.
-LOGGED_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -26,7 +21,6 @@ class Timing:
 @dataclass(frozen=True)
 class Turn:
     rate: float
-    p99: float
     cpu: float  # The server's seconds for an operation.
     memory: int  # The server's peak, in bytes.
 
@@ -57,44 +51,32 @@ def memory_bytes(pid: int) -> int:
 
 @dataclass(frozen=True)
 class Side:
-    """A server, and one kind of work for it."""
+    """A server, and one kind of work for it, as CassandraClient.java names that."""
 
-    name: str
-    pid: int
-    concurrencies: Sequence[int]
-    work: Callable[[int, int], Timing]  # Takes the concurrency and the seconds.
-    settle: Callable[[], None]
+    server: Server
+    work: Sequence[object]
+
+    def time(self, how: str, how_hard: float, seconds: float) -> Timing:
+        return Timing(*map(float, self.server.ask(how, how_hard, seconds, *self.work)))
+
+    def rate(self, concurrency: int, seconds: float) -> float:
+        timing = self.time("saturate", concurrency, seconds)
+        return timing.operations / timing.seconds
 
     def turn(self, concurrency: int, seconds: int) -> Turn:
         """The CPU time includes that of the flushes and compactions that the turn leaves to be done."""
         timings: list[Timing] = []
-        start = cpu_seconds(self.pid)
-        running = while_running(lambda: timings.append(self.work(concurrency, seconds)), seconds * 0.8)
-        memory = max(memory_bytes(self.pid) for _ in running)
-        self.settle()
+        start = cpu_seconds(self.server.pid)
+        running = while_running(
+            lambda: timings.append(self.time("saturate", concurrency, seconds)), seconds * 0.8
+        )
+        memory = max(memory_bytes(self.server.pid) for _ in running)
+        self.server.settle()
         (timing,) = timings
-        cpu = cpu_seconds(self.pid) - start
-        return Turn(timing.operations / timing.seconds, timing.p99, cpu / timing.operations, memory)
+        cpu = cpu_seconds(self.server.pid) - start
+        return Turn(timing.operations / timing.seconds, cpu / timing.operations, memory)
 
-
-def cassandra_side(node: Node, command: str, *arguments: object) -> Side:
-    def work(concurrency: int, seconds: int) -> Timing:
-        return Timing(*map(float, node.ask(command, concurrency, seconds, *arguments)))
-
-    return Side("Cassandra", node.pid, (2, 8, 32, 128, 512), work, node.settle)
-
-
-def wide_side(scripts: Sequence[str]) -> Side:
-    def work(concurrency: int, seconds: int) -> Timing:
-        log = ("--log", f"--log-prefix={server.SCRATCH}/turn", f"--sampling-rate={LOGGED_SHARE}")
-        report = server.pgbench(scripts, f"--client={concurrency}", f"--time={seconds}", *log)
-        operations = float(re.findall(r"actually processed: (\d+)", report)[0])
-        rate = float(re.findall(r"^tps = ([\d.]+)", report, re.MULTILINE)[0])
-        latencies: list[float] = []
-        for path in server.SCRATCH.glob("turn.*"):
-            latencies += (int(line.split()[2]) / 1e6 for line in path.read_text().splitlines())
-            path.unlink()
-        return Timing(operations, operations / rate, quantiles(latencies, n=100, method="inclusive")[98])
-
-    postmaster = int((server.SCRATCH / "data/postmaster.pid").read_text().split()[0])
-    return Side("Wide", postmaster, (2, 8, 32, 64), work, server.settle)
+    def p99(self, rate: float, seconds: float) -> float:
+        timing = self.time("pace", rate, seconds)
+        self.server.settle()
+        return timing.p99
