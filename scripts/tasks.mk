@@ -4,7 +4,7 @@
 # The slowest come first, so that the cores finish together.
 SUITES = tap unit clients examples regress isolation docs
 
-.PHONY: demo psql start stop test $(SUITES:%=test-%) test-versions test-package accept fuzz soak \
+.PHONY: demo psql cql start stop test $(SUITES:%=test-%) test-versions test-package accept fuzz soak \
 	test-cassandra test-drivers lint lint-tidy format bench bench-cassandra dist check-meta
 
 demo:
@@ -12,6 +12,9 @@ demo:
 
 psql:
 	@scripts/with-cluster psql
+
+cql:
+	@scripts/with-cluster scripts/cql-prompt
 
 start stop:
 	@scripts/scratch-cluster $@
@@ -84,6 +87,18 @@ CQL_PARSER = $(addprefix src/cql/parse/,ast fault keywords parser) $(addprefix b
 -include $(CQL_PARSER:%=build/fuzz/%.d)
 build/fuzz/cql_fuzz: build/fuzz/test/fuzz/cql_fuzz.o $(CQL_PARSER:%=build/fuzz/%.o)
 	$(FUZZ_CC) $(SANITIZERS) -fsanitize=fuzzer -o $@ $^
+
+build/unit/address_test: build/unit/src/wire/protocol/address.o
+build/fuzz/frame_fuzz: build/fuzz/src/wire/protocol/message.o
+-include $(wildcard build/*/src/wire/protocol/*.d build/fuzz/src/cql/types/*.d)
+
+# What the codec calls of the server only to word an error is never reached, and stays unresolved.
+VALUE_FUZZ = build/fuzz/test/fuzz/value_fuzz.o build/fuzz/src/cql/types/binary.o
+$(VALUE_FUZZ) tidy/test/fuzz/value_fuzz.c: STANDALONE_CFLAGS += -isystem $(includedir_server) -idirafter build/fallback
+$(VALUE_FUZZ): | build/fallback/xlocale.h
+build/fuzz/value_fuzz: $(VALUE_FUZZ)
+	$(FUZZ_CC) $(SANITIZERS) -fsanitize=fuzzer -Wl,--unresolved-symbols=ignore-all -o $@ $^ \
+		-L$(pkglibdir) -L$(libdir) -lpgcommon -lpgport
 
 fuzz:
 	@scripts/fuzz $(TESTS)
