@@ -1,14 +1,17 @@
 # Transfers between rows, bulk loads, flushes and compactions, with kill -9 at random moments.
 # KILLS says how many.  Statics and views must follow the rows, and a standby all of it.
+# Meanwhile the listener takes batches, of which none that it acknowledges is lost or applied twice.
 use strict;
 use warnings;
 
+use IO::Select;
 use IPC::Run ();
 use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils;
 use Test::More;
 use Time::HiRes 'sleep';
 use WideCluster;
+use WideCql;
 
 my $ACCOUNTS = 200;
 my $LOADED = 3000;
@@ -18,6 +21,7 @@ my $node = start_cluster(
 	'main', q{
 	fsync = on
 	restart_after_crash = on
+	max_worker_processes = 11
 	shared_buffers = 2MB
 	max_wal_size = 8MB
 	wide.log_size = 32kB
@@ -34,12 +38,14 @@ $node->safe_psql(
 		SERVER wide OPTIONS (partition_key 'teller', clustering_key 'serial DESC');
 	CREATE FOREIGN TABLE loaded (p int, c int, serial int, filler text, latest int OPTIONS (static 'true'))
 		SERVER wide OPTIONS (partition_key 'p', clustering_key 'c');
+	CREATE FOREIGN TABLE tallies (serial int, half int, n wide.counter CHECK (n > 0))
+		SERVER wide OPTIONS (partition_key 'serial', clustering_key 'half');
 	INSERT INTO accounts SELECT i % 10, i, 0, NULL, 0 FROM generate_series(0, $ACCOUNTS - 1) i;
 	SELECT wide.create_view('by_balance', 'accounts', 'balance');
 	SELECT wide.create_view('by_account', 'accounts', 'id', columns => '{balance,total}');
 	SELECT wide.create_view('by_serial', 'loaded', 'serial');
 	SELECT pg_create_physical_replication_slot('standby', true)});
-my @tables = qw(accounts ledger loaded by_balance by_account by_serial);
+my @tables = qw(accounts ledger loaded tallies by_balance by_account by_serial);
 
 $node->backup('base');
 
@@ -64,6 +70,7 @@ my $invariants = qq{
 	SELECT 'a view differs: account ' || id
 	FROM (SELECT id, balance, total FROM accounts UNION ALL SELECT id, balance, total FROM by_account) copies
 	GROUP BY id, balance, total HAVING count(*) <> 2;
+	SELECT 'a batch is torn or repeated: ' || serial FROM tallies GROUP BY serial HAVING count(*) <> 2 OR sum(n) <> 2;
 	SELECT 'a load is half there' FROM loaded GROUP BY serial HAVING count(*) <> $LOADED;
 	SELECT 'a load and its statics differ' FROM loaded HAVING bool_or(latest IS DISTINCT FROM serial);};
 my $verify = "SELECT wide.verify(name) FROM unnest('{@{[ join ',', @tables ]}}'::regclass[]) name;";
@@ -128,6 +135,48 @@ sub start_client
 		[ qw(psql -XqAt -v ON_ERROR_STOP=1 -d), ($client->{node} // $node)->connstr('postgres'), '-f', $file ],
 		'>>', \$client->{output}, '2>', \$client->{errors});
 	return;
+}
+
+# Many at once, so that they share commits; every tenth breaks a constraint, and the others are run again.
+my $BATCHES = 2000;
+my $tallied = 0;
+
+sub start_batches
+{
+	my ($round) = @_;
+
+	$node->safe_psql('postgres', 'SELECT wide.stop_cql()');
+
+	my $client = WideCql->connect(start_listener($node, 'anonymous => current_user::text::regrole'));
+	my $add = $client->prepare('UPDATE public.tallies SET n = n + ? WHERE serial = ? AND half = ?');
+	my @serials = map { $round * $BATCHES + $_ } 1 .. $BATCHES;
+
+	$client->send(
+		map { batch([ [ $add, int8(1), int4($_), int4(0) ], [ $add, int8($_ % 10 ? 1 : -1), int4($_), int4(1) ] ]) }
+		  @serials);
+
+	# Waits until the first answers are on their way.
+	IO::Select->new($client->{socket})->can_read($PostgreSQL::Test::Utils::timeout_default);
+	return $client;
+}
+
+# The first stream was that of STARTUP, and the second that of PREPARE.
+sub faults_of_batches
+{
+	my ($client, $round) = @_;
+	my %stored = map { $_ => 1 } split /\n/,
+	  $node->safe_psql('postgres', "SET wide.allow_filtering = on; SELECT serial FROM tallies WHERE serial > $round * $BATCHES");
+	my @faults = map {"failed batch $_ is stored"} grep { $_ % 10 == 0 } keys %stored;
+
+	while ((my $response = $client->receive)->{kind} ne 'CLOSED')
+	{
+		my $serial = $round * $BATCHES + $response->{stream} - 2;
+
+		$tallied += $response->{kind} eq 'Void';
+		push @faults, "batch $serial is lost" if $response->{kind} eq 'Void' && !$stored{$serial};
+		push @faults, "batch $serial: $response->{message}" if $response->{kind} eq 'Invalid' && $serial % 10;
+	}
+	return @faults;
 }
 
 # The engine's locks show in pg_locks as tuple locks on a store.
@@ -202,6 +251,9 @@ for my $round (1 .. $ENV{KILLS} // 4)
 {
 	$standby->safe_psql('postgres',
 		'ALTER SYSTEM SET hot_standby_feedback = ' . int(rand 2) . '; SELECT pg_reload_conf()');
+
+	my $batches = start_batches($round);
+
 	start_client($clients[$_], $_) for 0 .. $#clients;
 	start_client($reader, scalar @clients);
 	sleep rand 0.25;
@@ -212,7 +264,7 @@ for my $round (1 .. $ENV{KILLS} // 4)
 	}
 	crash();
 
-	my @faults;
+	my @faults = faults_of_batches($batches, $round);
 	for my $client (@clients)
 	{
 		$client->{process}->finish;
@@ -231,13 +283,15 @@ for my $round (1 .. $ENV{KILLS} // 4)
 	  $reader->{errors} =~ /(ERROR:.*)/,
 	  grep { length } $standby->safe_psql('postgres', $invariants . $verify);
 	push @faults, map { "the standby's $_ differs" }
-	  grep { digest_of($standby, $_) ne digest_of($node, $_) } qw(accounts ledger loaded);
+	  grep { digest_of($standby, $_) ne digest_of($node, $_) } qw(accounts ledger loaded tallies);
 	is_deeply(\@faults, [], "nothing is lost or torn by kill $round") or last;
 }
 note "killed in $_: $killed_in{$_}" for sort keys %killed_in;
-note "transfers: ", $clients[0]{serial} + $clients[1]{serial}, ", loads: $clients[2]{serial}";
+note "transfers: ", $clients[0]{serial} + $clients[1]{serial}, ", loads: $clients[2]{serial}, batches: $tallied";
 cmp_ok($clients[0]{serial}, '>', 0, 'transfers were made');
+cmp_ok($tallied, '>', 0, 'batches were acknowledged');
 
+$node->safe_psql('postgres', 'SELECT wide.stop_cql()');
 $standby->stop;
 $node->poll_query_until('postgres', 'SELECT NOT active FROM pg_replication_slots');
 $node->safe_psql('postgres', "SELECT pg_drop_replication_slot('standby')");

@@ -106,6 +106,14 @@ wire_commit_as_client(void)
 	SetUserIdAndSecContext(GetUserId(), 0);
 }
 
+/* An advisory lock would outlast the abort, and could block others while the worker is idle. */
+void
+wire_abort_as_client(void)
+{
+	AbortOutOfAnyTransaction();
+	LockReleaseSession(USER_LOCKMETHOD);
+}
+
 /* The time that it takes does not tell whether the role exists. */
 static bool
 is_password_of(const char *name, const char *password, const char **reason)
@@ -136,7 +144,8 @@ wire_log_in(WireBytes user, WireBytes password)
 	if (user.length == 0 || password.length == 0 || !pg_verifymbstr(user.data, user.length, true))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PASSWORD),
 				errmsg("a user name and a password are required"));
-	if (!is_password_of(user.data, pnstrdup(password.data, password.length), &reason))
+	if (password.length > WIRE_MAX_PASSWORD ||
+		!is_password_of(user.data, pnstrdup(password.data, password.length), &reason))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PASSWORD),
 				errmsg("password authentication failed for user \"%s\"", user.data),
 				reason ? errdetail_log("%s", reason) : 0);

@@ -12,6 +12,7 @@ extern void wire_run_as_client(const WireJob *job, void (*work)(WireRequest *),
 							   WireRequest *request);
 
 extern void wire_commit_as_client(void);
+extern void wire_abort_as_client(void);
 
 /* Checks a password, and returns its role.  Otherwise it is 28P01 or 28000. */
 extern Oid wire_log_in(WireBytes user, WireBytes password);

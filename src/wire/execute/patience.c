@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "storage/ipc.h"
 #include "storage/proc.h"
 #include "tcop/tcopprot.h"
 #include "utils/timeout.h"
@@ -51,11 +52,12 @@ has_had_enough(void)
 	return ticks > TICKS_PER_WAIT && pg_atomic_read_u32(yield_flag);
 }
 
+/* A worker that is exiting may have lost its PGPROC, and the flag's segment. */
 static void
 tick(void)
 {
 	turn_ticks++;
-	if (watching && !QueryCancelPending && has_had_enough())
+	if (watching && !proc_exit_inprogress && !QueryCancelPending && has_had_enough())
 	{
 		cancels++;
 		QueryCancelPending = true;

@@ -11,6 +11,7 @@
 #include "utils/builtins.h"
 
 #include "src/cql/types/binary.h"
+#include "src/types/clock.h"
 #include "src/wire/execute/error.h"
 #include "src/wire/execute/identity.h"
 #include "src/wire/execute/patience.h"
@@ -48,6 +49,7 @@ static const CqlValue *const *
 bind_values(const CqlPlan *plan, WireList given)
 {
 	const CqlValue **values = cql_new_items(plan->nmarkers);
+	int64 size = 0;
 	WireBytes name;
 
 	if (!given.named && given.count != plan->nmarkers)
@@ -57,10 +59,14 @@ bind_values(const CqlPlan *plan, WireList given)
 	for (int i = 0; i < plan->nmarkers; i++)
 	{
 		const CqlMarker *marker = &plan->markers[i];
+		WireBytes bytes = given.named ? value_named(given, marker->name ? marker->name : "")
+									  : wire_next_value(&given, &name);
 
-		values[i] =
-			marker_value(marker, given.named ? value_named(given, marker->name ? marker->name : "")
-											 : wire_next_value(&given, &name));
+		size += Max(bytes.length, 0);
+		if (size > WIRE_MAX_IN_FLIGHT_SIZE)
+			ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+					errmsg("the values of the statement's markers come to more than 64 MB"));
+		values[i] = marker_value(marker, bytes);
 	}
 	return values;
 }
@@ -89,6 +95,16 @@ call_for(const WireRequest *request, WireRows *rows)
 					 .command = {.sink = &rows->sink, .as_cassandra = true}};
 }
 
+/* The members of a batch tie, as in Cassandra, only if they are dated. */
+static void
+date_batch(CqlCall *call)
+{
+	int64 *now = palloc(sizeof(int64));
+
+	*now = wide_statement_time() + CQL_EPOCH_USECS;
+	call->timestamp = call->timestamp ? call->timestamp : now;
+}
+
 static void
 answer_query(WireRequest *request)
 {
@@ -109,6 +125,8 @@ answer_query(WireRequest *request)
 		return;
 	}
 
+	if (plan->statement->kind == CQL_BATCH)
+		date_batch(&call);
 	cql_execute(plan, &call);
 	if (plan->kind == CQL_PLAN_USE)
 	{
@@ -141,6 +159,7 @@ answer_batch(WireRequest *request)
 	WireRows rows = wire_rows(request->out, count > 0 ? plans[0]->table : NULL, false);
 	CqlCall call = call_for(request, &rows);
 
+	date_batch(&call);
 	cql_execute_batch(count, plans, values, &call);
 	wire_end_rows(&rows, (LsmSlice){0});
 }

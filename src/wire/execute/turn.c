@@ -67,11 +67,14 @@ settle(Turn *turn)
 	turn->settled_size = turn->out->len;
 }
 
+/* Jobs that are being run again were in time once, and are not given back for being late. */
 static bool
 is_over(const Turn *turn)
 {
+	bool may_end = turn->next > turn->stop_before && turn->next >= turn->alone_until;
+
 	return turn->next == turn->njobs ||
-		   (turn->next > 0 && (wire_turn_is_late() || turn->out->len > WIRE_MAX_TURN_SIZE));
+		   (may_end && (wire_turn_is_late() || turn->out->len > WIRE_MAX_TURN_SIZE));
 }
 
 static void
@@ -138,7 +141,7 @@ recover(Turn *turn)
 	int suspects = turn->next - turn->settled + !turn->committing;
 
 	FlushErrorState();
-	AbortOutOfAnyTransaction();
+	wire_abort_as_client();
 	RESUME_INTERRUPTS();
 	MemoryContextSwitchTo(turn->scratch);
 

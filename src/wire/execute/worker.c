@@ -4,6 +4,8 @@
  */
 #include "postgres.h"
 
+#include "access/xact.h"
+#include "executor/spi.h"
 #include "miscadmin.h"
 #include "pgstat.h"
 #include "postmaster/bgworker.h"
@@ -15,6 +17,7 @@
 #include "tcop/tcopprot.h"
 #include "utils/guc.h"
 #include "utils/memutils.h"
+#include "utils/snapmgr.h"
 
 #include "src/cql/system/system.h"
 #include "src/wire/execute/patience.h"
@@ -22,9 +25,51 @@
 #include "src/wire/execute/warning.h"
 #include "src/wire/execute/worker.h"
 
-/* These are set first, and outrank what the database and the superuser then bring. */
+/* For each of the session user's own settings, the value that another role would have. */
+static const char *const lent_settings =
+	"WITH s AS (SELECT setrole, setdatabase, lower(split_part(item, '=', 1)) AS name,"
+	"                  substr(item, strpos(item, '=') + 1) AS setting"
+	"           FROM pg_db_role_setting, unnest(setconfig) item"
+	"           WHERE setdatabase = 0 OR setdatabase ="
+	"                 (SELECT oid FROM pg_database WHERE datname = current_database()))"
+	" SELECT name, coalesce("
+	"     (SELECT setting FROM s WHERE name = own.name AND setrole = 0"
+	"      ORDER BY setdatabase DESC LIMIT 1),"
+	"     (SELECT setting FROM pg_file_settings WHERE lower(name) = own.name"
+	"      ORDER BY seqno DESC LIMIT 1),"
+	"     (SELECT boot_val FROM pg_settings WHERE lower(name) = own.name), '')"
+	" FROM s own WHERE pg_get_userbyid(setrole) = session_user";
+
+/* What ALTER ROLE has set for the superuser is not for clients. */
 static void
-connect_to_database(Oid database)
+undo_own_settings(void)
+{
+	StartTransactionCommand();
+	PushActiveSnapshot(GetTransactionSnapshot());
+	SPI_connect();
+
+	int level = NewGUCNestLevel();
+
+	set_config_option("search_path", "pg_catalog", PGC_SUSET, PGC_S_SESSION, GUC_ACTION_SAVE, true,
+					  0, false);
+	if (SPI_execute(lent_settings, true, 0) != SPI_OK_SELECT)
+		elog(ERROR, "could not read the superuser's settings");
+	AtEOXact_GUC(true, level);
+
+	const SPITupleTable *rows = SPI_tuptable;
+
+	for (uint64 i = 0; i < rows->numvals; i++)
+		set_config_option(SPI_getvalue(rows->vals[i], rows->tupdesc, 1),
+						  SPI_getvalue(rows->vals[i], rows->tupdesc, 2), PGC_SUSET, PGC_S_OVERRIDE,
+						  GUC_ACTION_SET, true, LOG, false);
+	SPI_finish();
+	PopActiveSnapshot();
+	CommitTransactionCommand();
+}
+
+/* These outrank what the database and the server's files say. */
+static void
+fix_settings(void)
 {
 	static const char *const settings[][2] = {
 		{"default_transaction_isolation", "read committed"},
@@ -40,7 +85,15 @@ connect_to_database(Oid database)
 	for (size_t i = 0; i < lengthof(settings); i++)
 		if (GetConfigOption(settings[i][0], true, false) != NULL)
 			SetConfigOption(settings[i][0], settings[i][1], PGC_SUSET, PGC_S_OVERRIDE);
+}
+
+static void
+connect_to_database(Oid database)
+{
+	fix_settings();
 	BackgroundWorkerInitializeConnectionByOid(database, InvalidOid, 0);
+	undo_own_settings();
+	fix_settings();
 }
 
 /* Does meanwhile what an idle backend would. */
@@ -119,6 +172,7 @@ wire_worker_main(Datum handle)
 		wire_take_turn(turn, out, scratch);
 
 		/* Being told to exit cuts short the wait for a synchronous standby. */
-		CHECK_FOR_INTERRUPTS();
+		if (ProcDiePending)
+			break;
 	}
 }

@@ -211,9 +211,17 @@ serve(WireConnection *connection)
 	connection->touched = false;
 }
 
+static long
+buffered_by(const WireConnection *connection)
+{
+	return (long) connection->in.len + connection->out.len;
+}
+
 void
 wire_serve_clients(TimestampTz now)
 {
+	WireConnection *fattest = NULL;
+	long buffered = 0;
 	ListCell *cell;
 
 	foreach(cell, connections)
@@ -230,7 +238,15 @@ wire_serve_clients(TimestampTz now)
 			connections = foreach_delete_current(connections, cell);
 			free_connection(connection);
 		}
+		else if (connection->stage != WIRE_CLOSED)
+		{
+			buffered += buffered_by(connection);
+			if (fattest == NULL || buffered_by(connection) > buffered_by(fattest))
+				fattest = connection;
+		}
 	}
+	if (buffered > WIRE_MAX_BUFFERED)
+		close_connection(fattest);
 	if (deaf_since != 0 && TimestampDifferenceExceeds(deaf_since, now, 1000))
 	{
 		deaf_since = 0;

@@ -163,6 +163,14 @@ wire_respond(WireConnection *connection, WireHeader header, WireBytes body)
 
 	if (connection->stage >= WIRE_REFUSED)
 		return;
+
+	/* Several workers may each bring a huge result, and a buffer holds 1 GB at most. */
+	if (body.length > MAX_UNSENT && (long) out->len + room > 3 * WIRE_MAX_RESULT)
+	{
+		wire_respond_error(connection, header.stream, WIRE_OVERLOADED,
+						   "too many results are waiting to be read");
+		return;
+	}
 	connection->touched = true;
 	enlargeStringInfo(out, WIRE_HEADER_SIZE + room);
 	pq_writeint8(out, WIRE_RESPONSE | WIRE_VERSION);

@@ -53,6 +53,7 @@ typedef struct WireConnection
 
 	int in_flight;
 	Size in_flight_size;
+	int patient_calls; /* that patient workers have now */
 	WireBacklog backlogs[WIRE_LANES];
 
 	/* The listener's own. */

@@ -300,6 +300,7 @@ hurry(const Worker *worker, bool others_wait, TimestampTz now)
 	bool abandoned = call->connection->stage >= WIRE_REFUSED;
 	pid_t pid;
 
+	others_wait |= !dlist_is_empty(&call->connection->backlogs[WIRE_SLOW].calls);
 	pg_atomic_write_u32(&worker->channel->must_yield,
 						others_wait || abandoned || has_waited_too_long(call, now));
 	if (abandoned && call->job.is_read &&

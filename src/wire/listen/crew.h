@@ -9,9 +9,6 @@
 
 #include "src/wire/protocol/job.h"
 
-/* One is always there.  The others start when they are needed, if the server has room. */
-#define WIRE_PATIENT_WORKERS 4
-
 /* The segment has a channel for each quick worker, and each patient one. */
 extern void wire_init_crew(dsm_segment *segment, int quick_workers);
 

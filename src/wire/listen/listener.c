@@ -191,7 +191,9 @@ serve(const WireConfig *config, pgsocket listening)
 	dsm_segment *segment = create_segment(config);
 	WideListenerSlot slot = *my_slot;
 
-	wire_configure_tls();
+	if (!wire_configure_tls() && !wire_is_loopback(&config->address))
+		ereport(ERROR, errcode(ERRCODE_CONFIG_FILE_ERROR),
+				errmsg("could not set up TLS for the CQL listener"));
 	wire_init_clients(dsm_segment_address(segment), listening);
 	wire_init_sessions(dsm_segment_address(segment), config->anonymous);
 	wire_init_events(wire_broadcast);

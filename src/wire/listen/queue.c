@@ -42,9 +42,17 @@ wire_new_call(WireConnection *connection, Size size)
 	return call;
 }
 
+static void
+take_back(WireCall *call)
+{
+	call->connection->patient_calls -= call->with_patient_worker;
+	call->with_patient_worker = false;
+}
+
 void
 wire_free_call(WireCall *call)
 {
+	take_back(call);
 	call->connection->in_flight--;
 	call->connection->in_flight_size -= call->job.size;
 	call->connection->touched = true;
@@ -57,6 +65,7 @@ wire_enqueue(WireCall *call, WireLane lane, bool given_back)
 {
 	WireBacklog *backlog = &call->connection->backlogs[lane];
 
+	take_back(call);
 	if (call->connection->stage >= WIRE_REFUSED)
 	{
 		wire_free_call(call);
@@ -79,6 +88,7 @@ pop(WireBacklog *backlog, WireLane lane)
 	return call;
 }
 
+/* No connection gets the last of the patient workers too. */
 static WireBacklog *
 first_runnable(WireLane lane)
 {
@@ -88,7 +98,8 @@ first_runnable(WireLane lane)
 	{
 		WireBacklog *backlog = dlist_container(WireBacklog, in_lane, iterator.cur);
 
-		if (!wire_is_congested(backlog->connection))
+		if (!wire_is_congested(backlog->connection) &&
+			(lane != WIRE_SLOW || backlog->connection->patient_calls < WIRE_PATIENT_WORKERS - 1))
 			return backlog;
 	}
 	return NULL;
@@ -117,6 +128,8 @@ wire_dequeue(WireLane lane, int most, dlist_head *turn)
 			WireCall *call = pop(backlog, lane);
 
 			dlist_push_tail(turn, &call->node);
+			call->with_patient_worker = lane == WIRE_SLOW;
+			call->connection->patient_calls += call->with_patient_worker;
 			count++;
 			size += call->job.size;
 			if (size >= WIRE_MAX_TURN_SIZE)

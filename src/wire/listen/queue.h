@@ -7,12 +7,16 @@
 
 #include "src/wire/listen/connection.h"
 
+/* One is always there.  The others start when they are needed, if the server has room. */
+#define WIRE_PATIENT_WORKERS 4
+
 /* A request, from its arrival until its answer. */
 typedef struct WireCall
 {
 	dlist_node node; /* in a backlog, or in a worker's turn */
 	WireConnection *connection;
 	TimestampTz put_off; /* when it first was, or 0 */
+	bool with_patient_worker;
 	int conflicts;
 	uint16 consistency;
 	WireJob job; /* with all that follows it */

@@ -89,7 +89,7 @@ note_context(SSL_CTX *context, bool at_server_start)
 }
 
 /* The server frees the old context only once it has a new one. */
-void
+bool
 wire_configure_tls(void)
 {
 	next_hook = openssl_tls_init_hook;
@@ -99,6 +99,7 @@ wire_configure_tls(void)
 	else if (secure_initialize(false) == 0)
 		tls_context = being_built;
 	openssl_tls_init_hook = next_hook;
+	return tls_context != NULL;
 }
 
 static bool
@@ -134,9 +135,10 @@ transfer_tls(WireSocket *socket, bool reading, char *data, int size)
 #define transfer_tls(socket, reading, data, size) (-1)
 #define SSL_free(tls) ((void) 0)
 
-void
+bool
 wire_configure_tls(void)
 {
+	return false;
 }
 
 #endif

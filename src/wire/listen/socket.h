@@ -31,7 +31,7 @@ extern bool wire_send(WireSocket *socket, StringInfo out);
 
 extern void wire_close(WireSocket *socket);
 
-/* Takes up the server's certificate and settings, if "ssl" is on. */
-extern void wire_configure_tls(void);
+/* Takes up the server's certificate and settings, if "ssl" is on.  False if it has none. */
+extern bool wire_configure_tls(void);
 
 #endif /* WIDE_WIRE_LISTEN_SOCKET_H */

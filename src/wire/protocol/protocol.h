@@ -25,9 +25,11 @@
 #define WIRE_MAX_IN_FLIGHT 32768 /* on one connection */
 #define WIRE_MAX_IN_FLIGHT_SIZE (64 * WIRE_MB)
 #define WIRE_MAX_TOTAL_SIZE (512 * WIRE_MB)
+#define WIRE_MAX_BUFFERED (1024 * WIRE_MB) /* half read or unsent, on all connections */
 #define WIRE_MAX_PREPARED 10000
 #define WIRE_MAX_PREPARED_SIZE (64 * WIRE_MB)
 #define WIRE_MAX_STATEMENT_SIZE WIRE_MB /* that can be prepared */
+#define WIRE_MAX_PASSWORD 1024			/* the time to normalize one grows with its square */
 #define WIRE_LOGIN_SECONDS 10
 #define WIRE_LOCK_SECONDS 60
 
