@@ -237,6 +237,13 @@ extern PGDLLEXPORT void _PG_init(void);
 #define wide_collation_is_bytewise(collation) lc_collate_is_c(collation)
 #endif
 
+/* One that lasts as long as the process. */
+#if PG_VERSION_NUM >= 170000
+#define wide_create_wait_set(size) CreateWaitEventSet(NULL, size)
+#else
+#define wide_create_wait_set(size) CreateWaitEventSet(TopMemoryContext, size)
+#endif
+
 #include "storage/lockdefs.h"
 
 /* Since the minor releases of November 2024, whoever changes a row of pg_class locks it. */

@@ -17,7 +17,6 @@
 #include "src/wire/listen/prepared.h"
 #include "src/wire/listen/session.h"
 
-#define wide_create_wait_set(size) CreateWaitEventSet(TopMemoryContext, size)
 #define EVENTS_AT_ONCE 256
 #define ACCEPTS_AT_ONCE 32
 
