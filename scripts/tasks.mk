@@ -92,13 +92,11 @@ build/unit/address_test: build/unit/src/wire/protocol/address.o
 build/fuzz/frame_fuzz: build/fuzz/src/wire/protocol/message.o
 -include $(wildcard build/*/src/wire/protocol/*.d build/fuzz/src/cql/types/*.d)
 
-# What the codec calls of the server only to word an error is never reached, and stays unresolved.
 VALUE_FUZZ = build/fuzz/test/fuzz/value_fuzz.o build/fuzz/src/cql/types/binary.o
 $(VALUE_FUZZ) tidy/test/fuzz/value_fuzz.c: STANDALONE_CFLAGS += -isystem $(includedir_server) -idirafter build/fallback
 $(VALUE_FUZZ): | build/fallback/xlocale.h
 build/fuzz/value_fuzz: $(VALUE_FUZZ)
-	$(FUZZ_CC) $(SANITIZERS) -fsanitize=fuzzer -Wl,--unresolved-symbols=ignore-all -o $@ $^ \
-		-L$(pkglibdir) -L$(libdir) -lpgcommon -lpgport
+	$(FUZZ_CC) $(SANITIZERS) -fsanitize=fuzzer -o $@ $^ -L$(pkglibdir) -L$(libdir) -lpgcommon -lpgport
 
 fuzz:
 	@scripts/fuzz $(TESTS)

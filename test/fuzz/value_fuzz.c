@@ -69,6 +69,19 @@ errstart_cold(int elevel, const char *domain)
 	return errstart(elevel, domain);
 }
 
+/* These only word a report, and errstart() lets none get so far. */
+#define UNREACHED(declaration) \
+	declaration \
+	{ \
+		abort(); \
+	}
+
+UNREACHED(int errcode(int sqlerrcode))
+UNREACHED(int errmsg(const char *fmt, ...))
+UNREACHED(int errdetail_internal(const char *fmt, ...))
+UNREACHED(void errfinish(const char *filename, int lineno, const char *funcname))
+UNREACHED(const char *cql_format_type(const CqlType *type))
+
 const CqlValue *
 cql_new_value(CqlValue value)
 {
