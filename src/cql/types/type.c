@@ -111,8 +111,7 @@ check_member(const CqlType *type, int i)
 				errmsg("a %s inside a collection must be frozen",
 					   member->kind == CQL_UDT ? "user-defined type" : "collection"),
 				errhint("Write frozen<%s>.", cql_format_type(member)));
-	if (i == 0 && (type->kind == CQL_SET || type->kind == CQL_MAP) && !cql_is_ordered(member) &&
-		(member->kind == CQL_DURATION || member->kind == CQL_UDT))
+	if (i == 0 && (type->kind == CQL_SET || type->kind == CQL_MAP) && member->kind == CQL_DURATION)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
 				errmsg("durations have no order, so they cannot be in a set or be a map's keys"));
 }
