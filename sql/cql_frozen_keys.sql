@@ -73,3 +73,12 @@ $$);
 
 -- The domains go with what they served.
 SELECT typname FROM pg_type WHERE typnamespace = 'geo'::regnamespace AND typtype = 'd';
+
+-- Items follow a negative numeric, in either direction, whether its column is read or skipped.
+SELECT wide.cql($$
+    CREATE TABLE signs (k tuple<varint, int>, c frozen<list<decimal>>, d int, PRIMARY KEY (k, c, d)) WITH CLUSTERING ORDER BY (c DESC);
+    INSERT INTO signs (k, c, d) VALUES ((-129, -1), [-1.5, 2], 7);
+    INSERT INTO signs (k, c, d) VALUES ((-129, -1), [-1.5, -2, 0], 8);
+    SELECT * FROM signs;
+    SELECT d FROM signs;
+$$);

@@ -150,9 +150,12 @@ read_scalar(WideFieldReader *reader, const CqlType *type)
 	if (type->kind == CQL_UUID)
 		return read_uuid(reader);
 
+	uint64 invert = reader->invert;
 	const CqlValue *value =
 		cql_from_datum(cql_scalar_type(leaf->kind), BYTEAOID, leaf->key_type->read(reader));
 
+	/* A negative numeric leaves the reader inverted. */
+	reader->invert = invert;
 	if (type->kind == CQL_INET && value->length != 4 && value->length != 16)
 		wide_field_corrupt();
 	return value;
@@ -192,7 +195,9 @@ read_items(WideFieldReader *reader, const CqlType *type)
 static void
 skip_items(WideFieldReader *reader)
 {
-	for (int depth = 1; depth > 0;)
+	uint64 invert = reader->invert;
+
+	for (int depth = 1; depth > 0; reader->invert = invert)
 	{
 		int tag = (int) wide_field_get(reader, 1);
 

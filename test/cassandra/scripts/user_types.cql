@@ -19,7 +19,7 @@ INSERT INTO shape (k, s) VALUES (3, {});
 INSERT INTO shape (k, p) VALUES (3, {x: 1, x: 2});
 INSERT INTO shape (k, p) VALUES (3, {z: 1});
 INSERT INTO shape (k, p) VALUES (3, {'x': 1});
-INSERT INTO shape (k, p) VALUES (4, (point) {x: 1 + 2});
+INSERT INTO shape (k, p) VALUES (4, {x: 1 + 2});
 INSERT INTO shape JSON '{"k": 5, "p": {"X": 1, "\"Y\"": 2}, "m": {"{\"x\": 1}": {"name": "b"}}}';
 INSERT INTO shape JSON '{"k": 6, "p": {"z": 1}}';
 UPDATE shape SET s.name = 'c', s.notes = {'n': {x: 7}}, m[{x: 0}] = {name: 'd'} WHERE k = 5;
