@@ -11,6 +11,7 @@ import re
 import sys
 from collections import Counter
 from functools import cache
+from uuid import UUID
 
 import psycopg
 from cassandra import DriverException, ReadFailure, WriteFailure
@@ -26,7 +27,13 @@ FAILED_WITHIN = "failed within itself"
 
 
 def spelled(column_type) -> str:
-    return column_type.cql_parameterized_type()
+    """Cassandra gives max() of a timeuuid a class that drivers do not know."""
+    name = column_type.cql_parameterized_type()
+    return "timeuuid" if "LegacyTimeUUIDType" in name else name
+
+
+def shown(value, cql_type: str) -> str:
+    return repr(UUID(bytes=value) if cql_type == "timeuuid" and isinstance(value, bytes) else value)
 
 
 class Server:
@@ -46,7 +53,7 @@ class Server:
         self.session.execute(f"CREATE KEYSPACE driven {REPLICATION}")
         self.session.set_keyspace("driven")
 
-    def ask(self, text: str, values: list, page: int) -> str | dict:
+    def ask(self, text: str, values: list, page: int | None) -> str | dict:
         """The name of an error's class, or else all that the driver was told."""
         try:
             prepared = self.session.prepare(text)
@@ -55,7 +62,10 @@ class Server:
             columns = list(
                 zip(result.column_names or [], map(spelled, result.column_types or []), strict=True)
             )
-            rows = [list(map(repr, row)) for row in result]
+            rows = [
+                [shown(value, column[1]) for value, column in zip(row, columns, strict=True)]
+                for row in result
+            ]
         except (NoHostAvailable, ReadFailure, WriteFailure):
             return FAILED_WITHIN
         except (DriverException, ErrorMessage) as error:
@@ -118,7 +128,7 @@ def main() -> int:
             text, values = binder.with_markers(statement)
             reads = text.upper().startswith("SELECT")
             # Cassandra cannot page a merge of partitions.
-            page = 5000 if " IN " in text and "ORDER BY" in text else rng.randint(1, 4)
+            page = None if " IN " in text and "ORDER BY" in text else rng.randint(1, 4)
             if text.startswith("CREATE"):
                 # It waits for indexes and views to be built.
                 if bool(builder.ask(text).refusal) != isinstance(ours := wide.ask(text, [], page), str):
@@ -134,10 +144,8 @@ def main() -> int:
                 counts["refused" if isinstance(ours, str) else "bound" if values else "plain"] += 1
             else:
                 counts["differences"] += 1
-                shown = first_difference(theirs, ours)
-                print(
-                    f"{text} {values}, {page} a page\n    Cassandra: {shown[0]}\n    wide_fdw:  {shown[1]}\n"
-                )
+                pair = first_difference(theirs, ours)
+                print(f"{text} {values}, {page} a page\n    Cassandra: {pair[0]}\n    wide_fdw:  {pair[1]}\n")
             if not reads and isinstance(theirs, str) != isinstance(ours, str):
                 break
 
