@@ -6,7 +6,7 @@ import time
 import uuid
 
 import pytest
-from cassandra import AlreadyExists, InvalidRequest, util
+from cassandra import AlreadyExists, FunctionFailure, InvalidRequest, util
 from cassandra.concurrent import execute_concurrent_with_args
 from cassandra.cqlengine import columns, connection, management, models
 from cassandra.metadata import Murmur3Token
@@ -119,6 +119,9 @@ def test_errors(session, keyspace):
         session.execute("SELEC 1")
     with pytest.raises(InvalidRequest):
         session.execute("SELECT * FROM t WHERE v = 1")
+    for value in ("fromJson('one')", "1 / 0"):
+        with pytest.raises(FunctionFailure):
+            session.execute(f"INSERT INTO t (k, v) VALUES (1, {value})")
 
 
 def test_other_clients_hear_of_a_change(session, connect, keyspace):

@@ -121,6 +121,10 @@ extern const CqlExpr *cql_field_subscript(const CqlType *type, const char *name,
 										  const CqlType **field_type);
 
 /* function.c */
+
+/* Starts the context of an error in a function's own work, as opposed to one in its call. */
+#define CQL_IN_FUNCTION "CQL function "
+
 extern const CqlExpr *cql_bind_call(CqlScope *scope, const CqlTerm *term, const CqlType *wanted,
 									const char *receiver);
 

@@ -178,11 +178,24 @@ bind_to_json(const Call *call)
 	return expr;
 }
 
+static void
+show_function(void *name)
+{
+	errcontext(CQL_IN_FUNCTION "%s", (const char *) name);
+}
+
 static const CqlValue *
 evaluate_from_json(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
-	return cql_from_json(expr->type, cql_parse_json(arguments[0]->bytes, arguments[0]->length),
-						 expr->detail);
+	ErrorContextCallback context = {error_context_stack, show_function, "from_json"};
+
+	error_context_stack = &context;
+
+	const CqlValue *value = cql_from_json(
+		expr->type, cql_parse_json(arguments[0]->bytes, arguments[0]->length), expr->detail);
+
+	error_context_stack = context.previous;
+	return value;
 }
 
 static const CqlExpr *

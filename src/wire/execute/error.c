@@ -4,6 +4,9 @@
  */
 #include "postgres.h"
 
+#include "libpq/pqformat.h"
+
+#include "src/cql/bind/expr.h"
 #include "src/wire/execute/error.h"
 #include "src/wire/execute/warning.h"
 #include "src/wire/protocol/response.h"
@@ -43,6 +46,20 @@ code_for(const WireRequest *request, int sqlstate)
 	}
 }
 
+/* The name of the function or the operator that could not work with its arguments, or NULL. */
+static const char *
+failed_function(const ErrorData *error)
+{
+	const char *line = error->context ? strstr(error->context, CQL_IN_FUNCTION) : NULL;
+
+	if (error->sqlerrcode == ERRCODE_DIVISION_BY_ZERO)
+		return "_divide";
+	if (line == NULL || (line > error->context && line[-1] != '\n'))
+		return NULL;
+	line += strlen(CQL_IN_FUNCTION);
+	return pnstrdup(line, strcspn(line, "\n"));
+}
+
 static bool
 may_succeed_again(const WireRequest *request, int sqlstate)
 {
@@ -68,7 +85,16 @@ wire_answer_error(WireRequest *request, const ErrorData *error)
 	if (may_succeed_again(request, error->sqlerrcode))
 		request->reply.outcome = WIRE_CONFLICTED;
 
-	if (code == WIRE_READ_TIMEOUT || code == WIRE_WRITE_TIMEOUT)
+	const char *function = code == WIRE_INVALID ? failed_function(error) : NULL;
+
+	if (function != NULL)
+	{
+		wire_put_error(out, WIRE_FUNCTION_FAILURE, text);
+		wire_put_string(out, "system");
+		wire_put_string(out, function);
+		pq_sendint16(out, 0); /* the types of its arguments */
+	}
+	else if (code == WIRE_READ_TIMEOUT || code == WIRE_WRITE_TIMEOUT)
 		wire_put_timeout(out, code == WIRE_READ_TIMEOUT, request->message.consistency, text);
 	else
 		wire_put_error(out, code, text);
