@@ -119,6 +119,18 @@ subtest 'types' => sub {
 		qr/cut to whole microseconds/, 'a warning');
 };
 
+subtest 'ties' => sub {
+	my $v = sub { $client->text('SELECT v FROM t WHERE k = 9') };
+
+	$client->ask(execute($insert, [ int4(9), int4(1), $_ ], timestamp => 7)) for qw(a c b);
+	is($v->(), 'c', 'the greater value wins');
+	$client->run('DELETE FROM t WHERE k = 9 AND c = 1', undef, timestamp => 7);
+	$client->ask(execute($insert, [ int4(9), int4(1), 'd' ], timestamp => 7));
+	is($v->(), '', 'and a delete over any');
+	$client->ask(batch([ map { [ $insert, int4(9), int4(1), $_ ] } qw(f e) ]));
+	is($v->(), 'f', 'in a batch with no timestamp too');
+};
+
 subtest 'streams, batches and pages' => sub {
 	my @responses = $client->ask(map { execute($insert, [ int4(2), int4($_), $_ % 7 ? "v$_" : "\xff" ]) } 1 .. 3000);
 

@@ -9,7 +9,12 @@ use Time::HiRes 'sleep';
 use WideCluster;
 use WideCql;
 
-my $node = start_cluster('main', "max_prepared_transactions = 2\nmax_worker_processes = 11\nwide.allow_filtering = on");
+my $node = start_cluster(
+	'main', q{
+	max_prepared_transactions = 2
+	max_worker_processes = 11
+	wide.allow_filtering = on},
+	allows_streaming => 1);
 
 sub sql { return $node->safe_psql('postgres', @_) }
 
