@@ -45,10 +45,10 @@ SELECT try(script) FROM unnest(ARRAY[
     'CREATE FUNCTION f (a int) CALLED ON NULL INPUT RETURNS int LANGUAGE java AS ''return a;''',
     'CREATE ROLE ada',
     'GRANT SELECT ON users TO ada',
-    'CREATE CUSTOM INDEX ON users (name) USING ''StorageAttachedIndex''',
+    'CREATE CUSTOM INDEX ON users (name) USING ''com.example.Lucene''',
     'CREATE INDEX ON users (name) USING ''sai''',
     'CREATE TABLE points (id int PRIMARY KEY, v vector<float, 3>)',
-    'CONSISTENCY QUORUM']) script;
+    'SOURCE ''more.cql''']) script;
 
 -- A failing script changes nothing.
 SELECT try('CREATE TABLE kept (id int PRIMARY KEY); TRUNCATE users; INSERT INTO kept (id) VALUES (1); oops');

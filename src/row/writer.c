@@ -61,7 +61,10 @@ warn_of_losses(const WideWriter *writer)
 		errdetail_plural("%llu row keeps what was written with a time as late as %s.",
 						 "%llu rows keep what was written with a time as late as %s.",
 						 writer->nlost, (unsigned long long) writer->nlost, time),
-		errhint("To override it, run the statement in wide.batch() with writetime => '%s'.", time));
+		writer->options.in_cql
+			? errhint("To override it, write USING TIMESTAMP with a later time.")
+			: errhint("To override it, run the statement in wide.batch() with writetime => '%s'.",
+					  time));
 }
 
 void

@@ -22,6 +22,7 @@ typedef struct WideWriteOptions
 	bool merge_attributes; /* an INSERT adds to the attributes that the row has */
 	bool as_insert; /* an UPDATE gives its cells the times and the marker that an INSERT would */
 	bool overrides; /* it wins, and is dated no earlier than what it replaces */
+	bool in_cql;	/* messages speak of its clauses, and not of wide.batch() */
 	const WideMergeRules *rules; /* or NULL; they must outlast the writer */
 } WideWriteOptions;
 

@@ -139,6 +139,7 @@ class Table:
     regulars: list[Column] = field(default_factory=list)
     default_ttl: int = 0
     indexes: list[str] = field(default_factory=list)
+    index_classes: list[str] = field(default_factory=list)  # For each index, its USING or "".
     view: "Table | None" = None
 
     @property
@@ -171,7 +172,10 @@ class Table:
             for of in column.type.user_types()
         ]
         statements += [f"CREATE TABLE {self.name} ({columns}{self.primary_key()}){self.options()}"]
-        statements += [f"CREATE INDEX ON {self.name} ({target})" for target in self.indexes]
+        statements += [
+            f"CREATE INDEX ON {self.name} ({target}){using}"
+            for target, using in zip(self.indexes, self.index_classes, strict=True)
+        ]
         if view := self.view:
             selected = ", ".join(column.name for column in view.columns)
             restricted = " AND ".join(f"{column.name} IS NOT NULL" for column in view.keys)
@@ -236,6 +240,8 @@ def random_table(rng: random.Random, number: int) -> Table:
         # Cassandra loses rows when it reads the index of a static column.
         indexable = [c for c in indexable if c not in table.statics]
         table.indexes = [index_target(rng, column) for column in rng.sample(indexable, rng.choice([1, 1, 2]))]
+        sai = rng.random() < 0.5
+        table.index_classes = [" USING 'sai'" * (sai and rng.random() < 0.9) for _ in table.indexes]
     if flavor == "plain" and rng.random() < 0.4:
         table.view = random_view(rng, table)
     return table

@@ -141,7 +141,7 @@ class Cassandra:
         except (NoHostAvailable, ReadFailure, WriteFailure) as error:
             return Answer(refusal=str(error), broken=True)
 
-        if statement.startswith("CREATE INDEX"):
+        if re.match("CREATE (CUSTOM )?INDEX", statement):
             self.wait_until_built(
                 "keyspace_name, index_name FROM system_schema.indexes",
                 'table_name, index_name FROM system."IndexInfo"',

@@ -12,8 +12,9 @@
 
 #include "src/cql/bind/expr.h"
 
-/* The least scale of a quotient of decimals, before its trailing zeros go. */
-#define QUOTIENT_SCALE 32
+/* A quotient of decimals has so many digits, and so many after its point, before its zeros go. */
+#define QUOTIENT_DIGITS 32
+#define MAX_QUOTIENT_SCALE 1000
 
 static int64
 calculate_integers(char op, int64 a, int64 b)
@@ -45,6 +46,49 @@ calculate_reals(char op, double a, double b)
 	return op == '/' ? a / b : fmod(a, b);
 }
 
+static int
+scale_of(Datum number)
+{
+	const char *point = strchr(DatumGetCString(DirectFunctionCall1(numeric_out, number)), '.');
+
+	return point ? (int) strlen(point + 1) : 0;
+}
+
+/* Where its first digit is: 2 for 30, and -1 for 0.03. */
+static int
+magnitude_of(Datum number)
+{
+	const char *text = DatumGetCString(DirectFunctionCall1(numeric_out, number));
+
+	text += strspn(text, "-0");
+	return *text == '.' ? -(int) strspn(text + 1, "0") : (int) strcspn(text, ".");
+}
+
+static Datum
+shifted(Datum number, int places)
+{
+	return DirectFunctionCall2(
+		numeric_mul, number,
+		DirectFunctionCall3(numeric_in, CStringGetDatum(psprintf("1e%d", places)),
+							ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1)));
+}
+
+/* The quotient is cut off one digit further on, so that it is rounded only once. */
+static Datum
+divide_decimals(Datum a, Datum b)
+{
+	int scale = QUOTIENT_DIGITS + Max(0, magnitude_of(b) - magnitude_of(a));
+	int given = Max(scale_of(a), scale_of(b));
+
+	scale = Min(Max(scale, given), MAX_QUOTIENT_SCALE);
+
+	Datum longer =
+		shifted(DirectFunctionCall2(numeric_div_trunc, shifted(a, scale + 1), b), -scale - 1);
+
+	return DirectFunctionCall1(numeric_trim_scale,
+							   DirectFunctionCall2(numeric_round, longer, Int32GetDatum(scale)));
+}
+
 static Datum
 calculate_numerics(CqlKind kind, char op, Datum a, Datum b)
 {
@@ -58,14 +102,7 @@ calculate_numerics(CqlKind kind, char op, Datum a, Datum b)
 		return DirectFunctionCall2(numeric_mod, a, b);
 	if (kind == CQL_VARINT)
 		return DirectFunctionCall2(numeric_div_trunc, a, b);
-
-	/* A sum has the greater scale of its terms, and a quotient at least that of its dividend. */
-	Datum zero = DirectFunctionCall2(numeric_round, NumericGetDatum(int64_to_numeric(0)),
-									 Int32GetDatum(QUOTIENT_SCALE));
-
-	return DirectFunctionCall1(
-		numeric_trim_scale,
-		DirectFunctionCall2(numeric_div, DirectFunctionCall2(numeric_add, a, zero), b));
+	return divide_decimals(a, b);
 }
 
 /* Both are numbers of the type. */
@@ -187,12 +224,37 @@ bind_operands(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const
 		operands[1] = bind_operand(scope, right, operands[0]->type, receiver);
 }
 
+static bool
+is_integer_taken_away(const CqlTerm *term)
+{
+	return term->kind == CQL_TERM_OPERATOR && term->text[0] == '-' && term->arguments.count == 2 &&
+		   cql_argument(term, 1)->kind == CQL_TERM_INTEGER;
+}
+
+/* To the grammar, 2022-05-06 is two subtractions. */
+static void
+check_not_bare_date(const CqlTerm *term, const char *receiver)
+{
+	if (!is_integer_taken_away(term) || !is_integer_taken_away(cql_argument(term, 0)))
+		return;
+
+	const CqlTerm *month = cql_argument(term, 0);
+
+	if (cql_argument(month, 0)->kind == CQL_TERM_INTEGER)
+		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+				errmsg("the date %s-%s-%s for %s has no quotes", cql_argument(month, 0)->text,
+					   cql_argument(month, 1)->text, cql_argument(term, 1)->text, receiver),
+				errhint("Write it in single quotes."));
+}
+
 const CqlExpr *
 cql_bind_operator(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const char *receiver)
 {
 	char op = term->text[0];
 	const CqlExpr *operands[2] = {NULL, NULL};
 
+	if (is_instant(wanted))
+		check_not_bare_date(term, receiver);
 	if (term->arguments.count == 2)
 		bind_operands(scope, term, wanted, receiver, operands);
 	else

@@ -7,6 +7,7 @@
 #include "miscadmin.h"
 
 #include "src/cql/bind/expr.h"
+#include "src/cql/parse/parser.h"
 
 static CqlExpr *
 expr_with_room(const CqlType *type, CqlEvaluator evaluate, int narguments)
@@ -166,15 +167,24 @@ check_typed(const CqlType *type, const CqlTerm *term)
 static void
 check_fits(bool fits, const CqlTerm *term, const CqlType *type, const char *receiver)
 {
-	bool quoted = term->kind == CQL_TERM_STRING && cql_is_scalar(type);
+	if (fits)
+		return;
+
+	bool is_string = term->kind == CQL_TERM_STRING && cql_is_scalar(type);
+	bool quoted = is_string && cql_is_bare_constant(term->text, palloc0);
+	bool bad_uuid = is_string && !quoted && (type->kind == CQL_UUID || type->kind == CQL_TIMEUUID);
 	bool bare = term->kind < CQL_TERM_NULL && (cql_is_text(type) || type->kind == CQL_INET);
 
-	if (!fits)
-		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-				errmsg("%s does not fit %s of type %s", cql_format_term(term), receiver,
-					   cql_format_type(type)),
-				quoted ? errhint("Write it without quotes.") : 0,
-				bare ? errhint("Write it in single quotes.") : 0);
+	ereport(
+		ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+		errmsg("%s does not fit %s of type %s", cql_format_term(term), receiver,
+			   cql_format_type(type)),
+		quoted ? errhint("Write it without quotes.") : 0,
+		bad_uuid
+			? errhint(
+				  "A uuid has groups of 8, 4, 4, 4 and 12 hexadecimal digits, joined by hyphens, and no quotes.")
+			: 0,
+		bare ? errhint("Write it in single quotes.") : 0);
 }
 
 /* The type of a literal that has nothing to go by. */

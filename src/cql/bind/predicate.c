@@ -7,7 +7,7 @@
 #include "src/cql/bind/predicate.h"
 
 const char *const cql_operator_names[] = {
-	"=", "!=", "<", "<=", ">", ">=", "IN", "CONTAINS", "CONTAINS KEY", "IS NOT NULL",
+	"=", "!=", "<", "<=", ">", ">=", "IN", "LIKE", "CONTAINS", "CONTAINS KEY", "IS NOT NULL",
 };
 
 static const CqlColumn *
@@ -75,6 +75,8 @@ check_operator(CqlPredicate *predicate)
 		if (applies)
 			predicate->type = type->members[predicate->op == CQL_CONTAINS ? type->nmembers - 1 : 0];
 	}
+	if (predicate->op == CQL_LIKE)
+		applies = cql_is_text(type);
 	if (!applies)
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
 				errmsg("%s does not apply to column \"%s\" of type %s",
@@ -103,9 +105,11 @@ bind_values(const CqlScope *scope, const CqlTerm *term, CqlPredicate *predicate)
 
 	if (predicate->op == CQL_IN && term->kind == CQL_TERM_MARKER)
 	{
-		predicate->list =
-			cql_bind_value(scope, term, cql_collection_type(CQL_LIST, predicate->type), label,
-						   psprintf("in(%s)", name));
+		CqlType *list = palloc(sizeof(CqlType));
+
+		*list = *cql_collection_type(CQL_LIST, predicate->type);
+		list->takes_nulls = true;
+		predicate->list = cql_bind_value(scope, term, list, label, psprintf("in(%s)", name));
 		return;
 	}
 	if (predicate->element != NULL && predicate->column->type->kind == CQL_UDT)
@@ -128,7 +132,7 @@ bind_values(const CqlScope *scope, const CqlTerm *term, CqlPredicate *predicate)
 }
 
 CqlPredicate *
-cql_bind_predicate(const CqlScope *scope, const CqlRelation *relation)
+cql_bind_restriction(const CqlScope *scope, const CqlRelation *relation)
 {
 	CqlPredicate *predicate = palloc(sizeof(CqlPredicate));
 
@@ -154,6 +158,15 @@ cql_bind_predicate(const CqlScope *scope, const CqlRelation *relation)
 	if (predicate->op == CQL_IN && predicate->nvalues == 1)
 		predicate->op = CQL_EQ;
 	return predicate;
+}
+
+CqlPredicate *
+cql_bind_predicate(const CqlScope *scope, const CqlRelation *relation)
+{
+	if (relation->op == CQL_LIKE)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("LIKE is supported only in the WHERE of a query"));
+	return cql_bind_restriction(scope, relation);
 }
 
 CqlPredicate *
@@ -233,13 +246,21 @@ left_side(const CqlPredicate *predicate, CqlRow row)
 }
 
 static bool
+equals(const CqlPredicate *predicate, const CqlValue *value, int i)
+{
+	if (predicate->pattern != NULL)
+		return value != NULL && cql_pattern_matches(predicate->pattern, value);
+	return cql_compare(predicate->type, value, predicate->values[i]) == 0;
+}
+
+static bool
 contains(const CqlPredicate *predicate, const CqlValue *collection)
 {
 	int width = predicate->column->type->nmembers;
 
 	for (int i = predicate->op == CQL_CONTAINS ? width - 1 : 0; i < collection->nitems; i += width)
 	{
-		if (cql_compare(predicate->type, collection->items[i], predicate->values[0]) == 0)
+		if (equals(predicate, collection->items[i], 0))
 			return true;
 	}
 	return false;
@@ -254,11 +275,11 @@ cql_predicate_holds(const CqlPredicate *predicate, CqlRow row)
 	if (predicate->op == CQL_CONTAINS || predicate->op == CQL_CONTAINS_KEY)
 		return left != NULL && contains(predicate, left);
 
-	if (predicate->op == CQL_EQ || predicate->op == CQL_NE || predicate->op == CQL_IN)
+	if (!cql_is_slice(predicate->op))
 	{
 		for (int i = 0; i < predicate->nvalues; i++)
 		{
-			if (cql_compare(predicate->type, left, predicate->values[i]) == 0)
+			if (equals(predicate, left, i))
 				return predicate->op != CQL_NE;
 		}
 		return predicate->op == CQL_NE;

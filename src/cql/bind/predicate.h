@@ -6,6 +6,7 @@
 #define WIDE_CQL_BIND_PREDICATE_H
 
 #include "src/cql/bind/expr.h"
+#include "src/cql/bind/index.h"
 
 typedef struct CqlPredicate
 {
@@ -18,14 +19,21 @@ typedef struct CqlPredicate
 	int nvalues;		 /* one, but for IN and IS NOT NULL */
 	const CqlExpr **exprs;
 	const CqlExpr *list; /* in their place, for IN ? */
+	List *indexes;		 /* that serve it in a WHERE that has filters, the best first */
 
 	/* Only in a filled copy. */
 	const CqlValue *subscript;
 	const CqlValue **values;
+	const CqlIndex *index; /* the one that is used, or NULL */
+	const CqlPattern
+		*pattern; /* for LIKE, or if that analyzes text; it is tested in place of values */
 } CqlPredicate;
 
 /* Refuses what can be no condition on those columns.  What a clause forbids is left to it. */
 extern CqlPredicate *cql_bind_predicate(const CqlScope *scope, const CqlRelation *relation);
+
+/* The same for a WHERE, which alone may have LIKE. */
+extern CqlPredicate *cql_bind_restriction(const CqlScope *scope, const CqlRelation *relation);
 
 extern CqlPredicate *cql_equality(const CqlColumn *column, const CqlExpr *value);
 

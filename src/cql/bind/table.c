@@ -8,7 +8,6 @@
 #include "postgres.h"
 
 #include "access/relation.h"
-#include "access/reloptions.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_collation.h"
 #include "catalog/pg_type.h"
@@ -16,13 +15,10 @@
 #include "nodes/makefuncs.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/syscache.h"
 
 #include "src/catalog/options.h"
 #include "src/cql/bind/table.h"
 #include "src/view/keyed/definition.h"
-
-const char *const cql_index_kinds[] = {"plain", "keys", "values", "entries", "full"};
 
 const char *
 cql_checked_name(const char *name)
@@ -202,62 +198,4 @@ const char *
 cql_label(const CqlColumn *column)
 {
 	return psprintf("column \"%s\"", column->name);
-}
-
-/* A view has one row for each row of its base, and its key is never static or a collection. */
-bool
-cql_index_is_view(const CqlColumn *column)
-{
-	return column->role != CQL_STATIC && cql_is_scalar(column->type) &&
-		   wide_key_type(column->sql_type) != NULL;
-}
-
-List *
-cql_indexes(const CqlTable *table, const CqlColumn *column)
-{
-	List *indexes = NIL;
-	char *rest = NULL;
-
-	if (column->indexes == NULL)
-		return NIL;
-
-	for (char *name = strtok_r(pstrdup(column->indexes), " :", &rest); name != NULL;
-		 name = strtok_r(NULL, " :", &rest))
-	{
-		const char *kind = strtok_r(NULL, " :", &rest);
-		CqlIndex *index = palloc(sizeof(CqlIndex));
-
-		*index = (CqlIndex){name, CQL_INDEX_FULL, column};
-		while (index->kind > CQL_INDEX_PLAIN &&
-			   (kind == NULL || strcmp(kind, cql_index_kinds[index->kind]) != 0))
-			index->kind--;
-
-		/* SQL may have dropped the view. */
-		if (!cql_index_is_view(column) ||
-			wide_view_base(get_relname_relid(name, table->schema)) == table->relid)
-			indexes = lappend(indexes, index);
-	}
-	return indexes;
-}
-
-bool
-cql_mentions_index(Oid relid, const char *name)
-{
-	HeapTuple tuple;
-	bool mentioned = false;
-
-	for (AttrNumber attnum = 1;
-		 !mentioned && HeapTupleIsValid(tuple = SearchSysCache2(ATTNUM, ObjectIdGetDatum(relid),
-																Int16GetDatum(attnum)));
-		 attnum++)
-	{
-		bool is_null;
-		Datum options = SysCacheGetAttr(ATTNUM, tuple, Anum_pg_attribute_attfdwoptions, &is_null);
-		const char *indexes =
-			is_null ? NULL : wide_option(untransformRelOptions(options), "cql_index");
-
-		mentioned = indexes != NULL && strstr(indexes, name) != NULL;
-		ReleaseSysCache(tuple);
-	}
-	return mentioned;
 }

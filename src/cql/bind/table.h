@@ -57,24 +57,6 @@ typedef struct CqlTable
 	void (*source)(const struct CqlScan *scan);
 } CqlTable;
 
-typedef enum CqlIndexKind
-{
-	CQL_INDEX_PLAIN,
-	CQL_INDEX_KEYS,
-	CQL_INDEX_VALUES,
-	CQL_INDEX_ENTRIES,
-	CQL_INDEX_FULL
-} CqlIndexKind;
-
-typedef struct CqlIndex
-{
-	const char *name;
-	CqlIndexKind kind;
-	const CqlColumn *column;
-} CqlIndex;
-
-extern const char *const cql_index_kinds[];
-
 /* Locks the relation against DDL until the transaction ends.  A missing one is an error, or
  * InvalidOid. */
 extern Oid cql_find_relation(CqlName name, bool missing_ok);
@@ -97,13 +79,6 @@ extern const WideView *cql_view(Oid relid);
 
 /* For messages: column "name". */
 extern const char *cql_label(const CqlColumn *column);
-
-/* The indexes on a column, and whether an index on it is a view. */
-extern List *cql_indexes(const CqlTable *table, const CqlColumn *column);
-extern bool cql_index_is_view(const CqlColumn *column);
-
-/* Whether the table may have an index of that name.  Takes no lock. */
-extern bool cql_mentions_index(Oid relid, const char *name);
 
 /* Refuses a name that PostgreSQL would cut short. */
 extern const char *cql_checked_name(const char *name);

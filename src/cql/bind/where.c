@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "src/cql/bind/index_choice.h"
 #include "src/cql/bind/where.h"
 
 static void
@@ -124,7 +125,7 @@ starting_at(const CqlWhere *where, int position, int side)
 		int its_side = cql_is_slice(predicate->op) ? !cql_is_lower_bound(predicate->op) : -1;
 
 		if (predicate->column->position == position && position < where->table->nkeys &&
-			its_side == side && !looks_inside(predicate))
+			its_side == side && predicate->op != CQL_LIKE && !looks_inside(predicate))
 			return predicate;
 	}
 	return NULL;
@@ -147,43 +148,6 @@ follow_key(const CqlWhere *where, int *position, CqlPredicate **slice)
 	return prefix;
 }
 
-static bool
-serves(const CqlIndex *index, const CqlPredicate *predicate)
-{
-	if (predicate->element != NULL)
-		return index->kind == CQL_INDEX_ENTRIES;
-	if (predicate->op == CQL_EQ)
-		return index->kind == CQL_INDEX_PLAIN || index->kind == CQL_INDEX_FULL;
-	if (predicate->op == CQL_CONTAINS)
-		return index->kind == CQL_INDEX_VALUES;
-	return predicate->op == CQL_CONTAINS_KEY && index->kind == CQL_INDEX_KEYS;
-}
-
-/* Prefers one that is a view, which spares the scan. */
-static void
-choose_index(CqlWhere *where)
-{
-	foreach_ptr(CqlPredicate, predicate, where->predicates)
-	{
-		List *indexes = NIL;
-
-		for (int i = 0; i < predicate->ncolumns; i++)
-			indexes = list_concat(indexes, cql_indexes(where->table, &predicate->column[i]));
-		foreach_ptr(CqlIndex, index, indexes)
-		{
-			if (!serves(index, predicate))
-				continue;
-			where->uses_index = true;
-			if (predicate->ncolumns == 1 && list_member_ptr(where->filters, predicate) &&
-				(where->index == NULL || !cql_index_is_view(where->index->column)))
-			{
-				where->index = index;
-				where->indexed = predicate;
-			}
-		}
-	}
-}
-
 static CqlWhere *
 arrange(CqlWhere *where)
 {
@@ -200,7 +164,7 @@ arrange(CqlWhere *where)
 	for (int side = 0; side < 2; side++)
 		where->filters = list_delete_ptr(where->filters, where->slice[side]);
 	if (where->filters != NIL)
-		choose_index(where);
+		where->uses_index = cql_choose_indexes(where->table, where->predicates);
 	return where;
 }
 
@@ -223,7 +187,7 @@ cql_bind_where(const CqlScope *scope, CqlList relations)
 		if (relation->left->kind == CQL_TERM_CALL && strcmp(relation->left->text, "token") == 0)
 			add_token_bound(where, scope, relation);
 		else
-			add_predicate(where, cql_bind_predicate(scope, relation));
+			add_predicate(where, cql_bind_restriction(scope, relation));
 	}
 	return arrange(where);
 }
@@ -312,8 +276,7 @@ cql_fill_where(const CqlWhere *where, const CqlInput *input)
 	foreach_ptr(CqlPredicate, predicate, where->filters)
 	{
 		filled->filters = lappend(filled->filters, fill_predicate(predicate, input));
-		if (predicate == where->indexed)
-			filled->indexed = llast(filled->filters);
+		cql_settle_index(llast(filled->filters));
 	}
 	if (where->keyed)
 		check_partition_keys(filled);
@@ -414,8 +377,11 @@ why_filtering(const CqlWhere *where, const CqlPredicate *filter)
 static List *
 unserved_predicates(const CqlWhere *where, bool scattered)
 {
-	bool index_in_range =
-		where->has_tokens && where->index != NULL && !cql_is_key(where->index->column);
+	bool index_in_range = where->has_tokens && where->uses_index;
+
+	foreach_ptr(CqlPredicate, predicate, where->filters)
+		index_in_range &= predicate->indexes == NIL || !cql_is_key(predicate->column);
+
 	bool clustering_served = !scattered && (where->keyed || index_in_range);
 	List *unserved = list_copy(where->filters);
 
@@ -425,7 +391,7 @@ unserved_predicates(const CqlWhere *where, bool scattered)
 			unserved =
 				(clustering_served ? list_delete_ptr : list_append_unique_ptr)(unserved, predicate);
 	}
-	return list_delete_ptr(unserved, where->indexed);
+	return cql_left_by_indexes(unserved);
 }
 
 void
@@ -447,7 +413,8 @@ cql_check_filtering(const CqlWhere *where, bool allow_filtering)
 					errmsg("a tuple starting at column \"%s\" cannot be used for filtering",
 						   predicate->column->name));
 	}
-	if (where->uses_index && cql_has_in(where, CQL_PARTITION_KEY))
+	if (where->uses_index && cql_has_in(where, CQL_PARTITION_KEY) &&
+		(where->keyed || !where->has_tokens))
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("a query on an indexed column cannot use IN on the partition key"));
 

@@ -25,10 +25,6 @@ typedef struct CqlWhere
 	/* The other predicates. */
 	List *filters;
 
-	/* An index that serves one of the filters, and that one; or NULL. */
-	const CqlIndex *index;
-	CqlPredicate *indexed;
-
 	/* Cassandra would read an index: there are filters, and one serves some predicate. */
 	bool uses_index;
 
@@ -38,7 +34,7 @@ typedef struct CqlWhere
 	bool token_is_excluded[2];
 
 	/*
-	 * Only in a filled copy, whose prefix, slice, filters and indexed are filled too.
+	 * Only in a filled copy, whose prefix, slice and filters are filled too.
 	 * Both inclusive.  Beside a key, bounds that are the wrong way round go round the ring.
 	 */
 	bool tokens_wrap;

@@ -93,6 +93,7 @@ typedef enum CqlOperator
 	CQL_GT,
 	CQL_GE,
 	CQL_IN,
+	CQL_LIKE,
 	CQL_CONTAINS,
 	CQL_CONTAINS_KEY,
 	CQL_IS_NOT_NULL
@@ -165,16 +166,18 @@ typedef struct CqlOption
 
 typedef struct CqlDefinition
 {
-	CqlList columns;		/* of CqlColumnDefinition */
-	int nprimary_keys;		/* how often PRIMARY KEY was said */
-	CqlList partition_key;	/* of names */
-	CqlList clustering_key; /* of names */
-	CqlList order;			/* of CqlOrdering */
-	CqlList options;		/* of CqlOption */
-	CqlList names;			/* dropped columns, or old and new names by turns */
-	bool if_column;			/* IF [NOT] EXISTS, said of the columns */
-	CqlName base;			/* of a view or an index */
-	const char *index_kind; /* "keys", "values", "entries", "full" or NULL */
+	CqlList columns;		 /* of CqlColumnDefinition */
+	int nprimary_keys;		 /* how often PRIMARY KEY was said */
+	CqlList partition_key;	 /* of names */
+	CqlList clustering_key;	 /* of names */
+	CqlList order;			 /* of CqlOrdering */
+	CqlList options;		 /* of CqlOption */
+	CqlList names;			 /* dropped columns, or old and new names by turns */
+	bool if_column;			 /* IF [NOT] EXISTS, said of the columns */
+	CqlName base;			 /* of a view or an index */
+	const char *index_kind;	 /* "keys", "values", "entries", "full" or NULL */
+	const char *index_class; /* after USING, or NULL */
+	bool is_custom;
 } CqlDefinition;
 
 /* The ith column of the primary key. */

@@ -25,11 +25,16 @@ typedef struct Refusal
 #define ROLES "roles and permissions are not supported in CQL"
 #define ROLES_HINT "Use SQL's CREATE ROLE and GRANT, which apply to CQL too."
 #define CQLSH "the commands of cqlsh are not supported"
+#define COPY_HINT \
+	"Run it in cqlsh, through the listener that wide.start_cql() starts.  SQL's COPY would misread cqlsh's CSV."
+#define JOIN "JOIN is not supported in CQL"
+#define JOIN_HINT \
+	"Denormalize: keep a table for each query.  wide.advise designs one from a join, and wide.denormalize keeps it up to date."
 
 /* By a statement's first word. */
 static const Refusal commands[] = {
 	{"grant", ROLES, ROLES_HINT}, {"revoke", ROLES, ROLES_HINT},
-	{"list", ROLES, ROLES_HINT},  {"copy", CQLSH, "Use SQL's COPY, or psql's \\copy."},
+	{"list", ROLES, ROLES_HINT},  {"copy", CQLSH, COPY_HINT},
 	{"source", CQLSH, NULL},	  {"consistency", CQLSH, NULL},
 	{"serial", CQLSH, NULL},	  {"tracing", CQLSH, NULL},
 	{"paging", CQLSH, NULL},	  {"expand", CQLSH, NULL},
@@ -45,8 +50,6 @@ static const Refusal objects[] = {
 	{"trigger", "triggers are not supported in CQL", "SQL's triggers fire for CQL's writes too."},
 	{"role", ROLES, ROLES_HINT},
 	{"user", ROLES, ROLES_HINT},
-	{"custom", "SAI and other custom indexes are not supported",
-	 "Create a plain index or a materialized view."},
 	{NULL, NULL, NULL},
 };
 
@@ -54,7 +57,6 @@ static const Refusal objects[] = {
 static const Refusal words[] = {
 	{"or", "OR is not supported in CQL", "Use IN, or a query for each alternative."},
 	{"between", "BETWEEN is not supported in CQL", "Use >= and <=."},
-	{"like", "LIKE is not supported in CQL", "Use a range, or SQL."},
 	{"having", "HAVING is not supported in CQL", "Use SQL."},
 	{"offset", "OFFSET is not supported in CQL", "Go on from the last key that was read."},
 	{"ann", "vector search is not supported", NULL},
@@ -114,7 +116,10 @@ quoting(CqlParser *parser, const char *prefix, const CqlToken *token)
 static void
 refuse_join(CqlParser *parser)
 {
-	if (parser->opening[0].kind != K_SELECT && parser->opening[1].kind != K_MATERIALIZED)
+	int verb = parser->opening[0].kind;
+
+	if (verb != K_SELECT && verb != K_UPDATE && verb != K_DELETE &&
+		parser->opening[1].kind != K_MATERIALIZED)
 		return;
 
 	for (CqlToken token = parser->token; token.kind != ';' && token.kind != END_OF_SCRIPT;
@@ -122,9 +127,7 @@ refuse_join(CqlParser *parser)
 	{
 		if (cql_token_is(&token, "join"))
 		{
-			set_fault(parser, &token, CQL_FAULT_UNSUPPORTED, "JOIN is not supported in CQL",
-					  "Denormalize: keep a table for each query.  wide.advise designs one from a "
-					  "join, and wide.denormalize keeps it up to date.");
+			set_fault(parser, &token, CQL_FAULT_UNSUPPORTED, JOIN, JOIN_HINT);
 			return;
 		}
 	}
@@ -169,6 +172,32 @@ is_uuid_without_hyphens(const CqlToken *token)
 	return digits == 32 && token->length == 32;
 }
 
+/* What SQL has and CQL lacks, where no one word tells. */
+static const Refusal *
+find_sql_habit(const CqlParser *parser)
+{
+	static const Refusal foreign_key = {
+		NULL, "foreign keys are not supported in CQL",
+		"Copy into each table the columns that its queries need, and write the copies in one batch."};
+	static const Refusal several_rows = {
+		NULL, "an INSERT has only one row in CQL",
+		"Write an INSERT for each, between BEGIN BATCH and APPLY BATCH."};
+	static const Refusal several_tables = {NULL, JOIN, JOIN_HINT};
+	int verb = parser->opening[0].kind;
+	const CqlToken *token = &parser->token;
+
+	if (parser->opening[1].kind == K_TABLE &&
+		(cql_token_is(token, "references") || cql_token_is(&parser->previous, "foreign") ||
+		 cql_token_is(token, "foreign") || cql_token_is(&parser->earlier, "foreign")))
+		return &foreign_key;
+	if (token->kind != ',' || parser->nesting > 0)
+		return NULL;
+	if ((verb == K_INSERT || verb == K_BEGIN) && parser->previous.kind == ')' &&
+		parser->statement->write.values.count > 0)
+		return &several_rows;
+	return verb == K_SELECT && parser->earlier.kind == K_FROM ? &several_tables : NULL;
+}
+
 void
 cql_syntax_error(CqlParser *parser)
 {
@@ -181,6 +210,8 @@ cql_syntax_error(CqlParser *parser)
 		refusal = find_refusal(objects, &parser->opening[1]);
 	if (refusal == NULL)
 		refusal = find_refusal(words, token);
+	if (refusal == NULL)
+		refusal = find_sql_habit(parser);
 
 	const char *message;
 	const char *hint = NULL;
@@ -199,6 +230,11 @@ cql_syntax_error(CqlParser *parser)
 	{
 		message = quoting(parser, "malformed uuid", token);
 		hint = "A uuid has groups of 8, 4, 4, 4 and 12 hexadecimal digits, joined by hyphens.";
+	}
+	else if (cql_token_is(token, "...") || cql_token_is(token, "…"))
+	{
+		message = quoting(parser, "syntax error at ellipsis", token);
+		hint = "It stands for something that an example left out.  Write that in its place.";
 	}
 	else if (token->kind == CQL_TOKEN_UNTERMINATED)
 		message = unterminated(token);

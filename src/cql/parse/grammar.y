@@ -73,7 +73,7 @@ system_function(CqlParser *parser, const CqlTerm *keyspace, const char *name)
 %token <const char *>
 	K_AS K_CLUSTERING K_COMPACT K_CONTAINS K_COUNTER K_DEFAULT K_EXISTS K_FILTERING
 	K_GROUP K_KEY K_KEYS K_ONLY K_PARTITION K_PER K_STATIC K_STORAGE K_TIMESTAMP K_TTL
-	K_TYPE K_UNSET K_VALUES
+	K_TYPE K_UNSET K_VALUES K_CUSTOM K_LIKE
 
 /* Names that cql_grammar_lex() knows for keywords by their neighbours. */
 %token K_JSON K_DISTINCT K_KEY_OF_MAP
@@ -203,6 +203,7 @@ comparison:
 	| LESS_EQUAL								{ $$ = CQL_LE; }
 	| '>'										{ $$ = CQL_GT; }
 	| GREATER_EQUAL								{ $$ = CQL_GE; }
+	| K_LIKE									{ $$ = CQL_LIKE; }
 	| K_CONTAINS								{ $$ = CQL_CONTAINS; }
 	| K_CONTAINS K_KEY_OF_MAP					{ $$ = CQL_CONTAINS_KEY; }
 	;
@@ -413,10 +414,13 @@ view_statement:
 	;
 
 index_statement:
-	  K_CREATE K_INDEX if_not_exists index_name K_ON qualified_name '(' indexed ')' index_class
-												{ STATEMENT->kind = CQL_CREATE_INDEX; DEFINITION->base = $6; }
+	  K_CREATE custom K_INDEX if_not_exists index_name K_ON qualified_name '(' indexed ')'
+	  index_class optional_with
+												{ STATEMENT->kind = CQL_CREATE_INDEX; DEFINITION->base = $7; }
 	| K_DROP K_INDEX if_exists qualified_name	{ NAMED(CQL_DROP_INDEX, $4); }
 	;
+
+custom: %empty | K_CUSTOM						{ DEFINITION->is_custom = true; } ;
 
 index_name:
 	  %empty
@@ -437,11 +441,7 @@ index_kind:
 
 index_class:
 	  %empty
-	| K_USING STRING
-		{
-			if (strcmp($2, "legacy_local_table") != 0)
-				REFUSE("SAI and other custom indexes are not supported", "Leave out USING, or create a materialized view.");
-		}
+	| K_USING STRING							{ DEFINITION->index_class = $2; }
 	;
 
 describe: describe_word described ;
@@ -593,5 +593,5 @@ name:
 	  NAME | QUOTED_NAME
 	| K_AS | K_CLUSTERING | K_COMPACT | K_CONTAINS | K_COUNTER | K_DEFAULT | K_EXISTS
 	| K_FILTERING | K_GROUP | K_KEY | K_KEYS | K_ONLY | K_PARTITION | K_PER
-	| K_STATIC | K_STORAGE | K_TIMESTAMP | K_TTL | K_TYPE | K_UNSET | K_VALUES
+	| K_STATIC | K_STORAGE | K_TIMESTAMP | K_TTL | K_TYPE | K_UNSET | K_VALUES | K_CUSTOM | K_LIKE
 	;

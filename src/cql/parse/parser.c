@@ -121,14 +121,46 @@ token_text(CqlParser *parser, const CqlToken *token)
 	return text;
 }
 
+/* Whether a line ends between the last token and the next. */
+static bool
+line_ends(CqlParser *parser)
+{
+	const char *next = peek(parser)->start;
+
+	for (const char *at = parser->token.start + parser->token.length; at < next; at++)
+	{
+		if (*at == '\n' || *at == '\r')
+			return true;
+	}
+	return false;
+}
+
+/* As in cqlsh, USE and DESCRIBE need no semicolon at the end of a line. */
+static bool
+ends_without_semicolon(CqlParser *parser)
+{
+	int verb = parser->opening[0].kind;
+	int last = parser->token.kind;
+
+	if (parser->ntokens < 2 || (verb != K_USE && verb != K_DESCRIBE && verb != K_DESC))
+		return false;
+
+	int next = peek(parser)->kind;
+
+	return next != ';' && next != '.' && line_ends(parser) &&
+		   (verb == K_USE || last == NAME || last == QUOTED_NAME || last == K_SCHEMA);
+}
+
 int
 cql_grammar_lex(CQL_GRAMMAR_STYPE *value, CqlParser *parser)
 {
 	if (parser->fault.message != NULL)
 		return CQL_GRAMMAR_error;
 
+	parser->earlier = parser->previous;
 	parser->previous = parser->token;
-	parser->token = cql_next_token(parser);
+	parser->token = ends_without_semicolon(parser) ? (CqlToken){';', parser->ahead.start, 0}
+												   : cql_next_token(parser);
 
 	int kind = parser->token.kind = kind_in_context(parser);
 
@@ -178,7 +210,7 @@ cql_parser_is_at_end(CqlParser *parser)
 CqlStatement *
 cql_parse_next(CqlParser *parser)
 {
-	if (cql_parser_is_at_end(parser))
+	if (parser->fault.message != NULL || cql_parser_is_at_end(parser))
 		return NULL;
 
 	parser->ntokens = parser->nterms = 0;
@@ -190,6 +222,64 @@ cql_parse_next(CqlParser *parser)
 		cql_end_statement(parser);
 	parser->statement->markers = parser->markers;
 	return parser->fault.message ? NULL : parser->statement;
+}
+
+static bool
+command_ends(CqlParser *parser)
+{
+	return peek(parser)->kind == ';' || peek(parser)->kind == END_OF_SCRIPT || line_ends(parser);
+}
+
+const char *
+cql_skip_shell_command(CqlParser *parser)
+{
+	static const struct
+	{
+		const char *word;
+		const char *name;
+		int arguments;
+	} commands[] = {
+		{"consistency", "CONSISTENCY", 1},
+		{"serial", "SERIAL CONSISTENCY", 2},
+		{"tracing", "TRACING", 1},
+		{"paging", "PAGING", 1},
+		{"expand", "EXPAND", 1},
+		{"exit", "EXIT", 0},
+		{"quit", "QUIT", 0},
+	};
+
+	if (parser->fault.message != NULL || cql_parser_is_at_end(parser))
+		return NULL;
+	for (size_t i = 0; i < sizeof(commands) / sizeof(commands[0]); i++)
+	{
+		if (!cql_token_is(peek(parser), commands[i].word))
+			continue;
+		parser->token = cql_next_token(parser);
+		for (int count = 0; !command_ends(parser); count++)
+		{
+			parser->token = cql_next_token(parser);
+			if (count == commands[i].arguments)
+			{
+				parser->opening[0] = parser->opening[1] = parser->token;
+				cql_syntax_error(parser);
+				return NULL;
+			}
+		}
+		return commands[i].name;
+	}
+	return NULL;
+}
+
+bool
+cql_is_bare_constant(const char *text, CqlAllocator allocate)
+{
+	CqlParser *parser = cql_parser_create(text, strlen(text), allocate);
+	int kind = cql_next_token(parser).kind;
+
+	if (kind == '-')
+		kind = cql_next_token(parser).kind;
+	return ((kind >= INTEGER && kind <= BOOLEAN) || kind == K_NAN || kind == K_INFINITY) &&
+		   peek(parser)->kind == END_OF_SCRIPT;
 }
 
 CqlTypeName *

@@ -49,6 +49,12 @@ extern CqlParser *cql_parser_create(const char *script, size_t length, CqlAlloca
  */
 extern CqlStatement *cql_parse_next(CqlParser *parser);
 
+/*
+ * Passes over a command of cqlsh that only sets up its session, and gives its
+ * name; or NULL if none is next.  It ends with its line.
+ */
+extern const char *cql_skip_shell_command(CqlParser *parser);
+
 /* In place of statements, the whole text as a type; NULL at a fault. */
 extern CqlTypeName *cql_parse_type(CqlParser *parser);
 
@@ -57,6 +63,9 @@ extern const CqlFault *cql_parser_fault(const CqlParser *parser);
 
 /* Whether no statement follows the last one that it gave. */
 extern bool cql_parser_is_at_end(CqlParser *parser);
+
+/* Whether a text is a constant that is written without quotes, such as -1.5 or a uuid. */
+extern bool cql_is_bare_constant(const char *text, CqlAllocator allocate);
 
 /* Whether a name can be written without quotes. */
 extern bool cql_is_bare_name(const char *name);

@@ -33,6 +33,7 @@ struct CqlParser
 
 	CqlToken token; /* the last that the grammar took */
 	CqlToken previous;
+	CqlToken earlier;	 /* the one before that */
 	CqlToken ahead;		 /* scanned, but not yet taken, if it has a start */
 	CqlToken opening[2]; /* the statement's first two */
 	int ntokens;		 /* in the statement so far */

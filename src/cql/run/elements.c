@@ -272,9 +272,14 @@ change_list(Collection *collection, const CqlChange *change)
 					   (int) change->subscript->integer),
 				errdetail("Its length is %d, and positions start at 0.", length));
 	else
-		replace_in_list(collection,
-						list_nth_cell(collection->elements, (int) change->subscript->integer),
-						change->value);
+	{
+		ListCell *place = list_nth_cell(collection->elements, (int) change->subscript->integer);
+
+		/* A statement may set thousands of positions, so none of them may cost a pass. */
+		replace_in_list(collection, place, change->value);
+		if (((const Element *) lfirst(place))->value != NULL)
+			return;
+	}
 	forget_removed(collection);
 }
 

@@ -3,7 +3,7 @@
  *	  Reading the rows that a WHERE matches, in Cassandra's order.
  *
  * That is the store's order, with two exceptions: uuids in a clustering key, and
- * rows that an index finds.  There the keys are found first, sorted a group at a
+ * rows that an index of 1.0.0 finds.  There the keys are found first, sorted a group at a
  * time, and their rows then fetched.  Filters are tested as the rows arrive.
  */
 #include "postgres.h"
@@ -20,6 +20,7 @@
 #include "utils/snapmgr.h"
 #include "utils/tuplesort.h"
 
+#include "src/cql/run/probe.h"
 #include "src/cql/run/read.h"
 #include "src/cql/run/times.h"
 #include "src/exec/read.h"
@@ -32,6 +33,7 @@ typedef struct Reader
 {
 	const CqlScan *scan;
 	const CqlWhere *where;
+	CqlProbe probe;
 	WideRead read;
 	WideRows *rows;
 	MemoryContext row_context;
@@ -42,7 +44,8 @@ typedef struct Reader
 	const CqlPlace *from; /* while in its combination */
 	CqlDemand demand;
 
-	/* Keys that agree before the column ranked are a group.  Through an index, all are. */
+	/* Keys that agree before the column ranked are a group.  Through an unordered index, all are.
+	 */
 	int ranked;
 	Tuplesortstate *sort; /* NULL where the store's order will do */
 	StringInfoData group;
@@ -88,6 +91,25 @@ is_satisfied(const Reader *reader)
 		   (reader->demand == CQL_WANT_NEXT_PARTITION && reader->where->keyed);
 }
 
+static bool
+is_unordered(const Reader *reader)
+{
+	return reader->probe.view != NULL && !reader->probe.ordered;
+}
+
+/* The next page cuts that field out of the place's key, which it cannot trust enough to parse. */
+static void
+place_omitted_field(Reader *reader, LsmSlice key)
+{
+	const uint8 *at = key.data + LSM_TOKEN_SIZE;
+
+	if (reader->probe.omitted == NULL)
+		return;
+	for (int i = 0; i < reader->probe.omitted->position; i++)
+		wide_key_skip(&reader->where->table->keys[i], &at, key.data + key.len);
+	reader->place.combination = at - key.data;
+}
+
 static void
 give_row(Reader *reader, const TupleTableSlot *slot)
 {
@@ -113,6 +135,7 @@ give_stored_row(Reader *reader, const TupleTableSlot *slot)
 		reader->place.key = key.bytes;
 		reader->place.partition_len = key.partition_len;
 		reader->place.stored_len = key.bytes.len;
+		place_omitted_field(reader, key.bytes);
 	}
 	give_row(reader, slot);
 }
@@ -140,6 +163,21 @@ read_in_stored_order(Reader *reader, LsmRange range)
 			pfree((void *) range.lower.data);
 			unwanted = 0;
 		}
+	}
+}
+
+static void
+read_in_index_order(Reader *reader, LsmRange range)
+{
+	WideKey key;
+
+	wide_read_seek_keys(reader->rows, &range);
+	while (!is_satisfied(reader) && wide_read_next_key(reader->rows, &key))
+	{
+		const TupleTableSlot *slot = wide_read_get(reader->rows, key);
+
+		if (slot != NULL)
+			give_stored_row(reader, slot);
 	}
 }
 
@@ -204,9 +242,10 @@ give_group(Reader *reader)
 		reader->place = (CqlPlace){
 			reader->place.combination, {entry, lengths.key}, lengths.partition, lengths.stored};
 
-		const TupleTableSlot *slot = wide_read_get(
-			reader->rows, (WideKey){{entry + lengths.key, size - lengths.key}, lengths.partition});
+		WideKey key = {{entry + lengths.key, size - lengths.key}, lengths.partition};
+		const TupleTableSlot *slot = wide_read_get(reader->rows, key);
 
+		place_omitted_field(reader, key.bytes);
 		if (slot != NULL)
 			give_row(reader, slot);
 		pfree(DatumGetPointer(datum));
@@ -226,14 +265,14 @@ read_in_sorted_order(Reader *reader, LsmRange range)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(reader->row_context);
 		bool wanted = make_entry(reader, key, &lengths);
-		LsmSlice group = {key.bytes.data, reader->read.view ? 1 : lengths.stored};
+		LsmSlice group = {key.bytes.data, is_unordered(reader) ? 1 : lengths.stored};
 
 		MemoryContextSwitchTo(caller);
 		MemoryContextReset(reader->row_context);
 		CHECK_FOR_INTERRUPTS();
 		if (!wanted)
 			continue;
-		if (reader->group.len > 0 && reader->read.view == NULL &&
+		if (reader->group.len > 0 && !is_unordered(reader) &&
 			wide_bytes_compare(group, cql_bytes(&reader->group)) != 0)
 			give_group(reader);
 		if (reader->group.len == 0)
@@ -322,6 +361,41 @@ read_keys(Reader *reader)
 	MemoryContextSwitchTo(caller);
 }
 
+/* The least key of an ordered index that the place to start from allows. */
+static LsmSlice
+start_in_index(const Reader *reader)
+{
+	const CqlPlace *from = reader->from;
+
+	if (from == NULL)
+		return (LsmSlice){0};
+	if (reader->probe.omitted == NULL || from->combination >= from->stored_len)
+		return (LsmSlice){from->key.data, from->stored_len};
+
+	Size after =
+		Min(from->combination + reader->probe.partition.len - LSM_TOKEN_SIZE, from->stored_len);
+
+	return wide_bytes_concat((LsmSlice){from->key.data, from->combination},
+							 (LsmSlice){from->key.data + after, from->stored_len - after});
+}
+
+static void
+read_index(Reader *reader, WideSpan tokens)
+{
+	LsmSlice partition = reader->probe.partition;
+
+	if (partition.data == NULL)
+		return;
+
+	WideSpan span = reader->probe.ordered
+						? wide_span_intersect(tokens, (WideSpan){.lower = start_in_index(reader)})
+						: (WideSpan){0};
+
+	if (!wide_span_is_empty(span))
+		(reader->sort ? read_in_sorted_order
+					  : read_in_index_order)(reader, (LsmRange){partition, span.lower, span.upper});
+}
+
 static void
 read_tokens(Reader *reader)
 {
@@ -332,40 +406,10 @@ read_tokens(Reader *reader)
 		{(const uint8 *) &ends[0], tokens[0] == PG_INT64_MIN ? 0 : LSM_TOKEN_SIZE},
 		wide_span_of_prefix((LsmSlice){(const uint8 *) &ends[1], LSM_TOKEN_SIZE}).upper};
 
-	read_part(reader, (WidePart){.spans = &span, .nspans = 1});
-}
-
-static void
-read_index(Reader *reader)
-{
-	const CqlPredicate *indexed = reader->where->indexed;
-	const WideKeyColumn *column = wide_table(reader->read.view)->keys;
-	Datum value = cql_column_datum(indexed->column, cql_predicate_value(indexed, 0, 0));
-	StringInfo partition = makeStringInfo();
-
-	if (wide_key_value_size(column, value) > LSM_MAX_KEY_SIZE)
-		return;
-	wide_key_partition(partition, column, 1, &value);
-	read_in_sorted_order(reader, (LsmRange){.partition = cql_bytes(partition)});
-}
-
-/* Without its view, as under a snapshot that is older than that, an index is a filter. */
-static void
-open_index(Reader *reader, Relation rel)
-{
-	const CqlWhere *where = reader->where;
-	Oid relid = get_relname_relid(where->index->name, where->table->schema);
-
-	foreach_ptr(WideView, view, wide_views(rel))
-	{
-		if (view->relid != relid || view->filter != NIL || view->npartition != 1 ||
-			!IsA(linitial(view->keys), Var) ||
-			linitial_node(Var, view->keys)->varattno != where->index->column->attnum ||
-			!wide_view_is_routable(view, GetActiveSnapshot()))
-			continue;
-		reader->read.view = try_table_open(relid, AccessShareLock);
-		reader->read.column_of = view->column_of;
-	}
+	if (reader->probe.view != NULL)
+		read_index(reader, span);
+	else
+		read_part(reader, (WidePart){.spans = &span, .nspans = 1});
 }
 
 static void
@@ -373,7 +417,7 @@ begin_reading(Reader *reader, Relation rel)
 {
 	const CqlWhere *where = reader->where;
 	const CqlTable *table = where->table;
-	bool indexed = !where->keyed && where->index != NULL && cql_index_is_view(where->index->column);
+	bool indexed = !where->keyed && where->uses_index;
 	Bitmapset *tested = cql_key_attnums(where);
 	Bitmapset *columns = NULL;
 
@@ -389,7 +433,9 @@ begin_reading(Reader *reader, Relation rel)
 		tested = bms_add_member(tested, table->columns[i].attnum);
 
 	if (indexed)
-		open_index(reader, rel);
+		reader->probe = cql_open_probe(where, reader->read.lone_statics);
+	reader->read.view = reader->probe.view;
+	reader->read.column_of = reader->probe.column_of;
 	reader->read.columns = columns;
 	reader->read.tested = tested;
 	reader->rows = wide_read_begin(rel, GetActiveSnapshot(), &reader->read);
@@ -399,7 +445,7 @@ begin_reading(Reader *reader, Relation rel)
 		wide_check_readable(rel, GetActiveSnapshot());
 	}
 
-	if (reader->read.view != NULL || reader->ranked < table->nkeys)
+	if (is_unordered(reader) || reader->ranked < table->nkeys)
 	{
 		reader->sort = tuplesort_begin_datum(
 			BYTEAOID, reader->scan->reverse ? get_commutator(ByteaLessOperator) : ByteaLessOperator,
@@ -434,8 +480,6 @@ read_store(const CqlScan *scan)
 	begin_reading(&reader, rel);
 	if (where->keyed)
 		read_keys(&reader);
-	else if (reader.read.view != NULL)
-		read_index(&reader);
 	else
 		read_tokens(&reader);
 

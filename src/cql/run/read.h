@@ -10,7 +10,7 @@
 /* Where a row is among those that a scan gives.  Any bytes are safe to start from. */
 typedef struct CqlPlace
 {
-	int64 combination; /* of the WHERE's keys */
+	int64 combination; /* of the WHERE's keys; through an index, where its field starts in key */
 	LsmSlice key;	   /* sorts as the rows do, and starts with the partition's */
 	uint32 partition_len;
 	uint32 stored_len; /* so much of it is as the store has it */

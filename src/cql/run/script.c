@@ -32,6 +32,7 @@ typedef struct Script
 	CqlSink *sink;
 	MemoryContext context; /* outlives the statements */
 	List *ignored;		   /* names of the options that have done nothing */
+	List *skipped;		   /* and of the commands of cqlsh */
 	int nmarkers;		   /* in the statements before this one */
 
 	const CqlStatement *statement;
@@ -201,6 +202,17 @@ run_plan(Script *script, const CqlPlan *plan)
 	MemoryContextSwitchTo(caller);
 }
 
+static CqlStatement *
+next_statement(Script *script, CqlParser *parser)
+{
+	MemoryContext caller = MemoryContextSwitchTo(script->context);
+
+	for (const char *name; (name = cql_skip_shell_command(parser)) != NULL;)
+		script->skipped = list_append_unique(script->skipped, makeString(pstrdup(name)));
+	MemoryContextSwitchTo(caller);
+	return cql_next_statement(parser);
+}
+
 /* Returns the plan, in a memory context of its own, if it is worth keeping. */
 static CqlPlan *
 run_statements(Script *script, const char *text, size_t length)
@@ -219,7 +231,7 @@ run_statements(Script *script, const char *text, size_t length)
 	CqlParser *parser = cql_parser_create(text, length, palloc0);
 
 	MemoryContextSwitchTo(planning);
-	for (bool first = true; (statement = cql_next_statement(parser)) != NULL; first = false)
+	for (bool first = true; (statement = next_statement(script, parser)) != NULL; first = false)
 	{
 		CqlPlan *plan = prepare(script, statement);
 
@@ -228,7 +240,7 @@ run_statements(Script *script, const char *text, size_t length)
 		run_plan(script, plan);
 		MemoryContextSwitchTo(planning);
 		if (first && is_short && plan->kind <= CQL_PLAN_WRITE && script->unwrapped == NULL &&
-			cql_parser_is_at_end(parser))
+			script->skipped == NIL && cql_parser_is_at_end(parser))
 			return plan;
 		MemoryContextReset(running);
 		if (!is_short)
@@ -238,17 +250,17 @@ run_statements(Script *script, const char *text, size_t length)
 }
 
 static void
-report_ignored(const Script *script)
+report_ignored(const char *what, List *ignored)
 {
 	StringInfoData names;
 
-	if (script->ignored == NIL)
+	if (ignored == NIL)
 		return;
 
 	initStringInfo(&names);
-	foreach_ptr(String, name, script->ignored)
+	foreach_ptr(String, name, ignored)
 		appendStringInfo(&names, "%s%s", names.len > 0 ? ", " : "", strVal(name));
-	ereport(NOTICE, errmsg("these options do nothing here: %s", names.data));
+	ereport(NOTICE, errmsg("these %s do nothing here: %s", what, names.data));
 }
 
 void
@@ -280,7 +292,8 @@ cql_run_script(const char *text, size_t length, Jsonb *params, CqlSink *sink)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("params has %d values, but the script has markers for %d",
 					   (int) JB_ROOT_COUNT(params), script.nmarkers));
-	report_ignored(&script);
+	report_ignored("options", script.ignored);
+	report_ignored("commands of cqlsh", script.skipped);
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(script.context);
 }

@@ -247,6 +247,8 @@ cql_write(List *mutations, bool in_batch, const int64 *timestamp, CqlSink *sink,
 	{
 		context->arg = (void *) mutation->statement;
 
+		mutation->options.in_cql = true;
+
 		/* A write that rests on what it has read, and says so, must be stored. */
 		mutation->options.overrides = conditional || cql_incremented_counter(mutation) != NULL;
 		if (timestamp != NULL && !mutation->options.overrides && !mutation->options.has_time)

@@ -2,9 +2,9 @@
  * define_index.c
  *	  Secondary indexes.
  *
- * An index is an entry in its column's option cql_index, and a view of the same
- * name that is keyed by the column.  A collection or a static column can key no
- * view: its index only lets the queries run that Cassandra's would.
+ * An index is an entry in its column's option cql_index and, if it can have one,
+ * a view of the same name.  That is clustered by the token and then the key, so
+ * that its rows are in the order of the table's.
  */
 #include "postgres.h"
 
@@ -12,6 +12,8 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "src/cql/bind/terms.h"
+#include "src/cql/schema/custom_index.h"
 #include "src/cql/schema/schema.h"
 #include "src/ddl/name_clash.h"
 
@@ -85,17 +87,52 @@ record_indexes(const CqlTable *table, const CqlColumn *column, List *indexes)
 		const CqlIndex *index = lfirst(cell);
 
 		appendStringInfo(option, "%s%s:%s", option->len > 0 ? " " : "", index->name,
-						 cql_index_kinds[index->kind]);
+						 cql_index_recipe(index));
 	}
 	cql_set_option(table, column, "cql_index", indexes != NIL ? option->data : NULL);
+}
+
+/* A name for a column of an index's view that none of the table's has. */
+static const char *
+free_name(const CqlTable *table, const char *name)
+{
+	while (cql_find_column(table, name, true) != NULL)
+		name = psprintf("%s_", name);
+	return name;
+}
+
+static const char *
+token_key(const CqlTable *table)
+{
+	StringInfo key = makeStringInfo();
+
+	for (int i = 0; i < table->npartition; i++)
+		appendStringInfo(key, "%s%s", i == 0 ? "wide.token(" : ", ", table->columns[i].sql_name);
+	appendStringInfo(key, ") AS %s", free_name(table, "index_token"));
+	return key->data;
+}
+
+/* The partition key of the index's view, or NULL if it can have none. */
+static const char *
+view_key(const CqlTable *table, const CqlIndex *index)
+{
+	if (cql_is_keyed_by_column(index))
+		return index->column->sql_name;
+
+	const char *terms = index->column->role == CQL_STATIC ? NULL : cql_terms_key(table, index);
+
+	return terms ? psprintf("%s AS %s", terms, free_name(table, "index_term")) : NULL;
 }
 
 void
 cql_build_index(const CqlTable *table, const CqlIndex *index)
 {
-	if (!cql_index_is_view(index->column))
+	const char *key = view_key(table, index);
+
+	if (key == NULL)
 		return;
-	cql_run_create_view(table, index->name, index->column->sql_name, NULL, NULL, NULL);
+	cql_run_create_view(table, index->name, key, token_key(table),
+						cql_is_keyed_by_column(index) ? NULL : "'{}'", NULL);
 	cql_set_option(cql_table(get_relname_relid(index->name, table->schema)), NULL,
 				   "base_privileges", "true");
 }
@@ -103,9 +140,43 @@ cql_build_index(const CqlTable *table, const CqlIndex *index)
 void
 cql_demolish_index(const CqlTable *table, const CqlIndex *index)
 {
-	if (cql_index_is_view(index->column))
+	if (index->has_view)
 		cql_run_ddl(psprintf("DROP FOREIGN TABLE %s",
 							 quote_qualified_identifier(table->keyspace, index->name)));
+}
+
+static void
+tell_what_scans(const CqlTable *table, const CqlIndex *index)
+{
+	const CqlColumn *column = index->column;
+	const char *what = "queries";
+	const char *why;
+
+	if (view_key(table, index) == NULL)
+		why = psprintf("An index is a view, and column \"%s\" cannot be the key of one.",
+					   column->name);
+	else if (column->role == CQL_PARTITION_KEY && table->has_statics)
+	{
+		what = "queries on the partition key alone";
+		why = "They also find partitions that have only statics, which are in no view.";
+	}
+	else if (cql_index_serves(index, CQL_LIKE, false))
+	{
+		what = "patterns with %";
+		why = "The index finds whole values and whole words.";
+	}
+	else if (cql_index_serves(index, CQL_LT, false))
+	{
+		what = "ranges";
+		why = "The index finds equal values.";
+	}
+	else
+		return;
+	ereport(
+		NOTICE,
+		errmsg("%s through index \"%s\" will scan table \"%s\"", what, index->name, table->name),
+		errdetail("%s", why),
+		errhint("Restrict the partition key too, or another indexed column by =."));
 }
 
 static CqlIndexKind
@@ -127,7 +198,7 @@ index_kind(const CqlTable *table, const CqlColumn *column, const char *written)
 				   cql_format_type(type)),
 			errdetail(
 				"FULL is for frozen collections, VALUES for the others, and KEYS and ENTRIES for maps."));
-	if (type->kind == CQL_COUNTER || !cql_is_ordered(type))
+	if (type->kind == CQL_COUNTER || !cql_is_ordered(type) || cql_is_unfrozen_udt(type))
 		ereport(ERROR, errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
 				errmsg("column \"%s\" of type %s cannot be indexed", column->name,
 					   cql_format_type(type)));
@@ -172,35 +243,37 @@ cql_create_index(const CqlStatement *statement)
 {
 	const CqlTable *table = cql_base_to_extend(statement);
 	const CqlColumn *column = cql_find_column(table, statement->definition.names.items[0], false);
-	CqlIndex index = {statement->name.name,
-					  index_kind(table, column, statement->definition.index_kind), column};
+	CqlIndex index = {.name = statement->name.name,
+					  .kind = index_kind(table, column, statement->definition.index_kind),
+					  .column = column};
 
+	cql_read_index_class(&index, &statement->definition);
 	if (index.name != NULL)
 		wide_vacate_name(table->schema, cql_new_name(index.name));
 
 	List *indexes = cql_indexes(table, column);
 	const char *rival =
 		index.name != NULL && name_is_taken(table, cql_new_name(index.name)) ? index.name : NULL;
-	ListCell *cell;
 
-	foreach(cell, indexes)
+	foreach_ptr(CqlIndex, other, indexes)
 	{
-		if (((const CqlIndex *) lfirst(cell))->kind == index.kind)
-			rival = ((const CqlIndex *) lfirst(cell))->name;
+		if (strcmp(cql_index_recipe(other), cql_index_recipe(&index)) == 0)
+			rival = other->name;
 	}
 	if (rival != NULL && statement->if_not_exists)
 		return;
+	foreach_ptr(CqlIndex, other, indexes)
+	{
+		if (index.method == CQL_INDEX_SAI && other->method == CQL_INDEX_SAI &&
+			other->kind == index.kind)
+			rival = other->name;
+	}
 	if (rival != NULL)
 		ereport(ERROR, errcode(ERRCODE_DUPLICATE_TABLE),
 				errmsg("index or relation \"%s\" already exists", rival));
 
 	index.name = index.name ? index.name : default_name(table, column);
-	if (!cql_index_is_view(column))
-		ereport(
-			NOTICE,
-			errmsg("queries through index \"%s\" will scan table \"%s\"", index.name, table->name),
-			errdetail("An index is a view, and column \"%s\" cannot be the key of one.",
-					  column->name));
+	tell_what_scans(table, &index);
 	record_indexes(table, column, lappend(indexes, &index));
 	cql_build_index(table, &index);
 }

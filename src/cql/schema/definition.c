@@ -238,9 +238,25 @@ cql_index_target(const CqlIndex *index)
 			   : psprintf("%s(%s)", cql_index_kinds[index->kind], column);
 }
 
+static const char *
+quoted(const char *text)
+{
+	return cql_format_literal(cql_scalar_type(CQL_TEXT), cql_text_value(text));
+}
+
 const char *
 cql_index_definition(const CqlTable *table, const CqlIndex *index)
 {
-	return psprintf("CREATE INDEX %s ON %s (%s);", cql_quote_name(index->name),
-					qualified_name(table), cql_index_target(index));
+	StringInfo out = makeStringInfo();
+
+	appendStringInfo(out, "CREATE %sINDEX %s ON %s (%s)", index->class_name ? "CUSTOM " : "",
+					 cql_quote_name(index->name), qualified_name(table), cql_index_target(index));
+	if (index->class_name != NULL)
+		appendStringInfo(out, " USING %s", quoted(index->class_name));
+	foreach_ptr(DefElem, option, index->options)
+		appendStringInfo(out, "%s%s: %s",
+						 foreach_current_index(option) == 0 ? " WITH OPTIONS = {" : ", ",
+						 quoted(option->defname), quoted(strVal(option->arg)));
+	appendStringInfoString(out, index->options != NIL ? "};" : ";");
+	return out->data;
 }

@@ -8,6 +8,7 @@
 #include "utils/guc.h"
 
 #include "src/cql/bind/expr.h"
+#include "src/cql/bind/index.h"
 #include "src/cql/types/sink.h"
 
 /* What a statement that defines or describes has of its caller. */

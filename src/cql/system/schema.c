@@ -271,10 +271,14 @@ add_indexes(CqlRows *rows, const CqlTable *table)
 
 	foreach_ptr(CqlIndex, index, indexes)
 	{
+		List *options =
+			lappend(list_copy(index->options), entry("target", cql_index_target(index)));
+
+		if (index->class_name != NULL)
+			options = lappend(options, entry("class_name", index->class_name));
 		cql_add_row(rows, table->keyspace, table->name, index->name);
-		cql_put_text(rows, "kind", "COMPOSITES");
-		cql_put(rows, "options",
-				cql_text_map(list_make1(entry("target", cql_index_target(index)))));
+		cql_put_text(rows, "kind", index->class_name ? "CUSTOM" : "COMPOSITES");
+		cql_put(rows, "options", cql_text_map(options));
 	}
 }
 

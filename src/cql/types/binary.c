@@ -255,7 +255,7 @@ take_compound(const CqlType *type, Input *input)
 	for (int i = 0; i < count && (is_collection || input->at < input->end); i++)
 	{
 		items[i] = take_item(type, i, input);
-		require(items[i] != NULL || !is_collection, type, input,
+		require(items[i] != NULL || !is_collection || type->takes_nulls, type, input,
 				"A collection cannot hold a null.");
 	}
 	return cql_compound_value(type, items, (int) count);

@@ -271,7 +271,7 @@ compound_from_json(const CqlType *type, const JsonbValue *json, const char *rece
 		CHECK_FOR_INTERRUPTS();
 		JsonbIteratorNext(&iterator, &item, true);
 		items[i] = from_json(cql_item_type(type, i), &item, receiver, stored);
-		if (items[i] == NULL && type->kind != CQL_TUPLE)
+		if (items[i] == NULL && type->kind != CQL_TUPLE && !type->takes_nulls)
 			ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
 					errmsg("the collection for %s cannot hold a null", receiver));
 	}

@@ -53,6 +53,7 @@ typedef struct CqlType
 	bool frozen;
 	int nmembers; /* 1 for a list or a set, 2 for a map */
 	const struct CqlType **members;
+	bool takes_nulls; /* it is the list of an IN, and no column's */
 
 	/* Of a user-defined type.  It has a member for each field, and so has each of its values. */
 	Oid oid;

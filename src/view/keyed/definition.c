@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "catalog/namespace.h"
 #include "access/sysattr.h"
 #include "catalog/pg_rewrite.h"
 #include "nodes/makefuncs.h"
@@ -162,9 +163,28 @@ map_columns(WideView *view, Relation rel, Relation base, List *targets)
 					"The view's key must include the key of the base.");
 }
 
+bool
+wide_is_token_call(const Expr *expr)
+{
+	const FuncExpr *call = (const FuncExpr *) expr;
+
+	return IsA(expr, FuncExpr) && !call->funcvariadic &&
+		   get_func_namespace(call->funcid) == get_namespace_oid("wide", false) &&
+		   strcmp(get_func_name(call->funcid), "token") == 0;
+}
+
 static bool
 can_be_null(Relation base, const Expr *expr)
 {
+	if (wide_is_token_call(expr))
+	{
+		foreach_ptr(Expr, argument, ((const FuncExpr *) expr)->args)
+		{
+			if (can_be_null(base, argument))
+				return true;
+		}
+		return false;
+	}
 	if (!IsA(expr, Var))
 		return true;
 

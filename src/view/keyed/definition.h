@@ -24,6 +24,9 @@ extern void wide_renumber_base(Query *query);
  */
 extern Oid wide_view_base(Oid relid);
 
+/* Whether an expression is a call of wide.token(). */
+extern bool wide_is_token_call(const Expr *expr);
+
 /* Builds the description in the current memory context.  A misfit is 42P17. */
 extern WideView *wide_view_define(Relation rel, Relation base);
 
