@@ -14,7 +14,8 @@ from bench.session import Session, load
 from bench.tables import MESSAGES, Wide
 from bench.turns import Side, Turn
 
-TABLE = Wide(MESSAGES, "bench.messages")
+TABLE = Wide(MESSAGES)
+TABLE.name = "bench.messages"  # As in Cassandra, so that both get the same statements.
 CONCURRENCIES = (32, 128, 512)
 
 # Latency is compared at this share of what the slower server can do.
