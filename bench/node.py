@@ -112,7 +112,8 @@ def age_of(pid: int) -> float:
 @contextmanager
 def running_node(commitlog_sync: str) -> Iterator[Node]:
     progress(f"starting Cassandra with commitlog_sync: {commitlog_sync}")
-    settings = (f"commitlog_sync={commitlog_sync}", "write_request_timeout=60s", "read_request_timeout=60s")
+    timeouts = ("read_request", "write_request", "counter_write_request", "cas_contention")
+    settings = (f"commitlog_sync={commitlog_sync}", *(f"{each}_timeout=60s" for each in timeouts))
     options = [word for each in settings for word in ("-c", each)]
     with subprocess.Popen(
         ["test/cassandra/with-node", *options, "sh", "-c", CLIENT],
