@@ -235,6 +235,22 @@ view_key_for(const WideKeyExprs *key)
 	return keys;
 }
 
+/* Where a column is cast to its value's type, no key on it serves.  NULL if none is. */
+static char *
+suggest_cast(const WideKeyExprs *key, Oid relid)
+{
+	foreach_ptr(Node, expr, view_key_for(key))
+	{
+		const Var *column = (const Var *) strip_implicit_coercions(expr);
+
+		if (!IsA(expr, Var) && IsA(column, Var) && column->varattno > 0)
+			return psprintf("Cast the value that \"%s\" is compared with to %s",
+							get_attname(relid, column->varattno, false),
+							format_type_be(column->vartype));
+	}
+	return NULL;
+}
+
 /* The call that creates such a view, or NULL if no view would help. */
 static char *
 suggest_view(const WideKeyExprs *key, Oid relid)
@@ -299,6 +315,8 @@ wide_refusal(const WideAccess *access, WideVerdict verdict)
 	const char *setting = join ? "wide.joins to any" : "wide.allow_filtering to on";
 	char *advice = wide_advise_on_views(key->root, key->rel, relid);
 
+	if (advice == NULL)
+		advice = suggest_cast(key, relid);
 	if (advice == NULL)
 	{
 		char *view = suggest_view(key, relid);
