@@ -187,7 +187,9 @@ SELECT t.ftrelid::regclass AS name,
        CASE WHEN info.manual THEN 'manual' ELSE 'immediate' END AS refresh,
        CASE WHEN info.ready THEN 'ready' ELSE 'building' END AS state,
        pg_relation_size(store.oid) AS bytes,
-       pg_stat_get_tuples_inserted(store.oid) + pg_stat_get_xact_tuples_inserted(store.oid) AS writes,
+       pg_stat_get_tuples_inserted(store.oid) + pg_stat_get_xact_tuples_inserted(store.oid)
+           + pg_stat_get_tuples_updated(store.oid) + pg_stat_get_xact_tuples_updated(store.oid)
+           + pg_stat_get_tuples_deleted(store.oid) + pg_stat_get_xact_tuples_deleted(store.oid) AS writes,
        info.refreshed AS last_refresh,
        options.value ? 'unique_columns' AS is_unique
 FROM pg_foreign_table AS t

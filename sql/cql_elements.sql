@@ -115,3 +115,8 @@ SELECT wide.cql($$CREATE TABLE d (k int, c int, x int, y int, p int STATIC, q in
                   UPDATE d SET x = 1 WHERE k = 0 AND c = 0; UPDATE d SET x = 1, y = 1 WHERE k = 0 AND c = 1;
                   INSERT INTO d (k, c, x) VALUES (0, 2, 1); UPDATE d SET p = 1 WHERE k = 1;
                   ALTER TABLE d DROP (x, p); SELECT * FROM d$$);
+
+-- A slice of a frozen collection has a write time only if it has an element.
+SELECT wide.cql($$CREATE TABLE cold (k int PRIMARY KEY, f frozen<set<int>>);
+                  INSERT INTO cold (k, f) VALUES (1, {1, 2}) USING TIMESTAMP 7;
+                  SELECT writetime(f[2..]) AS held, writetime(f[3..]) AS empty FROM cold$$);

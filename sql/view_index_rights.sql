@@ -27,7 +27,7 @@ SELECT count(*) FROM new_index;
 TABLE new_index_store;
 TABLE new_index_source;
 SELECT wide.cql('SELECT * FROM new_index');
-SELECT wide.writetime((1, 'a@example.com', NULL)::new_index);
+SELECT wide.writetime((1, 'a@example.com', NULL, wide.token(1))::new_index);
 SELECT count(*) FROM wide.partitions('new_index');
 SELECT count(*) FROM pg_stats WHERE tablename IN ('new_index', 'old_index');
 

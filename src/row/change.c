@@ -112,9 +112,9 @@ note_loss_to(WideWriter *writer, int64 later)
 }
 
 void
-wide_note_loss(WideWriter *writer, const LsmRecord *before, const LsmRecord *fresh)
+wide_note_loss(WideWriter *writer, const LsmRecord *before)
 {
-	note_loss_to(writer, wide_latest_rival(writer->table, before, fresh, true));
+	note_loss_to(writer, wide_latest_rival(writer->table, before, NULL, true));
 }
 
 WideVersions

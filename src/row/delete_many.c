@@ -49,7 +49,7 @@ visit_record(const RangeVisit *visit, const LsmRecord *before)
 	if (!wide_record_is_live(before, visit->stamp.now))
 		return false;
 
-	wide_note_loss(writer, before, NULL);
+	wide_note_loss(writer, before);
 	wide_writer_wrote(writer, before, after);
 	if (wide_record_is_live(after, visit->stamp.now))
 		return false;

@@ -147,7 +147,7 @@ wide_writer_delete(WideWriter *writer, WideKey key)
 			stamp.time =
 				Max(stamp.time, wide_latest_rival(writer->table, change.before, NULL, false));
 		else if (wide_record_is_live(change.before, now))
-			wide_note_loss(writer, change.before, NULL);
+			wide_note_loss(writer, change.before);
 		change.after = wide_delete_cells(writer->table, key, change.before, &stamp);
 		wide_finish_record(writer->rel, writer->table, change.after);
 		wide_apply_change(writer, change);

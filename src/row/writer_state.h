@@ -125,8 +125,8 @@ extern void wide_complete_row(WideWriter *writer, LsmRecord *row, const LsmRecor
 extern void wide_complete_change(WideWriter *writer, WideVersions row, WideVersions statics,
 								 TupleTableSlot *slot);
 
-/* Counts a write, or with NULL a delete, that loses to something dated after it. */
-extern void wide_note_loss(WideWriter *writer, const LsmRecord *before, const LsmRecord *fresh);
+/* Counts a delete that loses to something dated after it. */
+extern void wide_note_loss(WideWriter *writer, const LsmRecord *before);
 
 /* The key is held. */
 extern void wide_apply_change(WideWriter *writer, WideVersions change);

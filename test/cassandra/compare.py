@@ -53,6 +53,19 @@ def differ_in_row_shown(statement: str, theirs: Answer, ours: Answer) -> bool:
     return bool(on_statics) and ("[applied]", False) in statics(theirs) and statics(theirs) == statics(ours)
 
 
+def deliberate(statement: str, theirs: Answer, ours: Answer) -> str | None:
+    """Which of the differences that the manual lists this is, if any."""
+    if differ_in_row_shown(statement, theirs, ours):
+        return "the row that a failed condition on statics shows"
+    if not theirs.refusal and re.search(r"1h does not fit .* type frozen<tuple<", ours.refusal or ""):
+        return "a duration as the bytes of a tuple"
+    if not ours.refusal and re.search(r"CONTAINS.* on non-\w+ column c\d", theirs.refusal or ""):
+        return "CONTAINS on a descending clustering column"
+    if statement.endswith("prose LIKE 'fine day';") and len(ours.rows) == 1 and len(theirs.rows) == 2:
+        return "the words of a LIKE in different rows of one partition"
+    return None
+
+
 class Comparison:
     def __init__(self, cassandra, wide) -> None:
         self.cassandra = cassandra
@@ -72,8 +85,10 @@ class Comparison:
             if theirs.broken and (reads or ours.refusal) and not ours.broken:
                 self.counts["not compared, because Cassandra failed within itself"] += 1
                 continue
-            if not theirs.agrees_with(ours) and differ_in_row_shown(statement, theirs, ours):
-                self.counts["deliberate: the row that a failed condition on statics shows"] += 1
+            if not theirs.agrees_with(ours) and (why := deliberate(statement, theirs, ours)):
+                self.counts[f"deliberate: {why}"] += 1
+                if not reads and bool(theirs.refusal) != bool(ours.refusal):
+                    return
                 continue
 
             self.counts["refused" if theirs.refusal else "with rows" if theirs.rows else "without rows"] += 1

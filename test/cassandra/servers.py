@@ -60,6 +60,8 @@ def parse_number(text: str) -> float | Decimal:
 
 
 def parse_row(row: str) -> list:
+    """A column named leftN is a TTL that Cassandra will not divide, so its last five digits go here."""
+    row = re.sub(r'("left\d": )(\d+)', lambda match: f"{match[1]}{int(match[2]) // 100000}", row)
     pairs = json.loads(row, parse_float=parse_number, object_pairs_hook=list)
     # The columns that a failed condition shows have no defined order.
     return sorted(pairs, key=lambda pair: pair[0]) if pairs[0][0] == "[applied]" else pairs

@@ -142,6 +142,12 @@ def main() -> int:
                 counts["not compared, because Cassandra failed within itself"] += 1
             elif theirs == ours:
                 counts["refused" if isinstance(ours, str) else "bound" if values else "plain"] += 1
+            elif (
+                theirs == "InvalidRequest"
+                and isinstance(ours, dict)
+                and re.search(r"c\d CONTAINS .* ALLOW FILTERING", text)
+            ):
+                counts["deliberate: CONTAINS on a descending clustering column"] += 1
             else:
                 counts["differences"] += 1
                 pair = first_difference(theirs, ours)

@@ -128,7 +128,7 @@ class WriteTimes:
         choices = [f"writetime({column})", f"maxwritetime({column})"]
         if column != "l":
             part = self.part(column)
-            choices += [part, f"writetime({part})", f"maxwritetime({part})", f"ttl({part}) / 100000"]
+            choices += [part, f"writetime({part})", f"maxwritetime({part})", f"ttl({part})"]
         if column not in "lu":
             bounds = "..".join(self.key() if self.rng.random() < 0.7 else "" for _ in range(2))
             piece = f"{column}[{bounds if bounds != '..' else self.key() + '..'}]"
@@ -138,7 +138,10 @@ class WriteTimes:
     def statements(self, count: int) -> list[str]:
         statements = self.definition()
         while len(statements) < count:
-            selectors = ", ".join(f"{self.selector()} AS n{number}" for number in range(2))
+            chosen = enumerate((self.selector(), self.selector()))
+            selectors = ", ".join(
+                f"{each} AS {'left' if each[:3] == 'ttl' else 'n'}{i}" for i, each in chosen
+            )
             statements += [self.write(), self.write(), f"SELECT * FROM {self.name}"]
             statements.append(f"SELECT c, writetime(v), ttl(v) / 100000 AS t, {selectors} FROM {self.name}")
         return statements

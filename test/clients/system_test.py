@@ -176,3 +176,12 @@ def test_a_locked_table_keeps_no_driver_out(session, sql, keyspace, connect):
         sql.execute(f"TRUNCATE {keyspace}.t")
         table = connect().cluster.metadata.keyspaces[keyspace].tables["t"]
         assert (list(table.columns), list(table.indexes)) == (["k", "v"], ["t_v_idx"])
+
+
+def test_a_view_has_the_types_of_its_base(session, keyspace):
+    session.execute("CREATE TABLE t (k int PRIMARY KEY, a ascii)")
+    session.execute(
+        "CREATE MATERIALIZED VIEW v AS SELECT * FROM t"
+        " WHERE a IS NOT NULL AND k IS NOT NULL PRIMARY KEY (a, k)"
+    )
+    assert [each.typename for each in session.execute("SELECT a, k FROM v").column_types] == ["ascii", "int"]

@@ -6,6 +6,7 @@
 
 #include "access/reloptions.h"
 #include "nodes/makefuncs.h"
+#include "storage/lmgr.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
@@ -13,6 +14,7 @@
 #include "src/catalog/options.h"
 #include "src/cql/bind/index.h"
 #include "src/cql/bind/terms.h"
+#include "src/view/keyed/definition.h"
 
 const char *const cql_index_kinds[] = {"plain", "keys", "values", "entries", "full"};
 
@@ -170,6 +172,19 @@ cql_index_view(const CqlTable *table, const CqlIndex *index)
 	return NULL;
 }
 
+/* The system tables describe a table that another has locked, and must not wait for it. */
+static bool
+has_view(const CqlTable *table, const CqlIndex *index)
+{
+	if (ConditionalLockRelationOid(table->relid, AccessShareLock))
+		return cql_index_view(table, index) != NULL;
+
+	Oid relid = get_relname_relid(index->name, table->schema);
+
+	return wide_is_wide(relid) && wide_view_options(relid).source != NULL &&
+		   wide_view_base(relid) == table->relid;
+}
+
 List *
 cql_indexes(const CqlTable *table, const CqlColumn *column)
 {
@@ -187,7 +202,7 @@ cql_indexes(const CqlTable *table, const CqlColumn *column)
 
 		index->name = pnstrdup(entry, length);
 		index->column = column;
-		index->has_view = cql_index_view(table, index) != NULL;
+		index->has_view = has_view(table, index);
 
 		/* SQL may have dropped the view.  An index of terms can do without. */
 		if (index->has_view || !cql_is_keyed_by_column(index))

@@ -80,6 +80,12 @@ evaluate_second(const CqlExpr *expr, const CqlValue **arguments, const CqlInput 
 }
 
 static const CqlValue *
+evaluate_second_unless_empty(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
+{
+	return arguments[0]->nitems > 0 ? arguments[1] : NULL;
+}
+
+static const CqlValue *
 evaluate_item(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	return arguments[0]->items[expr->code];
@@ -166,7 +172,10 @@ times_of(CqlScope *scope, const CqlTerm *term, CqlFieldKind kind, const char *fu
 
 		if (times->type->kind == CQL_LIST)
 			return times_of_part(scope, cql_bind(scope, whole, NULL, function), times, term);
-		return cql_expr(times->type, evaluate_second, cql_bind(scope, term, NULL, function), times);
+		return cql_expr(times->type,
+						term->kind == CQL_TERM_SLICE ? evaluate_second_unless_empty
+													 : evaluate_second,
+						cql_bind(scope, term, NULL, function), times);
 	}
 	if (!scope->selecting || term->kind != CQL_TERM_COLUMN)
 		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),

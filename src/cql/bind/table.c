@@ -92,8 +92,8 @@ describe_column(const CqlTable *table, const WideColumn *wide, Form_pg_attribute
 		.indexes = wide_option(options, "cql_index"),
 	};
 
-	if (table->is_view && (column.sql_type == JSONBOID || type_is_array(column.sql_type) ||
-						   type_is_rowtype(column.sql_type)))
+	if (table->is_view && (column.sql_type == JSONBOID || column.sql_type == TEXTOID ||
+						   type_is_array(column.sql_type) || type_is_rowtype(column.sql_type)))
 		type_option = inherited_type_option(table->relid, attribute->attnum);
 	if (wide->key_index >= 0 && type_option == NULL)
 		column.type = cql_inner_type(attribute->atttypid, NULL);
