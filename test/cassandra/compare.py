@@ -61,6 +61,11 @@ def deliberate(statement: str, theirs: Answer, ours: Answer) -> str | None:
         return "a duration as the bytes of a tuple"
     if not ours.refusal and re.search(r"CONTAINS.* on non-\w+ column c\d", theirs.refusal or ""):
         return "CONTAINS on a descending clustering column"
+    if any(
+        re.search(rf"\({column}[^()]*\) [<>]", statement)
+        for column in re.findall(r"\b(c\d) [<>]=? \(", statement)
+    ):
+        return "a tuple as one bound, beside a bound on several columns"
     if statement.endswith("prose LIKE 'fine day';") and len(ours.rows) == 1 and len(theirs.rows) == 2:
         return "the words of a LIKE in different rows of one partition"
     return None
