@@ -1,4 +1,6 @@
 -- wide.flush, compact, runs, size and verify, and the view wide.tables.
+-- A worker that had the store open would keep a compaction from cutting the file.
+SET wide.max_workers = 0;
 CREATE FOREIGN TABLE t (p int, c int, v text) SERVER wide
     OPTIONS (partition_key 'p', clustering_key 'c DESC');
 CREATE VIEW state AS
