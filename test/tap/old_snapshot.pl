@@ -54,7 +54,7 @@ SKIP:
 	$primary->poll_query_until('postgres',
 		"SELECT wide.compact('brief') \\gset\nSELECT txid_current() \\gset\nSELECT NOT EXISTS (SELECT FROM wide.runs('brief') WHERE records > 0)")
 	  or die 'the row was never purged';
-	$primary->wait_for_catchup($standby);
+	replay_all($primary, $standby);
 	is($old->query("TABLE brief;\n\\echo :SQLSTATE"), '40001', 'a purged row does not just vanish from a snapshot');
 }
 $old->quit;

@@ -79,7 +79,7 @@ sub rewrite_under_open_cursor
 		$primary->safe_psql('postgres', "SELECT wide.compact('t')");
 		$holder->quit;
 	}
-	$primary->wait_for_catchup($standby);
+	replay_all($primary, $standby);
 	return;
 }
 

@@ -32,12 +32,7 @@ $standby->append_conf('postgresql.conf',
 	"max_standby_streaming_delay = 0\nwal_receiver_status_interval = 1");
 $standby->start;
 
-sub replay
-{
-	sql("SELECT pg_logical_emit_message(true, 'flush', '')");
-	$primary->wait_for_catchup($standby);
-	return;
-}
+sub replay { return replay_all($primary, $standby) }
 
 sub open_snapshot
 {

@@ -8,7 +8,7 @@ use Exporter 'import';
 use PostgreSQL::Test::Cluster;
 use Test::More;
 
-our @EXPORT = qw(start_cluster seed_random digest_of is_sound store_file skip_transactions);
+our @EXPORT = qw(start_cluster seed_random digest_of is_sound store_file skip_transactions replay_all);
 
 # Takes a name, lines for postgresql.conf, and options for PostgreSQL::Test::Cluster's init.
 sub start_cluster
@@ -29,6 +29,16 @@ sub seed_random
 
 	note "SEED=$seed";
 	srand($seed);
+	return;
+}
+
+# Maintenance leaves its WAL unflushed, and wait_for_catchup() alone would not wait for that.
+sub replay_all
+{
+	my ($primary, $standby) = @_;
+
+	$primary->safe_psql('postgres', "SELECT pg_logical_emit_message(true, 'flush', '')");
+	$primary->wait_for_catchup($standby);
 	return;
 }
 
