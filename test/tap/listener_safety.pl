@@ -199,6 +199,49 @@ subtest 'nobody is held up' => sub {
 	is(scalar(grep { length $other->await($_)->{text} == 100000 } @unread), 500, 'which gets all when it does');
 };
 
+subtest 'more long requests than workers' => sub {
+	my $busy = WideCql->connect($port, 'ann');
+	my $sleepers = "FROM pg_stat_activity WHERE state = 'active' AND wait_event = 'PgSleep' AND query LIKE 'INSERT%'";
+
+	$busy->run('USE public');
+
+	my $first = $probes + 1;
+	my @long = $busy->send(map { probe('SELECT pg_sleep(1000)') } 1 .. 4);
+
+	$node->poll_query_until('postgres', "SELECT count(*) >= 3 $sleepers") or die 'they do not run';
+	is(kinds($busy->ask(query('DROP TABLE IF EXISTS absent'))), 'Void', 'DDL passes them, on their own connection');
+
+	my $response = $busy->receive;
+
+	like("$response->{kind} $response->{message}", qr/^WriteTimeout .* for a worker/, 'the one that made way times out');
+	is(sql("SELECT count(pg_cancel_backend(pid)) $sleepers"), 3, 'while the others have gone on');
+	is(kinds(map { $busy->await($_) } grep { $_ != $response->{stream} } @long), join(' ', ('WriteTimeout') x 3),
+		'until they are cancelled');
+	is(sql("SELECT count(*) FROM probe WHERE k BETWEEN $first AND $first + 3"), 0, 'and none has left a trace');
+	is(kinds($busy->ask(map { probe('SELECT pg_sleep(0.6)') } 1 .. 6)), join(' ', ('Void') x 6),
+		'those that make way are run later');
+};
+
+subtest 'CONNECTION LIMIT and ALLOW_CONNECTIONS' => sub {
+	my $refusal = sub { WideCql->dial($port)->log_in(shift, 'secret')->{message} };
+
+	sql("CREATE ROLE few LOGIN PASSWORD 'secret' IN ROLE ann CONNECTION LIMIT 1");
+
+	my $only = WideCql->connect($port, 'few');
+
+	is($refusal->('few'), 'too many connections for the role', "a role's limit");
+	undef $only;
+	$node->poll_query_until('postgres', "SELECT count(*) = 0 FROM wide.cql_clients WHERE role::text = 'few'");
+	ok($only = WideCql->connect($port, 'few'), 'counts those that are there');
+
+	sql('ALTER DATABASE postgres CONNECTION LIMIT 3');
+	is($refusal->('ann'), 'too many connections for the database', "the database's limit");
+	$node->safe_psql('template1', 'ALTER DATABASE postgres CONNECTION LIMIT -1 ALLOW_CONNECTIONS false');
+	like($refusal->('ann'), qr/not currently accepting connections/, 'a closed database');
+	is(kinds($only->ask(put(9, 9))), 'Void', 'still serves those who are in');
+	$node->safe_psql('template1', 'ALTER DATABASE postgres ALLOW_CONNECTIONS true');
+};
+
 subtest 'requests in flight' => sub {
 	my $greedy = WideCql->connect($port, 'ann');
 
@@ -256,6 +299,15 @@ subtest 'connections' => sub {
 
 	is(kinds(WideCql->dial($port)->receive), 'Overloaded', 'one more than 1000 is refused');
 	is(kinds($crowd[-1]->start_up, $ann->ask(put(8, 8))), 'AUTHENTICATE Void', 'and the others are served');
+};
+
+subtest 'anonymous clients' => sub {
+	sql('SELECT wide.stop_cql()');
+	$port = sql("SELECT wide.start_cql(0, anonymous => 'few')");
+
+	my $only = WideCql->connect($port);
+
+	is(kinds(WideCql->dial($port)->start_up), 'Overloaded', 'have the limit of their role');
 };
 
 unlike(slurp_file($node->logfile), qr/WARNING|PANIC|TRAP/, 'the log has no complaint');

@@ -14,7 +14,8 @@
 static WireErrorCode
 code_for(const WireRequest *request, int sqlstate)
 {
-	if (request->job->header.opcode == WIRE_AUTH_RESPONSE)
+	if (request->job->header.opcode == WIRE_AUTH_RESPONSE ||
+		request->job->header.opcode == WIRE_STARTUP)
 		return WIRE_BAD_CREDENTIALS;
 	switch (sqlstate)
 	{

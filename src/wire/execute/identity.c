@@ -11,12 +11,14 @@
 #include "access/xact.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_authid.h"
+#include "catalog/pg_database.h"
 #include "commands/prepare.h"
 #include "commands/sequence.h"
 #include "commands/trigger.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "storage/lock.h"
+#include "storage/procarray.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
@@ -161,4 +163,36 @@ wire_log_in(WireBytes user, WireBytes password)
 		ereport(ERROR, errcode(ERRCODE_INVALID_AUTHORIZATION_SPECIFICATION),
 				errmsg("role \"%s\" does not have CONNECT privilege on the database", user.data));
 	return role;
+}
+
+static HeapTuple
+catalog_row(int cache, Oid oid)
+{
+	HeapTuple row = SearchSysCacheCopy1(cache, ObjectIdGetDatum(oid));
+
+	if (!HeapTupleIsValid(row))
+		elog(ERROR, "cache lookup failed for object %u", oid);
+	return row;
+}
+
+/* Only the listener knows how many clients it has, so it is told what SQL's sessions leave. */
+void
+wire_admit(WireReply *reply, Oid role)
+{
+	Form_pg_authid user = (Form_pg_authid) GETSTRUCT(catalog_row(AUTHOID, role));
+	Form_pg_database database =
+		(Form_pg_database) GETSTRUCT(catalog_row(DATABASEOID, MyDatabaseId));
+
+	if (!database->datallowconn)
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("database \"%s\" is not currently accepting connections",
+					   NameStr(database->datname)));
+	reply->outcome = WIRE_LOGGED_IN;
+	reply->role = role;
+	reply->room_in_role = user->rolsuper || user->rolconnlimit < 0
+							  ? WIRE_MAX_CONNECTIONS
+							  : user->rolconnlimit - CountUserBackends(role);
+	reply->room_in_database = user->rolsuper || database->datconnlimit < 0
+								  ? WIRE_MAX_CONNECTIONS
+								  : database->datconnlimit - CountDBConnections(MyDatabaseId);
 }

@@ -17,4 +17,7 @@ extern void wire_abort_as_client(void);
 /* Checks a password, and returns its role.  Otherwise it is 28P01 or 28000. */
 extern Oid wire_log_in(WireBytes user, WireBytes password);
 
+/* Makes the reply admit a client as the role, unless the database allows no connections. */
+extern void wire_admit(WireReply *reply, Oid role);
+
 #endif /* WIDE_WIRE_EXECUTE_IDENTITY_H */

@@ -16,6 +16,7 @@
 
 #include "src/host/progress.h"
 #include "src/wire/execute/patience.h"
+#include "src/wire/protocol/job.h"
 
 #define QUICK_TICK_MS 1
 #define TICKS_PER_REQUEST 20
@@ -25,7 +26,7 @@
 #define PATIENT_TICK_MS 10
 #define TICKS_PER_WAIT 5
 
-static pg_atomic_uint32 *yield_flag = NULL;
+static pg_atomic_uint32 *urge = NULL;
 static TimeoutId timer;
 static volatile sig_atomic_t watching = false;
 static volatile sig_atomic_t turn_ticks = 0;
@@ -35,7 +36,7 @@ static volatile sig_atomic_t cancels = 0;
 bool
 wire_is_patient(void)
 {
-	return yield_flag != NULL;
+	return urge != NULL;
 }
 
 /* A writer that flushes, or waits for a flush, is being slowed on purpose. */
@@ -49,10 +50,11 @@ has_had_enough(void)
 	if (!wire_is_patient())
 		return waits || ++ticks > TICKS_PER_REQUEST;
 	ticks = waits ? ticks + 1 : 0;
-	return ticks > TICKS_PER_WAIT && pg_atomic_read_u32(yield_flag);
+	return pg_atomic_read_u32(urge) >=
+		   (ticks > TICKS_PER_WAIT ? WIRE_YIELD_IF_BLOCKED : WIRE_YIELD);
 }
 
-/* A worker that is exiting may have lost its PGPROC, and the flag's segment. */
+/* A worker that is exiting may have lost its PGPROC, and the listener's segment. */
 static void
 tick(void)
 {
@@ -73,9 +75,9 @@ wire_handle_cancel(SIGNAL_ARGS)
 }
 
 void
-wire_init_patience(pg_atomic_uint32 *must_yield)
+wire_init_patience(pg_atomic_uint32 *listeners_urge)
 {
-	yield_flag = must_yield;
+	urge = listeners_urge;
 	timer = RegisterTimeout(USER_TIMEOUT, tick);
 }
 

@@ -3,15 +3,15 @@
  *	  Stopping a request that would hold up others.
  *
  * A quick worker stops one that runs for long or waits for a lock.  A patient
- * worker stops only one that waits for a lock, and only if it is wanted for another.
+ * worker stops one only when the listener urges it to.
  */
 #ifndef WIDE_WIRE_EXECUTE_PATIENCE_H
 #define WIDE_WIRE_EXECUTE_PATIENCE_H
 
 #include "port/atomics.h"
 
-/* A quick worker has no flag. */
-extern void wire_init_patience(pg_atomic_uint32 *must_yield);
+/* A quick worker is never urged, and passes NULL. */
+extern void wire_init_patience(pg_atomic_uint32 *listeners_urge);
 extern bool wire_is_patient(void);
 
 extern void wire_begin_turn_clock(void);

@@ -1,6 +1,6 @@
 /*
  * request.c
- *	  Answering QUERY, PREPARE, EXECUTE, BATCH and AUTH_RESPONSE.
+ *	  Answering QUERY, PREPARE, EXECUTE, BATCH and logins.
  */
 #include "postgres.h"
 
@@ -212,8 +212,7 @@ answer_prepare(WireRequest *request)
 static void
 answer_login(WireRequest *request)
 {
-	request->reply.role = wire_log_in(request->message.user, request->message.password);
-	request->reply.outcome = WIRE_LOGGED_IN;
+	wire_admit(&request->reply, wire_log_in(request->message.user, request->message.password));
 	request->reply.header.opcode = WIRE_AUTH_SUCCESS;
 	pq_sendint32(request->out, (uint32) WIRE_NULL);
 }
@@ -256,6 +255,10 @@ wire_answer(WireRequest *request)
 			break;
 		case WIRE_PREPARE:
 			answer_prepare(request);
+			break;
+		case WIRE_STARTUP:
+			wire_admit(&request->reply, request->job->role);
+			request->reply.header.opcode = WIRE_READY;
 			break;
 		case WIRE_AUTH_RESPONSE:
 			answer_login(request);

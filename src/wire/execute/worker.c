@@ -87,11 +87,12 @@ fix_settings(void)
 			SetConfigOption(settings[i][0], settings[i][1], PGC_SUSET, PGC_S_OVERRIDE);
 }
 
+/* ALLOW_CONNECTIONS is checked at each login.  Those who are in stay, and need workers. */
 static void
 connect_to_database(Oid database)
 {
 	fix_settings();
-	BackgroundWorkerInitializeConnectionByOid(database, InvalidOid, 0);
+	BackgroundWorkerInitializeConnectionByOid(database, InvalidOid, BGWORKER_BYPASS_ALLOWCONN);
 	undo_own_settings();
 	fix_settings();
 }
@@ -163,7 +164,7 @@ wire_worker_main(Datum handle)
 	connect_to_database(segment->database);
 	wire_print_address(&segment->address, address);
 	cql_set_node_address(address, wire_port_of(&segment->address));
-	wire_init_patience(post.patient ? &channel->must_yield : NULL);
+	wire_init_patience(post.patient ? &channel->urge : NULL);
 	wire_collect_warnings();
 	while (shm_mq_send(replies, out->len, out->data, false, true) == SHM_MQ_SUCCESS &&
 		   await_turn(jobs, &turn))

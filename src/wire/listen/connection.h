@@ -26,6 +26,7 @@ typedef enum WireLane
 	WIRE_READS,
 	WIRE_WRITES,
 	WIRE_SLOW,
+	WIRE_LONG, /* slow ones that have had to make way */
 	WIRE_LANES
 } WireLane;
 
@@ -53,7 +54,6 @@ typedef struct WireConnection
 
 	int in_flight;
 	Size in_flight_size;
-	int patient_calls; /* that patient workers have now */
 	WireBacklog backlogs[WIRE_LANES];
 
 	/* The listener's own. */

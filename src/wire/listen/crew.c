@@ -22,6 +22,9 @@
 #define BEHIND_CALLS 64
 #define BEHIND_MS 2
 
+/* A slow request that has run for so long may have to make way. */
+#define SLICE_MS 250
+
 #define RELAUNCH_MS 250
 #define SPARE_IDLE_MS 2000
 #define MAX_CONFLICTS 20
@@ -42,7 +45,7 @@ typedef enum State
 typedef struct Worker
 {
 	State state;
-	TimestampTz since; /* it was last launched, or has been idle */
+	TimestampTz since; /* it was last launched, or has been idle or busy */
 	WirePost post;
 	bool is_spare;
 	bool lacks_slot;
@@ -77,7 +80,7 @@ wire_init_crew(dsm_segment *segment, int quick_workers)
 		worker->post = (WirePost){nworkers, nworkers >= nquick};
 		worker->is_spare = nworkers > nquick;
 		worker->channel = &shared->channels[nworkers];
-		pg_atomic_init_u32(&worker->channel->must_yield, false);
+		pg_atomic_init_u32(&worker->channel->urge, WIRE_GO_ON);
 		dlist_init(&worker->turn);
 		initStringInfo(&worker->message);
 	}
@@ -148,7 +151,7 @@ has_waited_too_long(const WireCall *call, TimestampTz now)
 }
 
 static void
-take_reply(WireCall *call, const WireReply *reply, TimestampTz now)
+take_reply(const Worker *worker, WireCall *call, const WireReply *reply, TimestampTz now)
 {
 	if (reply->outcome != WIRE_PUT_OFF &&
 		(reply->outcome != WIRE_CONFLICTED || ++call->conflicts > MAX_CONFLICTS))
@@ -158,7 +161,10 @@ take_reply(WireCall *call, const WireReply *reply, TimestampTz now)
 	else
 	{
 		call->put_off = call->put_off ? call->put_off : now;
-		wire_enqueue(call, WIRE_SLOW, false);
+		call->queued = now;
+		wire_enqueue(
+			call, pg_atomic_read_u32(&worker->channel->urge) == WIRE_YIELD ? WIRE_LONG : WIRE_SLOW,
+			false);
 	}
 }
 
@@ -172,7 +178,7 @@ take_replies(Worker *worker, const char *replies, Size size, TimestampTz now)
 		WireCall *call = pop_call(worker);
 
 		last = call->connection;
-		take_reply(call, (const WireReply *) at, now);
+		take_reply(worker, call, (const WireReply *) at, now);
 	}
 
 	/* Whoever used up the turn goes after those who had nothing from it. */
@@ -246,7 +252,7 @@ give_turn(Worker *worker, WireLane lane, TimestampTz now)
 {
 	dlist_iter iterator;
 
-	wire_dequeue(lane, lane == WIRE_SLOW ? 1 : WIRE_MAX_TURN, &worker->turn);
+	wire_dequeue(lane, lane >= WIRE_SLOW ? 1 : WIRE_MAX_TURN, &worker->turn);
 	resetStringInfo(&worker->message);
 	dlist_foreach(iterator, &worker->turn)
 	{
@@ -254,7 +260,9 @@ give_turn(Worker *worker, WireLane lane, TimestampTz now)
 
 		appendBinaryStringInfoNT(&worker->message, (const char *) &call->job, (int) call->job.size);
 	}
+	pg_atomic_write_u32(&worker->channel->urge, WIRE_GO_ON);
 	worker->lane = lane;
+	worker->since = now;
 	latest_turn[lane] = now;
 	go_on_sending(worker);
 }
@@ -294,41 +302,94 @@ serve_lane(WireLane lane, TimestampTz now)
 
 /* Nobody will read the result of a client that has gone. */
 static void
-hurry(const Worker *worker, bool others_wait, TimestampTz now)
+urge(const Worker *worker, WireUrge least, TimestampTz now)
 {
 	WireCall *call = dlist_container(WireCall, node, worker->turn.head.next);
 	bool abandoned = call->connection->stage >= WIRE_REFUSED;
 	pid_t pid;
 
-	others_wait |= !dlist_is_empty(&call->connection->backlogs[WIRE_SLOW].calls);
-	pg_atomic_write_u32(&worker->channel->must_yield,
-						others_wait || abandoned || has_waited_too_long(call, now));
+	if (abandoned || has_waited_too_long(call, now))
+		least = Max(least, WIRE_YIELD_IF_BLOCKED);
+	pg_atomic_write_u32(&worker->channel->urge, least);
 	if (abandoned && call->job.is_read &&
 		GetBackgroundWorkerPid(worker->handle, &pid) == BGWH_STARTED)
 		kill(pid, SIGINT);
 }
 
-static void
-serve_slow_lane(TimestampTz now)
+/* Long requests leave the last patient worker to the others, and the only one while any waits. */
+static bool
+has_room_for_long(TimestampTz now)
+{
+	int present = 0;
+	int free_soon = 0;
+
+	for (const Worker *worker = workers + nquick; worker < workers + nworkers; worker++)
+	{
+		present += worker->state == IDLE || is_busy(worker);
+		free_soon += worker->state == IDLE || (is_busy(worker) && worker->lane == WIRE_SLOW &&
+											   !is_older(worker->since, now, SLICE_MS));
+	}
+	return present == 1 ? !wire_has_work(WIRE_SLOW) : free_soon > 1;
+}
+
+/* Returns whether another patient worker is on its way. */
+static bool
+call_for_spare(TimestampTz now)
 {
 	Worker *absent = NULL;
-	bool starting = false;
+
+	for (Worker *worker = workers + nworkers - 1; worker >= workers + nquick; worker--)
+	{
+		if (worker->state == STARTING || worker->state == LEAVING)
+			return true;
+		absent = worker->state == ABSENT ? worker : absent;
+	}
+	if (absent != NULL)
+		launch(absent, now);
+	return absent != NULL && !absent->lacks_slot;
+}
+
+/* The one with the least work to lose, if that has had its slice.  No request makes way twice. */
+static const Worker *
+who_makes_way(TimestampTz now)
+{
+	const Worker *latest = NULL;
+
+	for (const Worker *worker = workers + nquick; worker < workers + nworkers; worker++)
+		if (is_busy(worker) && worker->lane == WIRE_SLOW &&
+			(latest == NULL || worker->since > latest->since))
+			latest = worker;
+	return latest != NULL && is_older(latest->since, now, SLICE_MS) ? latest : NULL;
+}
+
+static void
+serve_slow_lanes(TimestampTz now)
+{
+	WireCall *overdue;
+
+	for (WireLane lane = WIRE_SLOW; lane <= WIRE_LONG; lane++)
+		while ((overdue = wire_dequeue_overdue(lane, now - (WIRE_QUEUE_SECONDS * USECS_PER_SEC))))
+			wire_time_out(overdue, "the request has waited too long for a worker, and was not run");
 
 	for (Worker *worker = workers + nquick; worker < workers + nworkers; worker++)
 	{
-		if (worker->state == IDLE && wire_has_work(WIRE_SLOW))
+		if (worker->state == IDLE && wire_has_work(WIRE_LONG) && has_room_for_long(now))
+			give_turn(worker, WIRE_LONG, now);
+		else if (worker->state == IDLE && wire_has_work(WIRE_SLOW))
 			give_turn(worker, WIRE_SLOW, now);
-		absent = absent == NULL && worker->state == ABSENT ? worker : absent;
-		starting |= worker->state == STARTING;
 	}
 
-	bool others_wait = wire_has_work(WIRE_SLOW);
+	bool others_wait = wire_has_work(WIRE_SLOW) || wire_has_work(WIRE_LONG);
+	const Worker *yielder =
+		others_wait && !call_for_spare(now) && wire_has_work(WIRE_SLOW) ? who_makes_way(now) : NULL;
 
-	if (others_wait && absent != NULL && !starting)
-		launch(absent, now);
 	for (const Worker *worker = workers + nquick; worker < workers + nworkers; worker++)
 		if (is_busy(worker))
-			hurry(worker, others_wait, now);
+			urge(worker,
+				 worker == yielder ? WIRE_YIELD
+				 : others_wait	   ? WIRE_YIELD_IF_BLOCKED
+								   : WIRE_GO_ON,
+				 now);
 }
 
 /* The lane that has waited longer goes first. */
@@ -339,7 +400,7 @@ wire_hand_out_turns(TimestampTz now)
 	bool gathering = serve_lane(first, now);
 
 	gathering |= serve_lane(first == WIRE_READS ? WIRE_WRITES : WIRE_READS, now);
-	serve_slow_lane(now);
+	serve_slow_lanes(now);
 	return gathering ? BEHIND_MS : RELAUNCH_MS;
 }
 

@@ -42,17 +42,9 @@ wire_new_call(WireConnection *connection, Size size)
 	return call;
 }
 
-static void
-take_back(WireCall *call)
-{
-	call->connection->patient_calls -= call->with_patient_worker;
-	call->with_patient_worker = false;
-}
-
 void
 wire_free_call(WireCall *call)
 {
-	take_back(call);
 	call->connection->in_flight--;
 	call->connection->in_flight_size -= call->job.size;
 	call->connection->touched = true;
@@ -65,7 +57,6 @@ wire_enqueue(WireCall *call, WireLane lane, bool given_back)
 {
 	WireBacklog *backlog = &call->connection->backlogs[lane];
 
-	take_back(call);
 	if (call->connection->stage >= WIRE_REFUSED)
 	{
 		wire_free_call(call);
@@ -88,7 +79,6 @@ pop(WireBacklog *backlog, WireLane lane)
 	return call;
 }
 
-/* No connection gets the last of the patient workers too. */
 static WireBacklog *
 first_runnable(WireLane lane)
 {
@@ -98,8 +88,7 @@ first_runnable(WireLane lane)
 	{
 		WireBacklog *backlog = dlist_container(WireBacklog, in_lane, iterator.cur);
 
-		if (!wire_is_congested(backlog->connection) &&
-			(lane != WIRE_SLOW || backlog->connection->patient_calls < WIRE_PATIENT_WORKERS - 1))
+		if (!wire_is_congested(backlog->connection))
 			return backlog;
 	}
 	return NULL;
@@ -128,8 +117,6 @@ wire_dequeue(WireLane lane, int most, dlist_head *turn)
 			WireCall *call = pop(backlog, lane);
 
 			dlist_push_tail(turn, &call->node);
-			call->with_patient_worker = lane == WIRE_SLOW;
-			call->connection->patient_calls += call->with_patient_worker;
 			count++;
 			size += call->job.size;
 			if (size >= WIRE_MAX_TURN_SIZE)
@@ -138,6 +125,21 @@ wire_dequeue(WireLane lane, int most, dlist_head *turn)
 		wire_send_to_back(backlog->connection, lane);
 	}
 	return count;
+}
+
+WireCall *
+wire_dequeue_overdue(WireLane lane, TimestampTz time)
+{
+	dlist_iter iterator;
+
+	dlist_foreach(iterator, &lanes[lane])
+	{
+		WireBacklog *backlog = dlist_container(WireBacklog, in_lane, iterator.cur);
+
+		if (dlist_head_element(WireCall, node, &backlog->calls)->queued < time)
+			return pop(backlog, lane);
+	}
+	return NULL;
 }
 
 int

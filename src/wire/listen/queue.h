@@ -16,7 +16,7 @@ typedef struct WireCall
 	dlist_node node; /* in a backlog, or in a worker's turn */
 	WireConnection *connection;
 	TimestampTz put_off; /* when it first was, or 0 */
-	bool with_patient_worker;
+	TimestampTz queued;	 /* when it last was */
 	int conflicts;
 	uint16 consistency;
 	WireJob job; /* with all that follows it */
@@ -33,6 +33,9 @@ extern void wire_enqueue(WireCall *call, WireLane lane, bool given_back);
 
 /* Moves up to so many to the end of a list, and returns how many. */
 extern int wire_dequeue(WireLane lane, int most, dlist_head *turn);
+
+/* Takes out one that a worker has put off before that time, and none has had since; or NULL. */
+extern WireCall *wire_dequeue_overdue(WireLane lane, TimestampTz time);
 
 /* How many wait; and whether any of them could be run now. */
 extern int wire_queue_length(WireLane lane);

@@ -51,15 +51,6 @@ answer_options(WireConnection *connection, int16 stream)
 }
 
 static void
-admit(WireConnection *connection, Oid role)
-{
-	LWLockAcquire(&shared->lock, LW_EXCLUSIVE);
-	connection->client->role = role;
-	LWLockRelease(&shared->lock);
-	connection->stage = WIRE_SERVING;
-}
-
-static void
 note_driver(WireClient *client, WireBytes name, WireBytes version, bool encrypted)
 {
 	LWLockAcquire(&shared->lock, LW_EXCLUSIVE);
@@ -71,23 +62,6 @@ note_driver(WireClient *client, WireBytes name, WireBytes version, bool encrypte
 		if (*at < ' ' || *at > '~')
 			*at = '?';
 	LWLockRelease(&shared->lock);
-}
-
-static void
-start_up(WireConnection *connection, int16 stream, const WireMessage *message)
-{
-	note_driver(connection->client, message->driver_name, message->driver_version,
-				connection->socket.tls != NULL);
-	connection->compressed = message->compression.length > 0;
-	if (OidIsValid(anonymous_role))
-	{
-		admit(connection, anonymous_role);
-		send_answer(connection, stream, WIRE_READY);
-		return;
-	}
-	connection->stage = WIRE_CHALLENGED;
-	wire_put_string(&answer, AUTHENTICATOR);
-	send_answer(connection, stream, WIRE_AUTHENTICATE);
 }
 
 /* Only a hint: any worker can run anything. */
@@ -135,7 +109,7 @@ pass_on(WireConnection *connection, WireHeader header, const char *body, WireMes
 {
 	WireJob draft = {.connection = connection->number,
 					 .size = MAXALIGN(sizeof(WireJob)) + MAXALIGN(header.length),
-					 .role = connection->client->role,
+					 .role = OidIsValid(anonymous_role) ? anonymous_role : connection->client->role,
 					 .keyspace = connection->client->keyspace,
 					 .header = header};
 
@@ -147,7 +121,7 @@ pass_on(WireConnection *connection, WireHeader header, const char *body, WireMes
 	while (message->batch.count > 0)
 		if (!attach(connection, wire_next_query(&message->batch), &draft))
 			return;
-	draft.is_read |= header.opcode == WIRE_PREPARE || header.opcode == WIRE_AUTH_RESPONSE;
+	draft.is_read |= header.opcode == WIRE_PREPARE || connection->stage == WIRE_LOGGING_IN;
 
 	WireCall *call = wire_new_call(connection, draft.size);
 
@@ -170,6 +144,24 @@ pass_on(WireConnection *connection, WireHeader header, const char *body, WireMes
 		at += wire_statement_size(statement);
 	}
 	wire_enqueue(call, draft.is_read ? WIRE_READS : WIRE_WRITES, false);
+}
+
+/* Only a worker can tell whether an anonymous client may come in. */
+static void
+start_up(WireConnection *connection, WireHeader header, const char *body, WireMessage *message)
+{
+	note_driver(connection->client, message->driver_name, message->driver_version,
+				connection->socket.tls != NULL);
+	connection->compressed = message->compression.length > 0;
+	if (OidIsValid(anonymous_role))
+	{
+		connection->stage = WIRE_LOGGING_IN;
+		pass_on(connection, header, body, message);
+		return;
+	}
+	connection->stage = WIRE_CHALLENGED;
+	wire_put_string(&answer, AUTHENTICATOR);
+	send_answer(connection, header.stream, WIRE_AUTHENTICATE);
 }
 
 /* NULL if the connection has come as far as that request needs, and no further. */
@@ -209,7 +201,7 @@ wire_hear_frame(WireConnection *connection, WireHeader header, const char *body)
 	else if (header.opcode == WIRE_OPTIONS)
 		answer_options(connection, header.stream);
 	else if (header.opcode == WIRE_STARTUP)
-		start_up(connection, header.stream, &message);
+		start_up(connection, header, body, &message);
 	else if (header.opcode == WIRE_REGISTER)
 	{
 		connection->wants_events |= message.wants_schema_events;
@@ -226,6 +218,31 @@ wire_hear_frame(WireConnection *connection, WireHeader header, const char *body)
 }
 
 static void
+admit(const WireCall *call, const WireReply *reply)
+{
+	int in_role = 0;
+	int in_database = 0;
+
+	for (const WireClient *other = shared->clients; other < shared->clients + WIRE_MAX_CONNECTIONS;
+		 other++)
+	{
+		in_role += other->connected && other->role == reply->role;
+		in_database += other->connected && OidIsValid(other->role);
+	}
+	if (in_role >= reply->room_in_role || in_database >= reply->room_in_database)
+	{
+		wire_refuse(call->connection, call->job.header.stream, WIRE_OVERLOADED,
+					in_role >= reply->room_in_role ? "too many connections for the role"
+												   : "too many connections for the database");
+		return;
+	}
+	LWLockAcquire(&shared->lock, LW_EXCLUSIVE);
+	call->connection->client->role = reply->role;
+	LWLockRelease(&shared->lock);
+	call->connection->stage = WIRE_SERVING;
+}
+
+static void
 apply_outcome(const WireCall *call, const WireReply *reply)
 {
 	WireConnection *connection = call->connection;
@@ -234,7 +251,7 @@ apply_outcome(const WireCall *call, const WireReply *reply)
 	switch (reply->outcome)
 	{
 		case WIRE_LOGGED_IN:
-			admit(connection, reply->role);
+			admit(call, reply);
 			break;
 		case WIRE_USED:
 			LWLockAcquire(&shared->lock, LW_EXCLUSIVE);

@@ -54,7 +54,7 @@ typedef struct WireJob
 typedef enum WireOutcome
 {
 	WIRE_ANSWERED,
-	WIRE_LOGGED_IN,	   /* as role */
+	WIRE_LOGGED_IN,	   /* as role, if there is room */
 	WIRE_USED,		   /* keyspace */
 	WIRE_WAS_PREPARED, /* as id, with shape and is_read, in keyspace */
 	WIRE_STALE,		   /* the statement id has another shape now */
@@ -72,6 +72,8 @@ typedef struct WireReply
 	WireHeader header; /* but for the stream */
 	WireOutcome outcome;
 	Oid role;
+	int room_in_role; /* for so many of the listener's clients, by CONNECTION LIMIT */
+	int room_in_database;
 	WireId id;
 	uint32 shape;
 	bool is_read;
@@ -100,10 +102,18 @@ typedef struct WireClient
 	pg_atomic_uint64 requests;
 } WireClient;
 
+/* What a patient worker is to do with its job. */
+typedef enum WireUrge
+{
+	WIRE_GO_ON,
+	WIRE_YIELD_IF_BLOCKED,
+	WIRE_YIELD
+} WireUrge;
+
 /* Between the listener and one worker. */
 typedef struct WireChannel
 {
-	pg_atomic_uint32 must_yield; /* a patient worker is wanted, if it only waits for a lock */
+	pg_atomic_uint32 urge; /* a WireUrge */
 	pg_attribute_aligned(MAXIMUM_ALIGNOF) char jobs[WIRE_QUEUE_SIZE];
 	char replies[WIRE_QUEUE_SIZE];
 } WireChannel;

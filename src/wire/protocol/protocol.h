@@ -32,6 +32,7 @@
 #define WIRE_MAX_PASSWORD 1024			/* the time to normalize one grows with its square */
 #define WIRE_LOGIN_SECONDS 10
 #define WIRE_LOCK_SECONDS 60
+#define WIRE_QUEUE_SECONDS 10 /* for a patient worker */
 
 typedef enum WireFrameFlag
 {
