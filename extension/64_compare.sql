@@ -65,3 +65,9 @@ BEGIN ATOMIC
     FROM wide._trial(normalized, query_first, iterations, timing) t;
 END;
 COMMENT ON FUNCTION wide.compare IS 'measure two queries for the same rows, and what each design costs';
+
+CREATE FUNCTION wide.compare_writes(statement text, copy regclass, iterations integer = 100)
+    RETURNS TABLE (design text, rows bigint, median_ms float8, buffers bigint, wal_bytes bigint,
+                   extra_writes bigint)
+    AS 'MODULE_PATHNAME', 'wide_compare_writes' LANGUAGE c STRICT ROWS 2;
+COMMENT ON FUNCTION wide.compare_writes IS 'measure a statement without a copy and with it, and change nothing';

@@ -45,9 +45,8 @@ take_numbers(void *arg, TupleTableSlot *slot)
 		numbers[i] = slot->tts_isnull[i] ? 0 : DatumGetFloat8(slot->tts_values[i]);
 }
 
-/* Runs a query whose columns are float8.  False if it gives no row. */
-static bool
-select_numbers(const char *sql, double *numbers)
+bool
+wide_select_numbers(const char *sql, double *numbers)
 {
 	return wide_run_plan(wide_prepare(sql, 0, NULL), NULL, GetActiveSnapshot(), take_numbers,
 						 numbers) > 0;
@@ -66,7 +65,7 @@ read_statistic(const WideDesign *design, Expr *expr, const char *statistic, doub
 
 	if (entry->rtekind != RTE_RELATION || var->varattno <= 0)
 		return false;
-	return select_numbers(
+	return wide_select_numbers(
 		psprintf("SELECT %s FROM pg_catalog.pg_stats WHERE schemaname OPERATOR(pg_catalog.=) %s "
 				 "AND tablename OPERATOR(pg_catalog.=) %s AND attname OPERATOR(pg_catalog.=) %s "
 				 "ORDER BY inherited DESC LIMIT 1",
@@ -141,7 +140,7 @@ estimate_by_counting(const WideDesign *design, const char *source, WideDesignEst
 											  : "NULL::pg_catalog.timestamptz";
 	double numbers[5];
 
-	select_numbers(
+	wide_select_numbers(
 		psprintf(
 			"SELECT pg_catalog.sum(n)::pg_catalog.float8, pg_catalog.count(*)::pg_catalog.float8, "
 			"pg_catalog.max(n)::pg_catalog.float8, "
@@ -166,7 +165,7 @@ wide_design_estimate(const WideDesign *design)
 	ListCell *cell;
 
 	/* The planner checks no privilege, and its estimates tell of the data. */
-	select_numbers(psprintf("SELECT FROM (%s) q LIMIT 0", source), NULL);
+	wide_select_numbers(psprintf("SELECT FROM (%s) q LIMIT 0", source), NULL);
 
 	const Plan *plan = plan_of(source);
 	WideDesignEstimate estimate = {.rows = plan->plan_rows, .row_bytes = plan->plan_width};

@@ -25,6 +25,9 @@ extern WideDesignEstimate wide_design_estimate(const WideDesign *design);
 /* Notes what is wrong with partitions like these. */
 extern void wide_design_warn(WideDesign *design, const WideDesignEstimate *estimate);
 
+/* Runs a query whose columns are float8.  False if it gives no row. */
+extern bool wide_select_numbers(const char *sql, double *numbers);
+
 extern bool wide_is_time(Expr *expr);
 
 #endif /* WIDE_ADVISE_ESTIMATE_H */

@@ -12,7 +12,7 @@
 #include "catalog/pg_class.h"
 #include "catalog/pg_operator.h"
 #include "catalog/pg_type.h"
-#include "executor/instrument.h"
+#include "common/hashfn.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
@@ -20,19 +20,26 @@
 #include "utils/snapmgr.h"
 #include "utils/tuplesort.h"
 
+#include "src/advise/staleness.h"
 #include "src/advise/timing.h"
 #include "src/compat.h"
 #include "src/query/query.h"
 
-#define WARMING_RUNS 2
 #define PLANNING_RUNS 5
 
 /* ---- The rows ---- */
 
+typedef struct Rows
+{
+	Tuplesortstate *sort;
+	uint64 digest; /* of the rows in the order that they came */
+} Rows;
+
 /* Rows are compared as text, so that an integer equals the bigint of a count. */
 static void
-sort_row(void *sort, TupleTableSlot *slot)
+sort_row(void *arg, TupleTableSlot *slot)
 {
+	Rows *rows = arg;
 	StringInfo row = makeStringInfo();
 
 	for (int i = 0; i < slot->tts_nvalid; i++)
@@ -47,20 +54,23 @@ sort_row(void *sort, TupleTableSlot *slot)
 			appendStringInfoString(row, OidOutputFunctionCall(output, slot->tts_values[i]));
 		appendStringInfoChar(row, '\0');
 	}
-	tuplesort_putdatum(sort, PointerGetDatum(cstring_to_text_with_len(row->data, row->len)), false);
+	rows->digest =
+		hash_combine64(rows->digest, hash_bytes_extended((uint8 *) row->data, row->len, 0));
+	tuplesort_putdatum(rows->sort, PointerGetDatum(cstring_to_text_with_len(row->data, row->len)),
+					   false);
 }
 
 static bool
-give_same_rows(WideTimedQuery *sides, SPIPlanPtr *plans)
+give_same_rows(WideTimedQuery *sides, SPIPlanPtr *plans, bool ordered)
 {
-	Tuplesortstate *sorts[WIDE_TRIAL_SIDES];
+	Rows results[WIDE_TRIAL_SIDES] = {0};
 
 	for (int i = 0; i < WIDE_TRIAL_SIDES; i++)
 	{
-		sorts[i] = tuplesort_begin_datum(BYTEAOID, ByteaLessOperator, InvalidOid, false, work_mem,
-										 NULL, TUPLESORT_NONE);
-		sides[i].rows = wide_run_plan(plans[i], NULL, GetActiveSnapshot(), sort_row, sorts[i]);
-		tuplesort_performsort(sorts[i]);
+		results[i].sort = tuplesort_begin_datum(BYTEAOID, ByteaLessOperator, InvalidOid, false,
+												work_mem, NULL, TUPLESORT_NONE);
+		sides[i].rows = wide_run_plan(plans[i], NULL, GetActiveSnapshot(), sort_row, &results[i]);
+		tuplesort_performsort(results[i].sort);
 	}
 
 	bool same = sides[0].rows == sides[1].rows;
@@ -72,76 +82,43 @@ give_same_rows(WideTimedQuery *sides, SPIPlanPtr *plans)
 
 		CHECK_FOR_INTERRUPTS();
 		for (int i = 0; i < WIDE_TRIAL_SIDES; i++)
-			tuplesort_getdatum(sorts[i], true, true, &rows[i], &isnull, NULL);
+			tuplesort_getdatum(results[i].sort, true, true, &rows[i], &isnull, NULL);
 		same = DatumGetBool(DirectFunctionCall2(byteaeq, rows[0], rows[1]));
 		for (int i = 0; i < WIDE_TRIAL_SIDES; i++)
 			pfree(DatumGetPointer(rows[i]));
 	}
 	for (int i = 0; i < WIDE_TRIAL_SIDES; i++)
-		tuplesort_end(sorts[i]);
+		tuplesort_end(results[i].sort);
+	if (same && ordered && results[0].digest != results[1].digest)
+		ereport(WARNING, errmsg("the two queries give their rows in different orders"),
+				errhint("If ORDER BY leaves ties, add a column that breaks them to both."));
 	return same;
 }
 
 /* ---- The measurements ---- */
 
-static int
-compare_doubles(const void *a, const void *b)
-{
-	return (*(const double *) a > *(const double *) b) -
-		   (*(const double *) a < *(const double *) b);
-}
-
-static double
-median(double *samples, int count)
-{
-	qsort(samples, count, sizeof(double), compare_doubles);
-	return (samples[(count - 1) / 2] + samples[count / 2]) / 2;
-}
-
-static double
-milliseconds_since(instr_time start)
-{
-	instr_time now;
-
-	INSTR_TIME_SET_CURRENT(now);
-	INSTR_TIME_SUBTRACT(now, start);
-	return INSTR_TIME_GET_MILLISEC(now);
-}
-
-static int64
-buffers_used(void)
-{
-	return pgBufferUsage.shared_blks_hit + pgBufferUsage.shared_blks_read +
-		   pgBufferUsage.local_blks_hit + pgBufferUsage.local_blks_read;
-}
-
 static double
 time_execution(WideTimedQuery *side, SPIPlanPtr plan)
 {
-	int64 buffers = buffers_used();
-	instr_time start;
+	WideUsage start = wide_usage();
 
-	INSTR_TIME_SET_CURRENT(start);
 	wide_run_plan(plan, NULL, GetActiveSnapshot(), NULL, NULL);
 
-	double elapsed = milliseconds_since(start);
+	WideUsage used = wide_usage_since(start);
 
-	side->buffers = buffers_used() - buffers;
-	return elapsed;
+	side->buffers = used.buffers;
+	return used.ms;
 }
 
 static double
 time_planning(const WideTimedQuery *side)
 {
-	instr_time start;
-
-	INSTR_TIME_SET_CURRENT(start);
-
+	WideUsage start = wide_usage();
 	SPIPlanPtr plan = wide_prepare(side->sql, 0, NULL);
 
 	ReleaseCachedPlan(SPI_plan_get_cached_plan(plan), NULL);
 
-	double elapsed = milliseconds_since(start);
+	double elapsed = wide_usage_since(start).ms;
 
 	SPI_freeplan(plan);
 	return elapsed;
@@ -159,20 +136,21 @@ measure(WideTimedQuery *sides, SPIPlanPtr *plans, int iterations)
 		for (int i = 0; i < WIDE_TRIAL_SIDES; i++)
 			planning[i][run] = time_planning(&sides[i]);
 
-	for (int run = 0; run < WARMING_RUNS + iterations; run++)
+	for (int run = 0; run < WIDE_WARMING_RUNS + iterations; run++)
 		for (int turn = 0; turn < WIDE_TRIAL_SIDES; turn++)
 		{
 			int i = (run + turn) % WIDE_TRIAL_SIDES;
 
 			CHECK_FOR_INTERRUPTS();
-			times[i][Max(run - WARMING_RUNS, 0)] = time_execution(&sides[i], plans[i]);
+			times[i][Max(run - WIDE_WARMING_RUNS, 0)] = time_execution(&sides[i], plans[i]);
 		}
 
 	for (int i = 0; i < WIDE_TRIAL_SIDES; i++)
 	{
-		sides[i].median_ms = median(times[i], iterations);
-		sides[i].planning_ms = median(planning[i], PLANNING_RUNS);
+		sides[i].median_ms = wide_median(times[i], iterations);
+		sides[i].planning_ms = wide_median(planning[i], PLANNING_RUNS);
 	}
+	wide_notice_noise(times, iterations);
 }
 
 /* ---- Taking turns ---- */
@@ -201,20 +179,25 @@ static bool
 run_trial(WideTimedQuery *sides, int iterations)
 {
 	SPIPlanPtr plans[WIDE_TRIAL_SIDES];
+	bool ordered = true;
 
 	for (int i = 0; i < WIDE_TRIAL_SIDES; i++)
 	{
-		if (wide_has_parameter((Node *) wide_analyze_select(sides[i].sql)))
+		Query *query = wide_analyze_select(sides[i].sql);
+
+		if (wide_has_parameter((Node *) query))
 			ereport(ERROR, errcode(ERRCODE_UNDEFINED_PARAMETER),
 					errmsg("cannot compare queries that have parameters"),
 					errhint("Put a typical value in place of each."));
+		ordered = ordered && query->sortClause != NIL;
 		plans[i] = wide_prepare(sides[i].sql, 0, NULL);
 	}
 
-	bool same = give_same_rows(sides, plans);
+	bool same = give_same_rows(sides, plans, ordered);
 
 	for (int i = 0; i < WIDE_TRIAL_SIDES; i++)
 		sides[i].relids = tables_read(plans[i]);
+	wide_warn_of_stale_copies(list_concat_copy(sides[0].relids, sides[1].relids));
 	if (iterations > 0)
 		measure(sides, plans, iterations);
 	return same;

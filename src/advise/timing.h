@@ -7,7 +7,7 @@
 
 #include "nodes/pg_list.h"
 
-#define WIDE_TRIAL_SIDES 2
+#include "src/advise/stopwatch.h"
 
 typedef struct WideTimedQuery
 {
@@ -24,7 +24,7 @@ typedef struct WideTimedQuery
 /*
  * Runs both sides read-only, under the active snapshot: once to compare their
  * rows, then so many times to measure.  True if they give the same rows, in any
- * order.  The caller is connected to SPI.
+ * order.  Warns of what makes the trial unfair.  The caller is connected to SPI.
  */
 extern bool wide_trial(WideTimedQuery sides[WIDE_TRIAL_SIDES], int iterations);
 

@@ -1,8 +1,10 @@
 /*
  * compare.c
- *	  The measurements behind wide.compare.
+ *	  The measurements behind wide.compare and wide.compare_writes.
  */
 #include "postgres.h"
+
+#include <math.h>
 
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
@@ -11,10 +13,25 @@
 #include "utils/builtins.h"
 
 #include "src/advise/timing.h"
+#include "src/advise/write_timing.h"
 
 #define MAX_ITERATIONS 1000000
 
 PG_FUNCTION_INFO_V1(wide_run_trial);
+PG_FUNCTION_INFO_V1(wide_compare_writes);
+
+static const char *const designs[WIDE_TRIAL_SIDES] = {"normalized", "query-first"};
+
+static int
+iterations_arg(FunctionCallInfo fcinfo)
+{
+	int iterations = PG_GETARG_INT32(2);
+
+	if (iterations < 1 || iterations > MAX_ITERATIONS)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("iterations must be between 1 and %d", MAX_ITERATIONS));
+	return iterations;
+}
 
 static Datum
 regclass_array(List *relids)
@@ -31,17 +48,12 @@ regclass_array(List *relids)
 Datum
 wide_run_trial(PG_FUNCTION_ARGS)
 {
-	static const char *const designs[WIDE_TRIAL_SIDES] = {"normalized", "query-first"};
-
 	WideTimedQuery sides[WIDE_TRIAL_SIDES] = {{.sql = text_to_cstring(PG_GETARG_TEXT_PP(0))},
 											  {.sql = text_to_cstring(PG_GETARG_TEXT_PP(1))}};
-	int iterations = PG_GETARG_INT32(2);
+	int iterations = iterations_arg(fcinfo);
 	bool untimed = !PG_GETARG_BOOL(3);
 	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
 
-	if (iterations < 1 || iterations > MAX_ITERATIONS)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("iterations must be between 1 and %d", MAX_ITERATIONS));
 	InitMaterializedSRF(fcinfo, 0);
 	SPI_connect();
 
@@ -55,6 +67,29 @@ wide_run_trial(PG_FUNCTION_ARGS)
 					  Float8GetDatum(sides[i].median_ms), Int64GetDatum(sides[i].buffers),
 					  Float8GetDatum(sides[i].planning_ms)},
 			(bool[]){false, false, false, false, untimed, untimed, untimed});
+	SPI_finish();
+	return (Datum) 0;
+}
+
+Datum
+wide_compare_writes(PG_FUNCTION_ARGS)
+{
+	WideTimedWrite sides[WIDE_TRIAL_SIDES] = {0};
+	int iterations = iterations_arg(fcinfo);
+	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
+
+	InitMaterializedSRF(fcinfo, 0);
+	SPI_connect();
+	wide_write_trial(text_to_cstring(PG_GETARG_TEXT_PP(0)), PG_GETARG_OID(1), iterations, sides);
+	for (int i = 0; i < WIDE_TRIAL_SIDES; i++)
+		tuplestore_putvalues(result->setResult, result->setDesc,
+							 (Datum[]){CStringGetTextDatum(designs[i]),
+									   Int64GetDatum((int64) sides[i].rows),
+									   Float8GetDatum(rint(sides[i].median.ms * 1e4) / 1e4),
+									   Int64GetDatum(sides[i].median.buffers),
+									   Int64GetDatum(sides[i].median.wal_bytes),
+									   Int64GetDatum(sides[i].extra_writes)},
+							 (bool[6]){0});
 	SPI_finish();
 	return (Datum) 0;
 }
