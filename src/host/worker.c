@@ -12,7 +12,6 @@
 #include "access/xact.h"
 #include "miscadmin.h"
 #include "pgstat.h"
-#include "postmaster/bgworker.h"
 #include "storage/ipc.h"
 #include "storage/lmgr.h"
 #include "tcop/tcopprot.h"
@@ -42,19 +41,29 @@ is_free(const WideWorkerSlot *slot, TimestampTz now)
 		   (slot->pid == 0 && TimestampDifferenceExceeds(slot->requested, now, START_TIMEOUT_MS));
 }
 
+BackgroundWorker
+wide_worker_entry(const char *job, const char *function, Datum argument)
+{
+	BackgroundWorker entry = {.bgw_flags =
+								  BGWORKER_SHMEM_ACCESS | BGWORKER_BACKEND_DATABASE_CONNECTION,
+							  .bgw_start_time = BgWorkerStart_ConsistentState,
+							  .bgw_restart_time = BGW_NEVER_RESTART,
+							  .bgw_library_name = "$libdir/wide_fdw",
+							  .bgw_main_arg = argument};
+
+	snprintf(entry.bgw_name, BGW_MAXLEN, "wide_fdw %s", job);
+	strlcpy(entry.bgw_type, entry.bgw_name, BGW_MAXLEN);
+	strlcpy(entry.bgw_function_name, function, BGW_MAXLEN);
+	return entry;
+}
+
 static bool
 launch(int slot, TimestampTz requested)
 {
-	BackgroundWorker worker = {.bgw_name = "wide_fdw maintenance",
-							   .bgw_type = "wide_fdw maintenance",
-							   .bgw_flags =
-								   BGWORKER_SHMEM_ACCESS | BGWORKER_BACKEND_DATABASE_CONNECTION,
-							   .bgw_start_time = BgWorkerStart_RecoveryFinished,
-							   .bgw_restart_time = BGW_NEVER_RESTART,
-							   .bgw_library_name = "$libdir/wide_fdw",
-							   .bgw_function_name = "wide_worker_main",
-							   .bgw_main_arg = Int32GetDatum(slot)};
+	BackgroundWorker worker =
+		wide_worker_entry("maintenance", "wide_worker_main", Int32GetDatum(slot));
 
+	worker.bgw_start_time = BgWorkerStart_RecoveryFinished;
 	memcpy(worker.bgw_extra, &requested, sizeof(requested));
 	return RegisterDynamicBackgroundWorker(&worker, NULL);
 }

@@ -10,11 +10,11 @@
 #include <signal.h>
 
 #include "miscadmin.h"
-#include "postmaster/bgworker.h"
 #include "storage/proc.h"
 #include "storage/shm_mq.h"
 #include "utils/timestamp.h"
 
+#include "src/host/worker.h"
 #include "src/wire/listen/crew.h"
 #include "src/wire/listen/session.h"
 
@@ -96,25 +96,17 @@ is_older(TimestampTz time, TimestampTz now, int milliseconds)
 static void
 launch(Worker *worker, TimestampTz now)
 {
-	BackgroundWorker entry = {.bgw_name = "wide_fdw CQL worker",
-							  .bgw_type = "wide_fdw CQL worker",
-							  .bgw_flags =
-								  BGWORKER_SHMEM_ACCESS | BGWORKER_BACKEND_DATABASE_CONNECTION,
-							  .bgw_start_time = BgWorkerStart_ConsistentState,
-							  .bgw_restart_time = BGW_NEVER_RESTART,
-							  .bgw_library_name = "$libdir/wide_fdw",
-							  .bgw_function_name = "wire_worker_main",
-							  .bgw_main_arg = UInt32GetDatum(segment_handle),
-							  .bgw_notify_pid = MyProcPid};
-
 	if (!is_older(worker->since, now, RELAUNCH_MS))
 		return;
 
+	BackgroundWorker entry =
+		wide_worker_entry("CQL worker", "wire_worker_main", UInt32GetDatum(segment_handle));
 	shm_mq *jobs = shm_mq_create(worker->channel->jobs, WIRE_QUEUE_SIZE);
 	shm_mq *replies = shm_mq_create(worker->channel->replies, WIRE_QUEUE_SIZE);
 
 	shm_mq_set_sender(jobs, MyProc);
 	shm_mq_set_receiver(replies, MyProc);
+	entry.bgw_notify_pid = MyProcPid;
 	memcpy(entry.bgw_extra, &worker->post, sizeof(worker->post));
 	worker->since = now;
 	worker->lacks_slot = !RegisterDynamicBackgroundWorker(&entry, &worker->handle);

@@ -21,6 +21,7 @@
 #include "utils/timestamp.h"
 #include "utils/wait_event.h"
 
+#include "src/host/worker.h"
 #include "src/wire/listen/clients.h"
 #include "src/wire/listen/crew.h"
 #include "src/wire/listen/events.h"
@@ -34,16 +35,10 @@ static WideListenerSlot *my_slot = NULL;
 BackgroundWorker
 wire_listener_entry(const WireConfig *config)
 {
-	BackgroundWorker entry = {.bgw_name = "wide_fdw CQL listener",
-							  .bgw_type = "wide_fdw CQL listener",
-							  .bgw_flags =
-								  BGWORKER_SHMEM_ACCESS | BGWORKER_BACKEND_DATABASE_CONNECTION,
-							  .bgw_start_time = BgWorkerStart_ConsistentState,
-							  .bgw_restart_time = RETRY_SECONDS,
-							  .bgw_library_name = "$libdir/wide_fdw",
-							  .bgw_function_name = "wire_listener_main",
-							  .bgw_main_arg = ObjectIdGetDatum(config->database)};
+	BackgroundWorker entry =
+		wide_worker_entry("CQL listener", "wire_listener_main", ObjectIdGetDatum(config->database));
 
+	entry.bgw_restart_time = RETRY_SECONDS;
 	memcpy(entry.bgw_extra, &config->token, sizeof(config->token));
 	return entry;
 }
