@@ -66,7 +66,6 @@ static const Option known_options[] = {
 	{"building", ForeignTableRelationId, FORM_TEXT, true},
 	{"refreshed", ForeignTableRelationId, FORM_TEXT, true},
 	{"cql_options", ForeignTableRelationId, FORM_TEXT, true},
-	{"cql_where", ForeignTableRelationId, FORM_TEXT, true},
 	{"missing", AttributeRelationId, FORM_TEXT, true},
 	{"cql_type", AttributeRelationId, FORM_TEXT, true},
 	{"cql_index", AttributeRelationId, FORM_TEXT, true},
