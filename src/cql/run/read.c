@@ -10,16 +10,12 @@
 
 #include "access/table.h"
 #include "access/xact.h"
-#include "catalog/pg_operator.h"
-#include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "port/pg_bswap.h"
-#include "utils/builtins.h"
-#include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
-#include "utils/tuplesort.h"
 
+#include "src/cql/run/key_sort.h"
 #include "src/cql/run/probe.h"
 #include "src/cql/run/read.h"
 #include "src/cql/run/times.h"
@@ -47,18 +43,9 @@ typedef struct Reader
 	/* Keys that agree before the column ranked are a group.  Through an unordered index, all are.
 	 */
 	int ranked;
-	Tuplesortstate *sort; /* NULL where the store's order will do */
+	CqlKeySort *sort; /* NULL where the store's order will do */
 	StringInfoData group;
-	StringInfoData entry;
 } Reader;
-
-/* A key in the sort is a bytea: the place's key, the stored key, and then this. */
-typedef struct Lengths
-{
-	uint32 key;
-	uint32 partition;
-	uint32 stored;
-} Lengths;
 
 static const CqlValue *
 field_value(const Reader *reader, const CqlField *field, const TupleTableSlot *slot)
@@ -194,63 +181,28 @@ has_wanted_token(const CqlWhere *where, LsmSlice key)
 							  : token >= where->tokens[0] && token <= where->tokens[1];
 }
 
-/* Makes the entry for a key.  False if it is not wanted. */
 static bool
-make_entry(Reader *reader, WideKey key, Lengths *lengths)
+is_reached(const Reader *reader, const CqlPlace *place)
 {
-	const CqlTable *table = reader->where->table;
-	const uint8 *at = key.bytes.data + key.partition_len;
-	const uint8 *end = key.bytes.data + key.bytes.len;
-	StringInfo entry = &reader->entry;
+	int order = reader->from ? wide_bytes_compare(place->key, reader->from->key) : 0;
 
-	for (int i = table->npartition; i < reader->ranked && at < end; i++)
-		wide_key_skip(&table->keys[i], &at, end);
-	*lengths = (Lengths){.partition = key.partition_len, .stored = at - key.bytes.data};
-
-	resetStringInfo(entry);
-	appendStringInfoSpaces(entry, VARHDRSZ);
-	appendBinaryStringInfo(entry, (const char *) key.bytes.data, (int) lengths->stored);
-	for (int i = reader->ranked; i < table->nkeys && at < end; i++)
-		cql_append_sort_field(entry, table, i, wide_key_read(&table->keys[i], &at, end));
-	lengths->key = entry->len - VARHDRSZ;
-	appendBinaryStringInfo(entry, (const char *) key.bytes.data, (int) key.bytes.len);
-	appendBinaryStringInfo(entry, (const char *) lengths, sizeof(Lengths));
-	SET_VARSIZE(entry->data, entry->len);
-
-	LsmSlice sort_key = {(const uint8 *) VARDATA(entry->data), lengths->key};
-	int order = reader->from ? wide_bytes_compare(sort_key, reader->from->key) : 0;
-
-	return (reader->scan->reverse ? order <= 0 : order >= 0) &&
-		   has_wanted_token(reader->where, key.bytes);
+	return reader->scan->reverse ? order <= 0 : order >= 0;
 }
 
 static void
 give_group(Reader *reader)
 {
-	Datum datum;
-	bool is_null;
+	WideKey key;
 
-	tuplesort_performsort(reader->sort);
-	while (!is_satisfied(reader) &&
-		   tuplesort_getdatum(reader->sort, true, true, &datum, &is_null, NULL))
+	while (!is_satisfied(reader) && cql_next_sorted(reader->sort, &key, &reader->place))
 	{
-		const uint8 *entry = (const uint8 *) VARDATA_ANY(DatumGetPointer(datum));
-		Size size = VARSIZE_ANY_EXHDR(DatumGetPointer(datum)) - sizeof(Lengths);
-		Lengths lengths;
-
-		memcpy(&lengths, entry + size, sizeof(Lengths));
-		reader->place = (CqlPlace){
-			reader->place.combination, {entry, lengths.key}, lengths.partition, lengths.stored};
-
-		WideKey key = {{entry + lengths.key, size - lengths.key}, lengths.partition};
 		const TupleTableSlot *slot = wide_read_get(reader->rows, key);
 
 		place_omitted_field(reader, key.bytes);
 		if (slot != NULL)
 			give_row(reader, slot);
-		pfree(DatumGetPointer(datum));
 	}
-	tuplesort_reset(reader->sort);
+	cql_reset_key_sort(reader->sort);
 	resetStringInfo(&reader->group);
 }
 
@@ -258,26 +210,25 @@ static void
 read_in_sorted_order(Reader *reader, LsmRange range)
 {
 	WideKey key;
-	Lengths lengths;
 
 	wide_read_seek_keys(reader->rows, &range);
 	while (!is_satisfied(reader) && wide_read_next_key(reader->rows, &key))
 	{
 		MemoryContext caller = MemoryContextSwitchTo(reader->row_context);
-		bool wanted = make_entry(reader, key, &lengths);
-		LsmSlice group = {key.bytes.data, is_unordered(reader) ? 1 : lengths.stored};
+		CqlPlace place = cql_rank_key(reader->sort, key);
+		LsmSlice group = {key.bytes.data, is_unordered(reader) ? 1 : place.stored_len};
 
 		MemoryContextSwitchTo(caller);
 		MemoryContextReset(reader->row_context);
 		CHECK_FOR_INTERRUPTS();
-		if (!wanted)
+		if (!is_reached(reader, &place) || !has_wanted_token(reader->where, key.bytes))
 			continue;
 		if (reader->group.len > 0 && !is_unordered(reader) &&
 			wide_bytes_compare(group, cql_bytes(&reader->group)) != 0)
 			give_group(reader);
 		if (reader->group.len == 0)
 			appendBinaryStringInfo(&reader->group, (const char *) group.data, (int) group.len);
-		tuplesort_putdatum(reader->sort, PointerGetDatum(reader->entry.data), false);
+		cql_sort_ranked_key(reader->sort);
 	}
 	if (reader->group.len > 0)
 		give_group(reader);
@@ -447,11 +398,8 @@ begin_reading(Reader *reader, Relation rel)
 
 	if (is_unordered(reader) || reader->ranked < table->nkeys)
 	{
-		reader->sort = tuplesort_begin_datum(
-			BYTEAOID, reader->scan->reverse ? get_commutator(ByteaLessOperator) : ByteaLessOperator,
-			InvalidOid, false, work_mem, NULL, TUPLESORT_NONE);
+		reader->sort = cql_begin_key_sort(table, reader->ranked, reader->scan->reverse);
 		initStringInfo(&reader->group);
-		initStringInfo(&reader->entry);
 	}
 }
 
@@ -484,7 +432,7 @@ read_store(const CqlScan *scan)
 		read_tokens(&reader);
 
 	if (reader.sort != NULL)
-		tuplesort_end(reader.sort);
+		cql_end_key_sort(reader.sort);
 	wide_read_end(reader.rows);
 	PopActiveSnapshot();
 	if (reader.read.view != NULL)
