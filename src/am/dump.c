@@ -18,11 +18,11 @@
 
 #include "src/am/access.h"
 #include "src/am/analyze.h"
-#include "src/am/record.h"
 #include "src/am/routines.h"
 #include "src/catalog/missing.h"
 #include "src/host/store.h"
 #include "src/host/visibility.h"
+#include "src/line/record.h"
 #include "src/row/missing.h"
 #include "src/row/writer.h"
 #include "src/settings.h"

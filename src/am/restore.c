@@ -15,10 +15,10 @@
 #include "utils/snapmgr.h"
 
 #include "src/am/access.h"
-#include "src/am/record.h"
 #include "src/am/routines.h"
-#include "src/am/rules.h"
 #include "src/exec/observer.h"
+#include "src/line/record.h"
+#include "src/line/rules.h"
 #include "src/row/cells.h"
 #include "src/row/writer.h"
 #include "src/types/clock.h"

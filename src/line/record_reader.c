@@ -13,7 +13,7 @@
 #include "utils/lsyscache.h"
 #include "utils/timestamp.h"
 
-#include "src/am/record.h"
+#include "src/line/record.h"
 
 #define SPACE " \t\r\n"
 #define SHOWN_BYTES 40

@@ -2,8 +2,8 @@
  * rules.h
  *	  Holding restored records to their table's definition.
  */
-#ifndef WIDE_AM_RULES_H
-#define WIDE_AM_RULES_H
+#ifndef WIDE_LINE_RULES_H
+#define WIDE_LINE_RULES_H
 
 #include "src/row/row.h"
 
@@ -19,4 +19,4 @@ extern void wide_rules_end(WideRules *rules);
  */
 extern LsmRecord *wide_rules_apply(WideRules *rules, LsmRecord *record, TupleTableSlot *slot);
 
-#endif /* WIDE_AM_RULES_H */
+#endif /* WIDE_LINE_RULES_H */

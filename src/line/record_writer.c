@@ -8,7 +8,7 @@
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
 
-#include "src/am/record.h"
+#include "src/line/record.h"
 
 struct WideRecordWriter
 {

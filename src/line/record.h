@@ -2,8 +2,8 @@
  * record.h
  *	  The text of a record, as a dump has it.  docs/format.md gives the grammar.
  */
-#ifndef WIDE_AM_RECORD_H
-#define WIDE_AM_RECORD_H
+#ifndef WIDE_LINE_RECORD_H
+#define WIDE_LINE_RECORD_H
 
 #include "fmgr.h"
 
@@ -53,4 +53,4 @@ extern int wide_use_input_settings(void);
 extern LsmRecord *wide_record_read(WideRecordReader *reader, const char *line,
 								   TupleTableSlot *slot);
 
-#endif /* WIDE_AM_RECORD_H */
+#endif /* WIDE_LINE_RECORD_H */

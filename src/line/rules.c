@@ -15,7 +15,7 @@
 #include "rewrite/rewriteHandler.h"
 #include "utils/partcache.h"
 
-#include "src/am/rules.h"
+#include "src/line/rules.h"
 #include "src/compat.h"
 #include "src/row/cells.h"
 
