@@ -193,6 +193,9 @@ typedef struct LsmScanStats
 	uint64_t tombstones;
 } LsmScanStats;
 
+/* What so many seeks would have been spared by a compacted store, in runs opened. */
+extern uint64_t lsm_detours(const LsmScanStats *stats, uint64_t seeks);
+
 /* A scan holds no pin or lock between calls, and ends with its arena. */
 typedef struct LsmScan LsmScan;
 
@@ -336,8 +339,9 @@ typedef struct LsmHorizon
 	LsmXid xmin;  /* every reader sees what committed before this */
 	int64_t time; /* every reader's clock has passed this */
 	const uint16_t *dropped;
-	int ndropped;  /* columns that nobody will read again */
-	bool thorough; /* a user has asked, so less garbage is worth merging everything */
+	int ndropped;	  /* columns that nobody will read again */
+	bool thorough;	  /* a user has asked, so less garbage is worth merging everything */
+	uint64_t detours; /* of all readers since the last compaction, by lsm_detours() */
 
 	/* For the sake of readers on replicas, whom the above may not account for. */
 	uint64_t freeze_age; /* freezing stays this many transactions behind xmin */

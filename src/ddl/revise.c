@@ -53,7 +53,7 @@ typedef struct Pass
 
 	/* The partition in hand, and the values that its new static columns got. */
 	MemoryContext partition_context;
-	LsmSlice partition;
+	StringInfoData partition;
 	Datum *statics;
 	bool *static_nulls;
 } Pass;
@@ -102,15 +102,10 @@ wide_holds_nothing(Relation rel)
 static bool
 enter_partition(Pass *pass, WideKey key)
 {
-	if (pass->partition.len == key.partition_len &&
-		memcmp(pass->partition.data, key.bytes.data, key.partition_len) == 0)
+	if (wide_is_noted(&pass->partition, key))
 		return false;
 	MemoryContextReset(pass->partition_context);
-
-	uint8 *copy = MemoryContextAlloc(pass->partition_context, key.partition_len);
-
-	memcpy(copy, key.bytes.data, key.partition_len);
-	pass->partition = (LsmSlice){copy, key.partition_len};
+	wide_note_partition(&pass->partition, key, MemoryContextGetParent(pass->partition_context));
 	return true;
 }
 
@@ -251,7 +246,7 @@ static void
 rewrite_statics(Pass *pass)
 {
 	const LsmRecord *statics = wide_reader_statics(pass->reader);
-	LsmRecord none = {.key = pass->partition,
+	LsmRecord none = {.key = {(const uint8 *) pass->partition.data, pass->partition.len},
 					  .partition_len = pass->partition.len,
 					  .time = wide_reader_record(pass->reader)->time};
 

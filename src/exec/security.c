@@ -287,19 +287,12 @@ refuse(const WideSecurity *security, const char *detail)
 			errdetail_internal("%s", detail));
 }
 
-static bool
-is_partition(const void *bytes, Size len, WideKey key)
-{
-	return len == key.partition_len && memcmp(bytes, key.bytes.data, len) == 0;
-}
-
 static void
 check_statics(WideSecurity *security, WideKey key)
 {
 	WideKey bare = wide_bare_key(key);
 
-	if (!security->table->has_statics ||
-		is_partition(security->admitted.data, security->admitted.len, key))
+	if (!security->table->has_statics || wide_is_noted(&security->admitted, key))
 		return;
 
 	if (wide_writer_fetch(security->writer, bare, false, security->existing))
@@ -309,9 +302,7 @@ check_statics(WideSecurity *security, WideKey key)
 		if (security->found_row ? !security->found_passing : !existing_row_passes(security))
 			refuse(security, "Its partition has static values, and no row that may be updated.");
 	}
-	resetStringInfo(&security->admitted);
-	appendBinaryStringInfo(&security->admitted, (const char *) key.bytes.data,
-						   (int) key.partition_len);
+	wide_note_partition(&security->admitted, key, CurrentMemoryContext);
 }
 
 static WideKey
@@ -338,6 +329,7 @@ wide_security_check_move(WideSecurity *security, WideKey from, TupleTableSlot *s
 {
 	WideKey key = key_of(security, slot);
 
-	if (!is_partition(from.bytes.data, from.partition_len, key))
+	if (from.partition_len != key.partition_len ||
+		memcmp(from.bytes.data, key.bytes.data, key.partition_len) != 0)
 		check_statics(security, key);
 }

@@ -61,18 +61,10 @@ is_kept(const WideTable *table, int attnum)
 		   table->columns[attnum - 1].constrained;
 }
 
-static bool
-is_owed_to(const Debt *debt, WideKey key)
-{
-	return debt->key.len == (int) key.partition_len &&
-		   memcmp(debt->key.data, key.bytes.data, key.partition_len) == 0;
-}
-
 static void
 open_debt(Debt *debt, WideKey key)
 {
-	resetStringInfo(&debt->key);
-	appendBinaryStringInfo(&debt->key, (const char *) key.bytes.data, (int) key.partition_len);
+	wide_note_partition(&debt->key, key, CurrentMemoryContext);
 	debt->reach = REACH_NO_ROW;
 	debt->expiry = PG_INT64_MIN;
 }
@@ -143,7 +135,7 @@ changed(WideObserver *observer, const LsmRecord *before, const LsmRecord *after)
 
 	if (keeper->settling)
 		return;
-	if (!is_owed_to(&keeper->debt, key))
+	if (!wide_is_noted(&keeper->debt.key, key))
 	{
 		file_debt(keeper);
 		open_debt(&keeper->debt, key);
@@ -214,7 +206,7 @@ end(WideObserver *observer, WideWriter *writer)
 		lsm_batch_rewind(keeper->debts);
 		while ((filed = lsm_batch_next(keeper->debts)) != NULL)
 		{
-			if (!is_owed_to(debt, wide_record_key(filed)))
+			if (!wide_is_noted(&debt->key, wide_record_key(filed)))
 			{
 				settle(keeper);
 				open_debt(debt, wide_record_key(filed));

@@ -11,6 +11,7 @@
 #include "access/multixact.h"
 #include "access/relation.h"
 #include "access/xact.h"
+#include "access/xlog.h"
 #include "miscadmin.h"
 #include "pgstat.h"
 #include "postmaster/autovacuum.h"
@@ -38,6 +39,9 @@ typedef enum Task
 	MAINTAIN,
 	COMPACT
 } Task;
+
+/* A process adds its detours to the table's in lots of this many. */
+#define DETOUR_LOT 256
 
 /* The OIDs of the tables for which this process found no worker. */
 static List *owed = NIL;
@@ -71,6 +75,7 @@ run_task(Relation table, Task task)
 	bool worked = false;
 
 	horizon.keep_length = must_keep_length(store->rel, task == COMPACT);
+	horizon.detours = wide_add_detours(RelationGetRelid(table), 0);
 	wide_progress_begin(RelationGetRelid(table), task <= FLUSH_ALL ? "flush" : "compaction",
 						"bytes");
 	if (task == COMPACT)
@@ -176,6 +181,23 @@ wide_request_maintenance(Relation table, WideStore *store)
 		flush_and_owe(table, store);
 	if (urgency == LSM_OVERDUE)
 		wide_flush_sealed(table);
+}
+
+/* A reader never does the work itself, so it is left undone where no worker can do it. */
+void
+wide_note_detours(Oid relid, WideStore *store, uint64 detours)
+{
+	store->detours += detours;
+	if (likely(store->detours < DETOUR_LOT) || RecoveryInProgress() ||
+		RelationUsesLocalBuffers(store->rel))
+		return;
+
+	LsmHorizon horizon = wide_horizon(NULL, store);
+
+	horizon.detours = wide_add_detours(relid, (int64) store->detours);
+	store->detours = 0;
+	if (lsm_urgency(store->db, &horizon) == LSM_DUE)
+		wide_request_worker(relid, false);
 }
 
 static void

@@ -25,6 +25,9 @@ extern Relation wide_open_to_maintain(Oid relid);
 /* After a write: hands what is due to a worker, or else flushes and owes the rest. */
 extern void wide_request_maintenance(Relation table, WideStore *store);
 
+/* After a read: calls for a worker once the table's detours would pay for a compaction. */
+extern void wide_note_detours(Oid relid, WideStore *store, uint64 detours);
+
 /* Before a write: does what this process owes, to any table, unless it may hold row locks. */
 extern void wide_do_owed_maintenance(Relation table, WideStore *store);
 

@@ -4,7 +4,8 @@
  *
  * A foreign table has an entry of its own, of which PostgreSQL uses only what ANALYZE
  * sets.  So the time of its last vacuum stands for the last flush, and that of its last
- * autovacuum for the last compaction.  They last as long as other statistics do.
+ * autovacuum for the last compaction, and its inserts since a vacuum for the detours of
+ * reads since that.  They last as long as other statistics do.
  */
 #include "postgres.h"
 
@@ -66,6 +67,17 @@ wide_add_unanalyzed(Oid relid, int64 changes)
 	return all;
 }
 
+int64
+wide_add_detours(Oid relid, int64 detours)
+{
+	PgStat_StatTabEntry *entry;
+	PgStat_EntryRef *ref = lock_entry(relid, &entry);
+	int64 all = wide_stats_inserts(entry) += detours;
+
+	pgstat_unlock_entry(ref);
+	return all;
+}
+
 void
 wide_report_maintenance(Oid relid, WideStore *store)
 {
@@ -81,6 +93,9 @@ wide_report_maintenance(Oid relid, WideStore *store)
 	if (work.flushed)
 		wide_stats_vacuumed(entry) = now;
 	if (work.compacted)
+	{
 		wide_stats_autovacuumed(entry) = now;
+		wide_stats_inserts(entry) = 0;
+	}
 	pgstat_unlock_entry(ref);
 }

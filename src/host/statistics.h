@@ -26,6 +26,9 @@ extern void wide_report_live_rows(WideStore *store, int64 live);
 /* Adds to the changes since a table itself was last analyzed, and returns them all. */
 extern int64 wide_add_unanalyzed(Oid relid, int64 changes);
 
+/* Adds to the detours of a table's reads since it was last compacted, and returns them all. */
+extern int64 wide_add_detours(Oid relid, int64 detours);
+
 /* Notes the time, if this process has flushed or compacted the store since it last asked. */
 extern void wide_report_maintenance(Oid relid, WideStore *store);
 

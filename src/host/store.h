@@ -16,6 +16,7 @@ typedef struct WideStore
 	Lsm *db;
 	uint64 judged_epoch;	/* of the manifest, when maintenance was last considered */
 	uint64 announced_epoch; /* the same, when autovacuum was last told of expiring rows */
+	uint64 detours;			/* of this process's reads, not yet added to the table's */
 } WideStore;
 
 /*

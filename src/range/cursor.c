@@ -82,6 +82,21 @@ wide_cursor_add_stats(const WideCursor *cursor, LsmScanStats *sum)
 		wide_add_stats(sum, wide_reader_stats(lane->reader));
 }
 
+/* Most cursors need neither of their buffers. */
+static StringInfo
+empty_buffer(WideCursor *cursor, StringInfo buffer)
+{
+	if (buffer->data == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(cursor->context);
+
+		initStringInfo(buffer);
+		MemoryContextSwitchTo(caller);
+	}
+	resetStringInfo(buffer);
+	return buffer;
+}
+
 /* A part's spans, counted in the direction of reading. */
 static LsmRange
 nth_range(const WideCursor *cursor, int part_index, int n)
@@ -92,22 +107,44 @@ nth_range(const WideCursor *cursor, int part_index, int n)
 	return (LsmRange){part->partition, span->lower, span->upper};
 }
 
+/* This stops at the newest layer that has the key, where a seek would open them all. */
+static bool
+get_one_key(WideCursor *cursor, const WidePart *part)
+{
+	StringInfo key = empty_buffer(cursor, &cursor->key);
+
+	appendBinaryStringInfo(key, (const char *) part->partition.data, (int) part->partition.len);
+	if (part->spans->lower.len > 0)
+		appendBinaryStringInfo(key, (const char *) part->spans->lower.data,
+							   (int) part->spans->lower.len);
+	return wide_reader_get(cursor->first.reader,
+						   (WideKey){{(uint8 *) key->data, key->len}, part->partition.len},
+						   cursor->first.slot);
+}
+
 static TupleTableSlot *
 next_in_turn(WideCursor *cursor)
 {
 	cursor->reading = false;
 	while (cursor->part < cursor->ranges.nparts)
 	{
+		const WidePart *part = &cursor->ranges.parts[cursor->part];
 		LsmRange range = nth_range(cursor, cursor->part, cursor->span);
 
 		if (cursor->span == 0)
 			cursor->passed.len = 0;
-		if (++cursor->span == cursor->ranges.parts[cursor->part].nspans)
+		if (++cursor->span == part->nspans)
 		{
 			cursor->part++;
 			cursor->span = 0;
 		}
 		CHECK_FOR_INTERRUPTS();
+		if (part->one_key)
+		{
+			if (get_one_key(cursor, part))
+				return cursor->first.slot;
+			continue;
+		}
 		wide_reader_seek(cursor->first.reader, &range);
 		if (cursor->passed.len > 0)
 			wide_reader_pass(cursor->first.reader,
@@ -308,17 +345,8 @@ pass_in_later_spans(WideCursor *cursor, LsmSlice prefix)
 		cursor->span = 0;
 	}
 	else
-	{
-		if (cursor->passed.data == NULL)
-		{
-			MemoryContext caller = MemoryContextSwitchTo(cursor->context);
-
-			initStringInfo(&cursor->passed);
-			MemoryContextSwitchTo(caller);
-		}
-		resetStringInfo(&cursor->passed);
-		appendBinaryStringInfo(&cursor->passed, (const char *) prefix.data, (int) prefix.len);
-	}
+		appendBinaryStringInfo(empty_buffer(cursor, &cursor->passed), (const char *) prefix.data,
+							   (int) prefix.len);
 }
 
 void

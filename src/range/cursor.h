@@ -33,6 +33,7 @@ typedef struct WideCursor
 	int span;
 	bool reading;
 	StringInfoData passed; /* a prefix that may go on in the part's next span, or empty */
+	StringInfoData key;	   /* of a part that is one row */
 	WideMerge *merge;	   /* or NULL */
 	const WideLane *giver; /* of the last row */
 } WideCursor;

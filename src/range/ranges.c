@@ -132,7 +132,9 @@ box_spans(Builder *builder, const WideChoice *box)
 			prefix = wide_bytes_concat(prefix, pick(box, i, end, combination)->field);
 		spans[combination] = wide_span_under(prefix, last);
 	}
-	return (WidePart){.spans = spans, .nspans = wide_spans_coalesce(spans, count)};
+	return (WidePart){.spans = spans,
+					  .nspans = wide_spans_coalesce(spans, count),
+					  .one_key = first > 0 && end == builder->nkeys && count == 1};
 }
 
 /* Adds a part for each of a box's partitions. */
@@ -219,7 +221,7 @@ unite(const WidePart *parts, int count)
 		memcpy(spans + nspans, parts[i].spans, parts[i].nspans * sizeof(WideSpan));
 		nspans += parts[i].nspans;
 	}
-	return (WidePart){parts[0].partition, spans, wide_spans_coalesce(spans, nspans)};
+	return (WidePart){parts[0].partition, spans, wide_spans_coalesce(spans, nspans), false};
 }
 
 static void

@@ -15,6 +15,7 @@ typedef struct WidePart
 	LsmSlice partition;
 	const WideSpan *spans; /* ascending and apart; at least one */
 	int nspans;
+	bool one_key; /* the only span starts at a whole clustering key, and holds no other */
 } WidePart;
 
 typedef struct WideRanges

@@ -114,8 +114,6 @@ write_tombstone(WideWriter *writer, LsmRange range, const WideStamp *stamp)
 uint64
 wide_writer_delete_range(WideWriter *writer, LsmRange range, WideDeletedRow deleted, void *arg)
 {
-	static const uint8 after_bare_key = 0;
-
 	/* A command of its own tells the tombstone from all that this transaction put under it. */
 	wide_pending_make_way(writer);
 	CommandCounterIncrement();
@@ -126,7 +124,7 @@ wide_writer_delete_range(WideWriter *writer, LsmRange range, WideDeletedRow dele
 
 	visit.stamp.cid = GetCurrentCommandId(true);
 	if (range.lower.len == 0)
-		range.lower = (LsmSlice){&after_bare_key, 1};
+		range.lower = wide_rows_of(range.partition).lower;
 	if (writer->hooks.statics_first)
 		wide_lock_and_read(writer, (WideKey){range.partition, (uint32) range.partition.len});
 	MemoryContextSwitchTo(caller);

@@ -94,9 +94,8 @@ wide_writer_wrote_version(const WideWriter *writer, const LsmRecord *version)
 void
 wide_writer_visit_rows(WideWriter *writer, WideKey key, WideRowVisitor visit, void *arg)
 {
-	static const uint8 after_bare_key = 0;
 	WideStore *store = writer->access.store;
-	LsmRange rows = {.partition = wide_bare_key(key).bytes, .lower = {&after_bare_key, 1}};
+	LsmRange rows = wide_rows_of(wide_bare_key(key).bytes);
 
 	wide_pending_make_way(writer);
 

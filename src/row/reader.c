@@ -12,6 +12,7 @@
 #include "pgstat.h"
 
 #include "src/catalog/missing.h"
+#include "src/host/maintain.h"
 #include "src/host/statistics.h"
 #include "src/host/store.h"
 #include "src/host/visibility.h"
@@ -26,6 +27,7 @@ struct WideReader
 	const WideTable *table;
 	WideStore *store;
 	int64 nread; /* rows, for the cumulative statistics */
+	uint64 nseeks;
 	WideVisibility visibility;
 	WideReadOptions options;
 	LsmScan *scan;
@@ -114,10 +116,7 @@ wide_reader_begin(Relation rel, Snapshot snapshot, const WideReadOptions *option
 		reader->tracks_partition = true;
 	}
 	if (reader->tracks_partition)
-	{
-		initStringInfo(&reader->partition);
 		reader->partition_context = small_context("wide partition");
-	}
 
 	reader->room.context = CurrentMemoryContext;
 	wide_check_store_in_snapshot(rel, table, snapshot);
@@ -138,6 +137,8 @@ void
 wide_reader_end(WideReader *reader)
 {
 	wide_count_rows_read(reader->store, reader->nread);
+	wide_note_detours(reader->table->relid, reader->store,
+					  lsm_detours(lsm_scan_stats(reader->scan), reader->nseeks));
 	wide_store_close(reader->store);
 }
 
@@ -157,21 +158,27 @@ check_not_purged(const WideReader *reader)
 				errhint("On a standby, turn hot_standby_feedback on."));
 }
 
+static void
+begin_read(WideReader *reader)
+{
+	reader->nfollowing = 0;
+	reader->nseeks++;
+	pgstat_count_heap_scan(reader->store->rel);
+	wide_drain_before(reader->visibility.own_before);
+}
+
 void
 wide_reader_seek(WideReader *reader, const LsmRange *range)
 {
-	static const uint8 after_bare_key = 0;
 	bool in_partition = range->partition.len > 0;
 	LsmRange rows = *range;
 
 	reader->lone_statics = reader->options.lone_statics && reader->table->has_statics &&
 						   !(in_partition && (range->lower.len > 0 || range->upper.data != NULL));
 	if (in_partition && rows.lower.len == 0 && reader->table->has_statics && !reader->lone_statics)
-		rows.lower = (LsmSlice){&after_bare_key, 1};
+		rows.lower = wide_rows_of(range->partition).lower;
 
-	reader->nfollowing = 0;
-	pgstat_count_heap_scan(reader->store->rel);
-	wide_drain_before(reader->visibility.own_before);
+	begin_read(reader);
 	wide_predicate_lock_range(reader->store->rel, range, reader->visibility.snapshot);
 	wide_store_check(reader->store, lsm_scan_seek(reader->scan, &rows));
 	check_not_purged(reader);
@@ -239,7 +246,7 @@ enter_partition(WideReader *reader)
 {
 	const LsmRecord *record = reader->record;
 
-	resetStringInfo(&reader->partition);
+	reader->partition.len = 0;
 	MemoryContextReset(reader->partition_context);
 
 	MemoryContext caller = MemoryContextSwitchTo(reader->partition_context);
@@ -249,8 +256,7 @@ enter_partition(WideReader *reader)
 	if (reader->side_scan != NULL)
 		read_statics(reader);
 	MemoryContextSwitchTo(caller);
-	appendBinaryStringInfo(&reader->partition, (const char *) record->key.data,
-						   (int) record->partition_len);
+	wide_note_partition(&reader->partition, wide_record_key(record), reader->room.context);
 }
 
 static inline void
@@ -291,11 +297,8 @@ store_projection(WideReader *reader, TupleTableSlot *slot)
 static inline void
 track_partition(WideReader *reader)
 {
-	const LsmRecord *record = reader->record;
-
 	if (reader->tracks_partition &&
-		((uint32) reader->partition.len != record->partition_len ||
-		 memcmp(reader->partition.data, record->key.data, record->partition_len) != 0))
+		!wide_is_noted(&reader->partition, wide_record_key(reader->record)))
 		enter_partition(reader);
 }
 
@@ -319,8 +322,7 @@ store_row(WideReader *reader, TupleTableSlot *slot)
 static bool
 partition_has_rows(WideReader *reader)
 {
-	static const uint8 after_bare_key = 0;
-	LsmRange rows = {.partition = reader->record->key, .lower = {&after_bare_key, 1}};
+	LsmRange rows = wide_rows_of(reader->record->key);
 	const LsmRecord *first;
 
 	wide_store_check(reader->store, lsm_scan_seek(reader->side_scan, &rows));
@@ -433,8 +435,7 @@ wide_reader_get(WideReader *reader, WideKey key, TupleTableSlot *slot)
 {
 	LsmRecord wanted = {.key = key.bytes, .partition_len = key.partition_len};
 
-	wide_drain_before(reader->visibility.own_before);
-	pgstat_count_heap_scan(reader->store->rel);
+	begin_read(reader);
 	wide_predicate_lock_row(reader->store->rel, &wanted, reader->visibility.snapshot);
 	wide_store_check(reader->store,
 					 lsm_scan_get(reader->scan, key.bytes, key.partition_len, &reader->record));

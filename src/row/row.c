@@ -16,6 +16,20 @@
 /* DynamoDB takes a time that long past for a mistake. */
 #define ANCIENT (INT64CONST(5) * SECS_PER_YEAR * USECS_PER_SEC)
 
+void
+wide_note_partition(StringInfo noted, WideKey key, MemoryContext context)
+{
+	if (noted->data == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(context);
+
+		initStringInfo(noted);
+		MemoryContextSwitchTo(caller);
+	}
+	resetStringInfo(noted);
+	appendBinaryStringInfo(noted, (const char *) key.bytes.data, (int) key.partition_len);
+}
+
 static Datum
 key_value(Relation rel, const WideKeyColumn *column, const Datum *values, const bool *nulls,
 		  Size *size)

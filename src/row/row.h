@@ -51,6 +51,24 @@ wide_bare_key(WideKey key)
 	return (WideKey){{key.bytes.data, key.partition_len}, key.partition_len};
 }
 
+/* A buffer may note a partition, for work that is done once for each.  Zeros note none. */
+static inline bool
+wide_is_noted(const StringInfoData *noted, WideKey key)
+{
+	return (uint32) noted->len == key.partition_len &&
+		   memcmp(noted->data, key.bytes.data, key.partition_len) == 0;
+}
+
+/* A buffer of zeros is made in the context. */
+extern void wide_note_partition(StringInfo noted, WideKey key, MemoryContext context);
+
+/* A partition's rows, which come after its statics. */
+static inline LsmRange
+wide_rows_of(LsmSlice partition)
+{
+	return (LsmRange){.partition = partition, .lower = {(const uint8 *) "", 1}};
+}
+
 static inline bool
 wide_is_statics(const WideTable *table, WideKey key)
 {

@@ -60,8 +60,6 @@ wide_locker_begin(Relation rel, Snapshot snapshot, CommandId cid)
 	locker->cid = cid;
 	locker->row_context =
 		AllocSetContextCreate(CurrentMemoryContext, "wide locked row", ALLOCSET_DEFAULT_SIZES);
-	if (locker->table->has_statics)
-		initStringInfo(&locker->statics_key);
 	wide_access_begin(&locker->access, rel, snapshot);
 	return locker;
 }
@@ -102,16 +100,13 @@ static WideHold
 hold_statics(const Request *request, WideKey key)
 {
 	WideLocker *locker = request->locker;
-	StringInfo last = &locker->statics_key;
 
-	if (locker->statics_holder == wide_current_xid() && last->len == (int) key.partition_len &&
-		memcmp(last->data, key.bytes.data, key.partition_len) == 0)
+	if (locker->statics_holder == wide_current_xid() && wide_is_noted(&locker->statics_key, key))
 		return locker->statics_hold;
 
 	locker->statics_holder = LSM_FROZEN;
 	locker->statics_hold = hold(request, wide_bare_key(key));
-	resetStringInfo(last);
-	appendBinaryStringInfo(last, (const char *) key.bytes.data, (int) key.partition_len);
+	wide_note_partition(&locker->statics_key, key, locker->access.context);
 	if (locker->statics_hold != WIDE_HOLD_BUSY)
 		locker->statics_holder = wide_current_xid();
 	return locker->statics_hold;

@@ -35,13 +35,47 @@ keep_alive(WideWriter *writer, LsmRecord *row, const WideStamp *stamp)
 	wide_finish_record(writer->rel, writer->table, row);
 }
 
+/* A version of this command's holds its key, and so needs no lock. */
+static const LsmRecord *
+hold_statics(WideWriter *writer, WideKey key)
+{
+	const LsmRecord *newest = NULL;
+
+	if (wide_is_noted(&writer->updated, key))
+		newest = wide_copy_newest_version(&writer->access, key);
+	else
+		wide_note_partition(&writer->updated, key, writer->context);
+	return newest != NULL && wide_writer_wrote_version(writer, newest)
+			   ? newest
+			   : wide_lock_and_read(writer, key);
+}
+
+/* An UPDATE sets a partition's statics through each of its rows, mostly to the same. */
+static bool
+is_repeated(const WideWriter *writer, WideVersions change)
+{
+	const LsmRecord *before = change.before;
+	const LsmRecord *after = change.after;
+
+	if (before == NULL || !wide_writer_wrote_version(writer, before) ||
+		before->kind != after->kind || before->time != after->time ||
+		before->expiry != after->expiry || before->ncells != after->ncells)
+		return false;
+	for (const LsmCell *a = before->cells, *b = after->cells; a < before->cells + before->ncells;
+		 a++, b++)
+		if (a->column != b->column || a->dated != b->dated || a->time != b->time ||
+			a->expiry != b->expiry || !wide_same_value(a, b))
+			return false;
+	return true;
+}
+
 static WideVersions
 update_statics(WideWriter *writer, WideKey key, const TupleTableSlot *slot)
 {
 	if (writer->static_list.ncolumns == 0)
 		return (WideVersions){NULL, NULL};
 
-	const LsmRecord *old = wide_lock_and_read(writer, wide_bare_key(key));
+	const LsmRecord *old = hold_statics(writer, wide_bare_key(key));
 	WideStamp stamp = stamp_for_update(writer, old);
 	LsmRecord fresh;
 
@@ -104,7 +138,8 @@ update(WideWriter *writer, WideKey key, TupleTableSlot *slot)
 	if (!writer->options.as_insert)
 		keep_alive(writer, row.after, &stamp);
 	wide_complete_change(writer, row, statics, slot);
-	wide_apply_change(writer, statics);
+	if (!is_repeated(writer, statics))
+		wide_apply_change(writer, statics);
 	if (target.bytes.len == old->key.len &&
 		memcmp(target.bytes.data, old->key.data, old->key.len) == 0)
 		wide_apply_change(writer, row);

@@ -57,6 +57,7 @@ struct WideWriter
 	uint64 nlost;	/* records in which a write that the clock timed lost to a dated one */
 	int64 lost_to;	/* the latest such date */
 
+	StringInfoData updated; /* the last partition whose statics an update set */
 	WideVisibility statics_view;
 	LsmScan *statics_scan; /* by that view; made when first needed */
 

@@ -5,7 +5,8 @@
  * It is size-tiered: FANOUT tiers of like size become one, so a row is rewritten
  * once for each fourfold growth of the table.  Beside that, tiers are merged to
  * the bottom when much of the store may be garbage, and what has expired is
- * dropped, whole runs at a time where that can be waited for.
+ * dropped, whole runs at a time where that can be waited for.  Last, tiers are
+ * merged once reads have lost as much time to them as the merge will take.
  */
 #include "storage/db/policy.h"
 
@@ -24,6 +25,12 @@
 /* To be thorough is also to merge all for so many tombstones in one partition, whose reads pass
  * them. */
 #define CROWD 10000
+
+/* Opening a run for one read costs about as much as passing so many tombstones. */
+#define TOMBSTONES_PER_DETOUR 16
+
+/* Rewriting a page costs about as much as so many detours. */
+#define DETOURS_PER_PAGE 128
 
 /* The policy looks at no more than the newest tiers that fit here. */
 #define TIERS_SEEN 64
@@ -229,6 +236,38 @@ merge_cheapest(const Tier *tiers, int ntiers)
 	return best.count > 0 ? rewrite_of(&best) : no_job;
 }
 
+uint64_t
+lsm_detours(const LsmScanStats *stats, uint64_t seeks)
+{
+	return stats->runs_opened - LSM_MIN(stats->runs_opened, seeks) +
+		   stats->tombstones / TOMBSTONES_PER_DETOUR;
+}
+
+/* As many of the newest tiers as the detours pay for. */
+static LsmJob
+merge_for_readers(const Tier *tiers, int ntiers, uint64_t detours)
+{
+	int start = 0;
+	LsmJob job = no_job;
+	Tier merged;
+
+	while (start < ntiers && tiers[start].is_log)
+		start++;
+	for (int end = start; end < ntiers && !tiers[end].is_log; end++)
+	{
+		if (end == start)
+			merged = tiers[end];
+		else
+			add_to_tier(&merged, &tiers[end]);
+		if (LSM_MAX(merged.pages, SMALL_PAGES) * DETOURS_PER_PAGE > (double) detours ||
+			spoils_expiry(&merged))
+			break;
+		if (end > start || (end == ntiers - 1 && merged.garbage >= MIN_GARBAGE))
+			job = rewrite_of(&merged);
+	}
+	return job;
+}
+
 LsmJob
 lsm_choose_job(const LsmManifest *manifest, const LsmHorizon *horizon)
 {
@@ -245,5 +284,7 @@ lsm_choose_job(const LsmManifest *manifest, const LsmHorizon *horizon)
 		job = merge_alike(tiers, ntiers);
 	if (job.kind == LSM_JOB_NONE)
 		job = merge_cheapest(tiers, ntiers);
+	if (job.kind == LSM_JOB_NONE)
+		job = merge_for_readers(tiers, ntiers, horizon->detours);
 	return job;
 }

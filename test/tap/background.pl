@@ -25,6 +25,38 @@ cmp_ok(sql("SELECT sum(records) FROM wide.runs('t')"), '<', 20000, 'most old ver
 cmp_ok(sql("SELECT wide.size('t')"), '<', 2 * 1024 * 1024, 'their space was used again');
 is_sound($node, 't', 'after that');
 
+# Two tiers are no reason to compact, nor is a tenth of the rows deleted, until reads pay for them.
+sub read_often
+{
+	my ($times, $condition) = @_;
+	sql(qq{SET wide.tombstone_warn_threshold = -1;
+		DO \$\$ BEGIN FOR i IN 1..$times LOOP PERFORM FROM r WHERE $condition; END LOOP; END \$\$});
+}
+my $shape = "SELECT count(DISTINCT tier), sum(tombstones) FROM wide.runs('r') WHERE kind = 'run'";
+
+sub reads_merge
+{
+	my ($condition, $times) = @_;
+	for (1 .. 200)
+	{
+		read_often($times, $condition);
+		return 1 if sql($shape) eq '1|0';
+	}
+	return 0;
+}
+
+sql(q{CREATE FOREIGN TABLE r (p int, c int) SERVER wide OPTIONS (partition_key 'p', clustering_key 'c');
+	INSERT INTO r SELECT i % 2, i FROM generate_series(1, 40000) i; SELECT wide.compact('r');
+	INSERT INTO r VALUES (0, 0); SELECT wide.flush('r')});
+read_often(1000, 'p = 0 AND c < 3');
+is(sql($shape), '2|0', 'a few reads of two tiers leave them apart');
+ok(reads_merge('p = 0 AND c < 3', 1000), 'many have them merged');
+
+sql(q{DELETE FROM r WHERE p = 1 AND c % 10 = 1 AND c < 20000; SELECT wide.flush('r')});
+like(sql($shape), qr/\|2000$/, 'scattered tombstones stay');
+ok(reads_merge('p = 1', 20), 'until reads have passed them often');
+is(sql('SELECT count(*) FROM r'), 38001, 'and the rows are all there');
+
 # The log names a committed and an aborted transaction when the table falls idle.
 sql("INSERT INTO t VALUES (-1, 'committed'); BEGIN; INSERT INTO t VALUES (-2, 'aborted'); ROLLBACK");
 my $digest = digest_of($node, 't');

@@ -431,6 +431,7 @@ act_maintain(Client *client)
 	bool to_the_end = one_in(2);
 	bool worked = true;
 
+	horizon.detours = one_in(4) ? (uint64_t) random_below(20000) : 0;
 	for (int n = 0; worked && (n == 0 || to_the_end); n++)
 	{
 		CHECK(n < 10000);

@@ -235,5 +235,5 @@ cql_key_part(const CqlKeys *keys)
 		spans[count] = wide_span_intersect(lower[i / nupper], upper[i % nupper]);
 		count += !wide_span_is_empty(spans[count]);
 	}
-	return (WidePart){partition, spans, wide_spans_coalesce(spans, count)};
+	return (WidePart){partition, spans, wide_spans_coalesce(spans, count), false};
 }

@@ -200,20 +200,10 @@ void
 wide_delete_statics(ResultRelInfo *target, WideKey key)
 {
 	Modify *modify = target->ri_FdwState;
-	StringInfo cleared = &modify->cleared;
 
-	if (cleared->len == (int) key.partition_len &&
-		memcmp(cleared->data, key.bytes.data, key.partition_len) == 0)
+	if (wide_is_noted(&modify->cleared, key))
 		return;
-	if (cleared->data == NULL)
-	{
-		MemoryContext caller = MemoryContextSwitchTo(modify->estate->es_query_cxt);
-
-		initStringInfo(cleared);
-		MemoryContextSwitchTo(caller);
-	}
-	resetStringInfo(cleared);
-	appendBinaryStringInfo(cleared, (const char *) key.bytes.data, (int) key.partition_len);
+	wide_note_partition(&modify->cleared, key, modify->estate->es_query_cxt);
 	wide_writer_delete(wide_modifier_writer(modify->modifier), wide_bare_key(key));
 }
 

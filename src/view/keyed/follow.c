@@ -174,11 +174,10 @@ as_stored(Follower *follower, const LsmRecord *before)
 static LsmScan *
 scan_rows(const Follower *follower, const WideVisibility *visibility, const LsmRecord *statics)
 {
-	static const uint8 after_bare_key = 0;
 	WideStore *store = follower->access->store;
 	LsmScan *scan = lsm_scan_create(store->db, wide_arena(CurrentMemoryContext),
 									&(LsmScanOptions){.view = &visibility->view});
-	LsmRange rows = {.partition = statics->key, .lower = {&after_bare_key, 1}};
+	LsmRange rows = wide_rows_of(statics->key);
 
 	wide_store_check(store, lsm_scan_seek(scan, &rows));
 	return scan;
