@@ -16,10 +16,21 @@ CREATE FUNCTION wide._dependents_of(class regclass, object oid) RETURNS SETOF te
 $$;
 COMMENT ON FUNCTION wide._dependents_of IS 'internal: what keeps an object from being dropped';
 
+CREATE FUNCTION wide._replication_obstacles(tbl regclass) RETURNS SETOF text
+    LANGUAGE sql STABLE STRICT ROWS 1 SET search_path = pg_catalog, pg_temp AS $$
+    SELECT format('it is in publication %I.', pubname)
+    FROM pg_publication, pg_get_publication_tables(pubname::text) AS published WHERE published.relid = tbl
+    UNION ALL
+    SELECT 'a subscription writes to it.' FROM pg_subscription_rel WHERE srrelid = tbl
+$$;
+COMMENT ON FUNCTION wide._replication_obstacles IS 'internal: the publications and subscriptions of an ordinary table or a store';
+
 CREATE FUNCTION wide._storage_obstacles(tbl regclass) RETURNS SETOF text
     LANGUAGE sql STABLE STRICT ROWS 1 SET search_path = pg_catalog, pg_temp AS $$
     SELECT wide._dependents_of('pg_class', part)
     FROM (SELECT wide._views_of(tbl) UNION ALL SELECT store FROM wide._table_state(tbl)) AS parts (part)
+    UNION ALL
+    SELECT wide._replication_obstacles(store) FROM wide._table_state(tbl)
 $$;
 COMMENT ON FUNCTION wide._storage_obstacles IS 'internal: what depends on a wide table''s views and store';
 
@@ -43,10 +54,7 @@ CREATE FUNCTION wide._heap_obstacles(tbl regclass) RETURNS SETOF text
     UNION ALL
     SELECT format('it has rule %I.', rulename) FROM pg_rewrite WHERE ev_class = tbl
     UNION ALL
-    SELECT format('it is in publication %I.', pubname)
-    FROM pg_publication, pg_get_publication_tables(pubname::text) AS published WHERE published.relid = tbl
-    UNION ALL
-    SELECT 'a subscription writes to it.' FROM pg_subscription_rel WHERE srrelid = tbl
+    SELECT wide._replication_obstacles(tbl)
     UNION ALL
     SELECT format('trigger %I %s.', tgname, flaw) FROM pg_trigger, LATERAL (VALUES
         (tgconstraint <> 0, 'is a constraint trigger'),

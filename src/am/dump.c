@@ -4,6 +4,8 @@
  *
  * pg_dump locks only the store, and DDL on a table waits for its store.  Were
  * the scan to lock the table too, the two would deadlock; so it does not.
+ *
+ * In a walsender the scan is a subscriber's first copy, and starts with a heading.
  */
 #include "postgres.h"
 
@@ -23,6 +25,7 @@
 #include "src/host/store.h"
 #include "src/host/visibility.h"
 #include "src/line/record.h"
+#include "src/replicate/send.h"
 #include "src/row/missing.h"
 #include "src/row/writer.h"
 #include "src/settings.h"
@@ -39,6 +42,8 @@ typedef struct StoreScan
 	int natts; /* the columns that a dump with this snapshot declares */
 	WideRecordWriter *writer;
 	LsmScan *records;
+	text *head; /* a row to give before them, or NULL */
+	bool head_only;
 	bool started;
 	bool ended;
 	MemoryContext batch_context;
@@ -57,6 +62,12 @@ open_store(StoreScan *scan, Oid relid)
 	scan->table = wide_table(table);
 	scan->natts = wide_columns_in_snapshot(scan->table, scan->base.rs_snapshot);
 	scan->writer = wide_record_writer(table);
+	if (am_walsender)
+	{
+		wide_check_store_in_snapshot(table, scan->table, scan->base.rs_snapshot);
+		scan->head = wide_first_copy_head(table, scan->natts);
+		scan->head_only = wide_subscriber_derives(table);
+	}
 	RelationClose(table);
 
 	/* A dump must not lose the rows that wide.clock_offset hides. */
@@ -77,8 +88,7 @@ begin_scan(Relation rel, Snapshot snapshot, int nkeys, ScanKey keys, ParallelTab
 	scan->base = (TableScanDescData){
 		.rs_rd = rel, .rs_snapshot = snapshot, .rs_flags = flags, .rs_parallel = parallel};
 
-	/* A subscriber would get no changes, so it gets no first copy to go stale either. */
-	if ((flags & SO_TYPE_ANALYZE) || am_walsender)
+	if (flags & SO_TYPE_ANALYZE)
 		return &scan->base;
 	if (!(flags & SO_TYPE_SEQSCAN) || nkeys > 0 || !IsMVCCSnapshot(snapshot))
 		wide_refuse_on_store();
@@ -134,6 +144,11 @@ start(StoreScan *scan)
 
 	scan->started = true;
 	scan->ended = scan->store == NULL || !claim(scan);
+	if (!scan->ended && scan->head != NULL)
+	{
+		scan->batch = list_make1(scan->head);
+		scan->ended = scan->head_only;
+	}
 	if (scan->ended)
 		return;
 	pgstat_count_heap_scan(scan->base.rs_rd);

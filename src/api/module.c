@@ -15,6 +15,7 @@
 #include "src/ddl/events.h"
 #include "src/fdw/plan/arbiter.h"
 #include "src/fdw/plan/join_order.h"
+#include "src/replicate/send.h"
 #include "src/row/xact.h"
 #include "src/settings.h"
 #include "src/view/keyed/follow.h"
@@ -31,6 +32,7 @@ _PG_init(void)
 	wide_register_xact_callbacks();
 	wide_register_view_follower();
 	wide_register_capture();
+	wide_register_sender();
 	cql_register_key_types();
 	wide_watch_upgrade();
 	wire_resume_listeners();

@@ -208,7 +208,8 @@ begin_recorder(Relation rel, Snapshot snapshot, CommandId cid)
 
 	Recorder *recorder = palloc(sizeof(Recorder));
 
-	*recorder = (Recorder){{note_key, append_keys}, log, wide_sorted_begin(work_mem)};
+	*recorder =
+		(Recorder){{.changed = note_key, .end = append_keys}, log, wide_sorted_begin(work_mem)};
 	return &recorder->observer;
 }
 

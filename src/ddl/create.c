@@ -32,6 +32,7 @@
 #include "src/catalog/owner.h"
 #include "src/ddl/create.h"
 #include "src/ddl/key_dependencies.h"
+#include "src/replicate/members.h"
 
 #define STORE_COLUMN "record"
 
@@ -95,6 +96,7 @@ wide_replace_store(Relation rel, Relation former)
 	table_close(catalog, RowExclusiveLock);
 	wide_unlink(RelationGetRelid(rel), RelationGetRelid(former));
 	create_store(rel, former);
+	wide_pass_membership(RelationGetRelid(former), wide_table_store(RelationGetRelid(rel)));
 }
 
 static void

@@ -11,6 +11,7 @@
 #include "src/exec/statics.h"
 
 static List *kinds = NIL;
+static WideLateBegin begin_late = NULL;
 
 void
 wide_register_observer(const WideObserverKind *kind)
@@ -19,6 +20,13 @@ wide_register_observer(const WideObserverKind *kind)
 
 	kinds = lappend(kinds, (void *) kind);
 	MemoryContextSwitchTo(caller);
+}
+
+void
+wide_register_late_observer(WideLateBegin begin)
+{
+	Assert(begin_late == NULL);
+	begin_late = begin;
 }
 
 static bool
@@ -50,6 +58,7 @@ wide_observed_writer(Relation rel, Snapshot snapshot, CommandId cid,
 		if (observer != NULL)
 			all.observers = lappend(all.observers, observer);
 	}
+	all.begin_late = begin_late;
 	all.statics_first = rows_depend_on_statics(rel);
 	return wide_writer_begin(rel, snapshot, cid, options, &all);
 }

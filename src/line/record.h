@@ -35,12 +35,15 @@ extern int wide_use_output_settings(void);
 extern bool wide_record_write(WideRecordWriter *writer, const LsmRecord *record, int64 now,
 							  StringInfo out);
 
+/* Appends any version as it was written.  A tombstone has neither a marker nor a value. */
+extern void wide_version_write(WideRecordWriter *writer, const LsmRecord *record, StringInfo out);
+
 /* ---- record_reader.c ---- */
 
 typedef struct WideRecordReader WideRecordReader;
 
-/* Lives in the current memory context.  The table must stay open. */
-extern WideRecordReader *wide_record_reader(Relation rel);
+/* Lives in the current memory context.  The table must stay open.  A dump has no tombstones. */
+extern WideRecordReader *wide_record_reader(Relation rel, bool tombstones);
 
 /* The few settings that change how such output is read. */
 extern int wide_use_input_settings(void);

@@ -33,6 +33,7 @@ struct WideRecordReader
 {
 	Relation rel;
 	const WideTable *table;
+	bool tombstones;  /* are let through */
 	FmgrInfo *inputs; /* by attnum - 1 */
 	Oid *parameters;
 	StringInfoData key;
@@ -49,13 +50,14 @@ struct WideRecordReader
 };
 
 WideRecordReader *
-wide_record_reader(Relation rel)
+wide_record_reader(Relation rel, bool tombstones)
 {
 	WideRecordReader *reader = palloc0(sizeof(WideRecordReader));
 	const WideTable *table = wide_table(rel);
 
 	reader->rel = rel;
 	reader->table = table;
+	reader->tombstones = tombstones;
 	reader->inputs = palloc0(table->natts * sizeof(FmgrInfo));
 	reader->parameters = palloc0(table->natts * sizeof(Oid));
 	reader->nplaces = 2 * table->natts + (int) lengthof(special_cells);
@@ -411,7 +413,7 @@ wide_record_read(WideRecordReader *reader, const char *line, TupleTableSlot *slo
 	reader->record.key = key.bytes;
 	reader->record.partition_len = key.partition_len;
 	gather_cells(reader, slot);
-	if (wide_record_lifetime(table, &reader->record) == PG_INT64_MIN)
+	if (!reader->tombstones && wide_record_lifetime(table, &reader->record) == PG_INT64_MIN)
 		malformed(reader, "The record has neither a marker nor a value");
 	return &reader->record;
 }

@@ -187,19 +187,13 @@ append_elements(const WideRecordWriter *writer, const LsmRecord *record, const L
 				  '\'');
 }
 
-bool
-wide_record_write(WideRecordWriter *writer, const LsmRecord *record, int64 now, StringInfo out)
+static void
+append_record(WideRecordWriter *writer, const LsmRecord *record, int64 now, bool new_marker,
+			  StringInfo out)
 {
 	const WideTable *table = writer->table;
 	bool statics = wide_is_statics(table, wide_record_key(record));
-	int64 lifetime = wide_record_lifetime(table, record);
 	LsmCell stamp = {.column = WIDE_CELL_MARKER, .time = record->time, .expiry = record->expiry};
-
-	/* A row that lives by the cell of a dropped column gets a marker in its place. */
-	bool new_marker = !statics && lifetime < record->expiry;
-
-	if (statics && lifetime == PG_INT64_MIN)
-		return false;
 
 	wide_record_to_slot_at(table, record, NULL, now, writer->slot);
 	appendStringInfoString(out, statics ? WIDE_DUMP_VERSION " statics" : WIDE_DUMP_VERSION " row");
@@ -215,5 +209,25 @@ wide_record_write(WideRecordWriter *writer, const LsmRecord *record, int64 now, 
 			append_cell(writer, &record->cells[i], &stamp, out);
 		append_elements(writer, record, &record->cells[i], now, out);
 	}
+}
+
+bool
+wide_record_write(WideRecordWriter *writer, const LsmRecord *record, int64 now, StringInfo out)
+{
+	bool statics = wide_is_statics(writer->table, wide_record_key(record));
+	int64 lifetime = wide_record_lifetime(writer->table, record);
+
+	if (statics && lifetime == PG_INT64_MIN)
+		return false;
+
+	/* A row that lives by the cell of a dropped column gets a marker in its place. */
+	append_record(writer, record, now, !statics && lifetime < record->expiry, out);
 	return true;
+}
+
+void
+wide_version_write(WideRecordWriter *writer, const LsmRecord *record, StringInfo out)
+{
+	if (record->kind != LSM_PUT || !wide_record_write(writer, record, PG_INT64_MIN, out))
+		append_record(writer, record, PG_INT64_MIN, false, out);
 }

@@ -150,10 +150,9 @@ report_violation(Relation rel, const Rule *rule)
 			errtable(rel));
 }
 
-/* The column's cell keeps its times, if it had one. */
-static LsmRecord *
-with_value(const WideTable *table, const LsmRecord *record, AttrNumber attnum,
-		   const TupleTableSlot *slot)
+LsmRecord *
+wide_record_with_value(const WideTable *table, const LsmRecord *record, AttrNumber attnum,
+					   const TupleTableSlot *slot)
 {
 	const LsmCell *old = wide_record_cell(record, attnum);
 	LsmCell cell = {
@@ -191,7 +190,7 @@ wide_rules_apply(WideRules *rules, LsmRecord *record, TupleTableSlot *slot)
 		{
 			slot->tts_values[rule->attnum - 1] = value;
 			slot->tts_isnull[rule->attnum - 1] = isnull;
-			record = with_value(rules->table, record, rule->attnum, slot);
+			record = wide_record_with_value(rules->table, record, rule->attnum, slot);
 		}
 		else if (!isnull && !DatumGetBool(value))
 			report_violation(rules->rel, rule);

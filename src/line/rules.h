@@ -19,4 +19,8 @@ extern void wide_rules_end(WideRules *rules);
  */
 extern LsmRecord *wide_rules_apply(WideRules *rules, LsmRecord *record, TupleTableSlot *slot);
 
+/* A copy of a record with a column as the slot has it.  Its cell keeps its times, if it had one. */
+extern LsmRecord *wide_record_with_value(const WideTable *table, const LsmRecord *record,
+										 AttrNumber attnum, const TupleTableSlot *slot);
+
 #endif /* WIDE_LINE_RULES_H */

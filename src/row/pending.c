@@ -13,6 +13,7 @@
 #include "pgstat.h"
 #include "port/pg_bswap.h"
 
+#include "src/compat.h"
 #include "src/host/maintain.h"
 #include "src/row/writer_state.h"
 #include "src/settings.h"
@@ -160,19 +161,27 @@ wide_pending_add(WideWriter *writer, WidePendingKind kind, const LsmRecord *reco
 		keep_within_budget();
 }
 
+static bool
+needs_replaced_rows(const WideWriter *writer)
+{
+	foreach_ptr(const WideObserver, observer, writer->hooks.observers)
+		if (!observer->ignores_before)
+			return true;
+	return false;
+}
+
 static LsmGuard
 guard_for(const WideWriter *writer)
 {
 	WidePendingKind kind = writer->pending.kind;
 
-	/* Whoever follows the changes needs the row that each one replaces. */
 	return (LsmGuard){.view = &writer->access.snapshot.view,
 					  .unchanged = kind != WIDE_PENDING_RAW && kind != WIDE_PENDING_NEW &&
 								   IsolationUsesXactSnapshot(),
 					  .undated = kind == WIDE_PENDING_WHOLE,
 					  .dated = writer->stamp.dated,
 					  .unused = kind == WIDE_PENDING_PARTIAL || kind == WIDE_PENDING_NEW ||
-								writer->hooks.observers != NIL};
+								needs_replaced_rows(writer)};
 }
 
 static void
@@ -336,8 +345,8 @@ wide_pending_drain(WideWriter *writer)
 	lsm_batch_destroy(batch);
 }
 
-void
-wide_pending_join_transaction(WideWriter *writer)
+static void
+choose_transaction(WideWriter *writer)
 {
 	dlist_iter iter;
 
@@ -354,6 +363,21 @@ wide_pending_join_transaction(WideWriter *writer)
 	}
 	writer->stamp.xid = wide_current_xid();
 	writer->pending.subxact = GetCurrentSubTransactionId();
+}
+
+void
+wide_pending_join_transaction(WideWriter *writer)
+{
+	choose_transaction(writer);
+	if (writer->hooks.begin_late == NULL)
+		return;
+
+	MemoryContext caller = MemoryContextSwitchTo(writer->context);
+	WideObserver *late = writer->hooks.begin_late(writer->rel, writer->access.snapshot.snapshot);
+
+	if (late != NULL)
+		writer->hooks.observers = lappend(writer->hooks.observers, late);
+	MemoryContextSwitchTo(caller);
 }
 
 /* Draining one writer may give another rows, so the search starts over each time. */

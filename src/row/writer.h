@@ -64,7 +64,13 @@ struct WideObserver
 
 	/* Nothing is pending then.  What it writes, the observers after it hear of.  May be NULL. */
 	void (*end)(WideObserver *observer, WideWriter *writer);
+
+	/* No row is then read for its sake, and a record may replace one though before is NULL. */
+	bool ignores_before;
 };
+
+/* Gives one more or NULL, before the first write but once the transaction has an xid. */
+typedef WideObserver *(*WideLateBegin)(Relation rel, Snapshot snapshot);
 
 /* Lets the caller see a row before it is written, and others hear of it afterwards. */
 typedef struct WideWriteHooks
@@ -73,8 +79,9 @@ typedef struct WideWriteHooks
 	void (*complete)(void *arg, TupleTableSlot *slot);
 	void *arg;
 
-	List *observers;	/* of WideObserver */
-	bool statics_first; /* a row is written only under the lock of its partition's statics */
+	List *observers;		  /* of WideObserver */
+	bool statics_first;		  /* a row is written only under the lock of its partition's statics */
+	WideLateBegin begin_late; /* or NULL */
 } WideWriteHooks;
 
 /* The writer lives in the current memory context.  hooks may be NULL. */

@@ -7,6 +7,7 @@ use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils;
 use Test::More;
 use WideCluster;
+use WideReplication;
 use WideSample;
 
 my $node = start_cluster('main', "wide.log_size = 64kB\nautovacuum = off\nwal_retrieve_retry_interval = 50ms",
@@ -56,14 +57,18 @@ $node->safe_psql(
 	INSERT INTO app.orders VALUES (21, 6)});
 $node->wait_for_catchup('everything');
 
+my @wide = qw(app.events app.early app.empty);
+
 is($node->safe_psql('subscriber', 'SELECT count(*) FROM app.orders'), 21, 'ordinary tables are replicated');
-is($node->safe_psql('subscriber', 'SELECT count(*) FROM app.events'), 0, 'wide tables are not, even at first');
+is(records_of($node, 'subscriber', @wide), records_of($node, 'postgres', @wide), 'and so are wide tables');
 is($node->safe_psql('subscriber', 'SELECT count(*) FROM app.purchases'),
 	21, 'a denormalized view follows what is replicated');
 is( $node->safe_psql(
 		'postgres',
-		"SELECT data FROM pg_logical_slot_get_changes('decoded', NULL, NULL) WHERE data !~ '^(BEGIN|COMMIT)'"),
-	"table app.users: INSERT: id[integer]:6 name[text]:'new'\ntable app.orders: INSERT: id[integer]:21 buyer[integer]:6",
-	'decoding gives just the changes of ordinary tables');
+		q{SELECT string_agg(substring(data FROM '^table app.(\w+: \w+)'), ', ')
+		  FROM pg_logical_slot_get_changes('decoded', NULL, NULL)}),
+	'events_store: INSERT, events_store: INSERT, early_store: TRUNCATE, early_store: INSERT, '
+	  . 'users: INSERT, orders: INSERT',
+	'decoding gives a row for each statement on a wide table, and none for maintenance');
 
 done_testing;
