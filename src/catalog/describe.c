@@ -262,5 +262,7 @@ wide_describe_table(Relation rel)
 	table->allow_joins = wide_bool_option(options, "allow_joins");
 	table->store_relid = wide_table_store(table->relid);
 	table->is_view = wide_option(options, "source") != NULL;
+	table->feeds = wide_feeds_of(table->relid);
+	table->feed = wide_feed_options(table->relid);
 	return table;
 }

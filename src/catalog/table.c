@@ -36,7 +36,8 @@ on_relation_change(Datum arg, Oid relid)
 	invalidations++;
 	hash_seq_init(&scan, entries);
 	while ((entry = hash_seq_search(&scan)) != NULL)
-		if (relid == InvalidOid || relid == entry->relid || relid == entry->table->store_relid)
+		if (relid == InvalidOid || relid == entry->relid || relid == entry->table->store_relid ||
+			list_member_oid(entry->table->feeds, relid))
 			entry->valid = false;
 }
 

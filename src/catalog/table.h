@@ -7,6 +7,7 @@
 
 #include "utils/rel.h"
 
+#include "src/catalog/feed_link.h"
 #include "src/catalog/link.h"
 #include "src/types/cell.h"
 #include "src/types/key.h"
@@ -44,6 +45,8 @@ typedef struct WideTable
 	bool constrained_statics;
 	bool statics_bind_rows; /* one expression reads both a static and what differs by row */
 	bool is_view;
+	List *feeds;		   /* the OIDs of their hidden tables */
+	WideFeedOptions feed;  /* if it is such a table itself */
 	bool strict;		   /* an INSERT needs a key that has no row */
 	int64 default_ttl;	   /* microseconds; 0 for none */
 	AttrNumber ttl_column; /* or InvalidAttrNumber */

@@ -87,16 +87,30 @@ list_dropped(Relation rel, LsmHorizon *horizon)
 	horizon->dropped = dropped;
 }
 
+/* A table's feeds must hear of an expiry before it is purged, so there time purges nothing. */
+static TimestampTz
+purge_time(Relation table, const WideStore *store, TimestampTz marked)
+{
+	Oid relid = table == NULL ? wide_store_table(RelationGetRelid(store->rel)) : InvalidOid;
+	bool has_feeds = (table != NULL ? wide_table(table)->feeds : wide_feeds_of(relid)) != NIL;
+	bool is_feed = table != NULL ? wide_table(table)->feed.name != NULL : wide_is_feed(relid);
+
+	/* This transaction's own cursors are no older than it is. */
+	TimestampTz started = GetCurrentTransactionStartTimestamp();
+
+	if (has_feeds)
+		return DT_NOBEGIN;
+
+	/* Readers of a feed must find a prepared transaction's changes for as long as it is open. */
+	return is_feed || others_may_read() ? Min(started, marked) : started;
+}
+
 LsmHorizon
 wide_horizon(Relation table, const WideStore *store)
 {
 	LsmHorizon horizon = {.xmin = wide_full_xid(GetOldestNonRemovableTransactionId(store->rel))};
-	TimestampTz marked = time_by_marks(horizon.xmin);
 
-	/* This transaction's own cursors are no older than it is. */
-	horizon.time = GetCurrentTransactionStartTimestamp();
-	if (others_may_read())
-		horizon.time = Min(horizon.time, marked);
+	horizon.time = purge_time(table, store, time_by_marks(horizon.xmin));
 	if (XLogStandbyInfoActive() && RelationNeedsWAL(store->rel))
 		horizon.freeze_age = wide_freeze_age(horizon.xmin);
 	if (table != NULL)

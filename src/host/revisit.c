@@ -21,6 +21,8 @@
 #include "src/host/revisit.h"
 #include "src/host/shared.h"
 
+void (*wide_first_use_hook)(bool in_database) = NULL;
+
 bool
 wide_holds_expiring(WideStore *store)
 {
@@ -103,7 +105,12 @@ wide_announce_after_start(Oid access_method)
 	if (asked || RecoveryInProgress())
 		return;
 	asked = true;
-	if (!is_first_in_database())
+
+	bool first = is_first_in_database();
+
+	if (wide_first_use_hook != NULL)
+		wide_first_use_hook(first);
+	if (!first)
 		return;
 
 	Relation classes = table_open(RelationRelationId, AccessShareLock);

@@ -16,6 +16,7 @@
 #define WIDE_MAX_MARKS 32
 #define WIDE_MAX_DATABASES 128
 #define WIDE_MAX_LISTENERS 16
+#define WIDE_MAX_FEED_WORKERS 64
 
 typedef struct WideWorkerSlot
 {
@@ -49,6 +50,15 @@ typedef struct WideListenerSlot
 	bool lacks_workers; /* it is not, for want of slots for them */
 } WideListenerSlot;
 
+typedef struct WideFeedSlot
+{
+	Oid database; /* InvalidOid if the slot is free */
+	pid_t pid;	  /* 0 until the worker has started */
+	TimestampTz requested;
+	TimestampTz due; /* no alarm of the database's feeds is due before this */
+	TimestampTz resting_until;
+} WideFeedSlot;
+
 typedef struct WideTimeMark
 {
 	TimestampTz time;
@@ -67,6 +77,7 @@ typedef struct WideShared
 	WideWorkerSlot workers[WIDE_MAX_WORKERS];
 	WideJob jobs[WIDE_MAX_JOBS];
 	WideListenerSlot listeners[WIDE_MAX_LISTENERS];
+	WideFeedSlot feed_workers[WIDE_MAX_FEED_WORKERS];
 	Oid used_databases[WIDE_MAX_DATABASES]; /* since the server started; see revisit.c */
 
 	/* What these transactions were at some past times, newest first. */

@@ -226,6 +226,18 @@ wide_store_relabel(Relation table)
 	wide_store_close(store);
 }
 
+void
+wide_store_hold_writes(WideStore *store)
+{
+	lsm_env_lock(&((Handle *) store)->env, LSM_LOCK_WRITE, true);
+}
+
+void
+wide_store_release_writes(WideStore *store)
+{
+	lsm_env_unlock(&((Handle *) store)->env, LSM_LOCK_WRITE);
+}
+
 /* Private memtables are kept for the next statement, up to a batch's worth in all. */
 static void
 limit_private_memory(const WideStore *latest)

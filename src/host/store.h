@@ -48,6 +48,10 @@ wide_store_check(const WideStore *store, LsmStatus status)
 		wide_store_fail(store, status);
 }
 
+/* In between, others can append nothing.  The caller must not wait for a row, nor flush. */
+extern void wide_store_hold_writes(WideStore *store);
+extern void wide_store_release_writes(WideStore *store);
+
 /* Records the table's present column types in its store. */
 extern void wide_store_relabel(Relation table);
 

@@ -46,11 +46,12 @@ visit_record(const RangeVisit *visit, const LsmRecord *before)
 	wide_finish_record(writer->rel, writer->table, after);
 	if (!is_plain_tombstone(after, &visit->stamp))
 		wide_append(writer, after, NULL);
+	if (before->kind == LSM_PUT)
+		wide_writer_wrote(writer, before, after);
 	if (!wide_record_is_live(before, visit->stamp.now))
 		return false;
 
 	wide_note_loss(writer, before);
-	wide_writer_wrote(writer, before, after);
 	if (wide_record_is_live(after, visit->stamp.now))
 		return false;
 	if (visit->deleted != NULL)

@@ -115,3 +115,35 @@ wide_copy_newest_version(WideKeyAccess *access, WideKey key)
 
 	return record != NULL ? lsm_record_copy(wide_arena(CurrentMemoryContext), record) : NULL;
 }
+
+WideKeyAccess *
+wide_timeless_access(Relation rel, Snapshot snapshot)
+{
+	WideKeyAccess *access = palloc(sizeof(WideKeyAccess));
+
+	wide_access_begin(access, rel, snapshot);
+	access->latest.view.now = PG_INT64_MIN;
+	return access;
+}
+
+bool
+wide_has_expired_cells(const LsmRecord *row, int64 now)
+{
+	for (int i = 0; i < row->ncells; i++)
+		if (row->cells[i].expiry <= now)
+			return true;
+	return false;
+}
+
+/* A range tombstone may lie between the two. */
+const LsmRecord *
+wide_replaced_row(WideKeyAccess *timeless, const LsmRecord *before)
+{
+	const LsmRecord *older;
+
+	wide_newest_version(timeless, wide_record_key(before));
+	do
+		older = wide_older_version(timeless);
+	while (older != NULL && older->kind != LSM_PUT);
+	return older != NULL ? lsm_record_copy(wide_arena(CurrentMemoryContext), older) : before;
+}

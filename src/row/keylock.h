@@ -41,6 +41,15 @@ extern const LsmRecord *wide_older_version(WideKeyAccess *access);
 /* The newest version in the current memory context, or NULL. */
 extern LsmRecord *wide_copy_newest_version(WideKeyAccess *access, WideKey key);
 
+/* An access by which nothing has expired, in the current memory context. */
+extern WideKeyAccess *wide_timeless_access(Relation rel, Snapshot snapshot);
+
+/* Whether a row that was read at that time may lack values that it has in the store. */
+extern bool wide_has_expired_cells(const LsmRecord *row, int64 now);
+
+/* For an observer: the row that was just replaced, with those values, in the current context. */
+extern const LsmRecord *wide_replaced_row(WideKeyAccess *timeless, const LsmRecord *before);
+
 extern void wide_report_concurrent_update(void);
 extern void wide_report_triggered_change(void);
 

@@ -142,9 +142,7 @@ timeless_access(Follower *follower)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(follower->context);
 
-		follower->timeless = palloc(sizeof(WideKeyAccess));
-		wide_access_begin(follower->timeless, follower->base, follower->snapshot);
-		follower->timeless->latest.view.now = PG_INT64_MIN;
+		follower->timeless = wide_timeless_access(follower->base, follower->snapshot);
 		MemoryContextSwitchTo(caller);
 	}
 	return follower->timeless;
@@ -154,20 +152,9 @@ timeless_access(Follower *follower)
 static const LsmRecord *
 as_stored(Follower *follower, const LsmRecord *before)
 {
-	int64 now = wide_now();
-
-	for (int i = 0; before != NULL && before->kind == LSM_PUT && i < before->ncells; i++)
-		if (before->cells[i].expiry <= now)
-		{
-			WideKeyAccess *access = timeless_access(follower);
-
-			wide_newest_version(access, wide_record_key(before));
-
-			const LsmRecord *older = wide_older_version(access);
-
-			return older ? lsm_record_copy(wide_arena(CurrentMemoryContext), older) : before;
-		}
-	return before;
+	if (before == NULL || before->kind != LSM_PUT || !wide_has_expired_cells(before, wide_now()))
+		return before;
+	return wide_replaced_row(timeless_access(follower), before);
 }
 
 /* A scan of the rows under some statics, in the current memory context. */
