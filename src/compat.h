@@ -127,6 +127,7 @@ extern PGDLLEXPORT void _PG_init(void);
 #define RelationSetNewRelfilenumber RelationSetNewRelfilenode
 #define RelationAssumeNewRelfilelocator RelationAssumeNewRelfilenode
 #define object_ownercheck(catalog, relid, role) pg_class_ownercheck(relid, role)
+#define member_can_set_role is_member_of_role
 #define guc_malloc(level, size) malloc(size)
 #define WIDE_SET_REUSE_CONFLICT(record, rel, xid) \
 	((record).node = (rel)->rd_node, (record).latestRemovedFullXid = (xid))
