@@ -1,11 +1,13 @@
 -- The query-first model as a Mermaid flowchart.
 
 -- Whatever Mermaid, Markdown or HTML could take for syntax becomes an entity. An underscore
--- is Markdown only at the edge of a word.
+-- is Markdown only at the edge of a word. Mermaid finds $$, fa:fa-car and \n among entities too,
+-- unless a tag parts them.
 CREATE FUNCTION wide._mermaid_text(words text) RETURNS text
 LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
     SELECT string_agg(CASE WHEN c ~ '[A-Za-z0-9, ]' OR ascii(c) > 127 THEN c
                            WHEN c IN ('_', '.') AND substr(' ' || words, at::integer, 3) ~ '[A-Za-z0-9].[A-Za-z0-9]' THEN c
+                           WHEN c IN ('$', ':', chr(92)) THEN format('#%s;<span></span>', ascii(c))
                            ELSE format('#%s;', ascii(c)) END, '' ORDER BY at)
     FROM unnest(string_to_array(words COLLATE "C", NULL)) WITH ORDINALITY AS letter (c, at)
 $$;
