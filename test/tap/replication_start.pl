@@ -102,9 +102,10 @@ $publisher->poll_query_until('postgres', q{SELECT count(*) = 0 FROM pg_stat_acti
 
 replay_all($publisher, 'main');
 is($subscriber->safe_psql('postgres', 'TABLE late'), 1, 'its row has come');
-is( records_of($subscriber, 'postgres', qw(busy by_n)),
-	records_of($publisher, 'postgres', qw(busy by_n)),
-	'the busy table and its view are equal');
+is(records_of($subscriber, 'postgres', 'busy'), records_of($publisher, 'postgres', 'busy'), 'the busy table is equal');
+
+# A view is not written again for a new write time alone, so only its rows are alike.
+is(digest_of($subscriber, 'by_n'), digest_of($publisher, 'by_n'), 'and so is its view');
 is_sound($subscriber, 'by_n', 'on the subscriber');
 is(logged_for_decoding('INSERT INTO late VALUES (2), (3)'), 1, 'a statement is logged as one row');
 
