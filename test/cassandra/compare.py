@@ -87,9 +87,12 @@ class Comparison:
         for number, statement in enumerate(script):
             theirs, ours = self.cassandra.ask(statement), self.wide.ask(statement)
             reads = statement.upper().startswith("SELECT")
-            if theirs.broken and (reads or ours.refusal) and not ours.broken:
+            if theirs.broken and not ours.broken:
                 self.counts["not compared, because Cassandra failed within itself"] += 1
-                continue
+                if reads or ours.refusal:
+                    continue
+                self.counts["tables given up, because that was on a write"] += 1
+                return
             if not theirs.agrees_with(ours) and (why := deliberate(statement, theirs, ours)):
                 self.counts[f"deliberate: {why}"] += 1
                 if not reads and bool(theirs.refusal) != bool(ours.refusal):

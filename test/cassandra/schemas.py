@@ -51,6 +51,7 @@ FAR = {
     "timestamp": ["9223372036854775807", "-9223372036854775808", "9000000000000000000", "-900000000000000"],
     "date": ["0", "4294967295", "1", "4294967290"],
 }
+SASI = "org.apache.cassandra.index.sasi"
 NUMBERS = ["bigint", "decimal", "double", "float", "int", "smallint", "tinyint", "varint"]
 ORDERED = [name for name in SCALARS if name != "duration"]
 # inet keys sort as in PostgreSQL, which is deliberate.
@@ -173,7 +174,7 @@ class Table:
         ]
         statements += [f"CREATE TABLE {self.name} ({columns}{self.primary_key()}){self.options()}"]
         statements += [
-            f"CREATE INDEX ON {self.name} ({target}){using}"
+            f"CREATE {'CUSTOM ' * (SASI in using)}INDEX ON {self.name} ({target}){using}"
             for target, using in zip(self.indexes, self.index_classes, strict=True)
         ]
         if view := self.view:
@@ -202,6 +203,18 @@ def index_target(rng: random.Random, column: Column) -> str:
     return f"FULL({column.name})" if column.type.frozen and not column.type.fields else column.name
 
 
+def add_sasi_indexes(rng: random.Random, table: Table) -> None:
+    for column, name in zip(
+        table.regulars[1:], ["text", rng.choice(["text", "int", "timestamp"])], strict=True
+    ):
+        column.type = scalar(rng, [name], 6)
+        options = {"mode": rng.choice(["PREFIX", "CONTAINS"]) if name == "text" else "PREFIX"}
+        if name == "text" and rng.random() < 0.5:
+            options |= {"analyzer_class": f"{SASI}.analyzer.NonTokenizingAnalyzer", "case_sensitive": "false"}
+        table.indexes.append(column.name)
+        table.index_classes.append(f" USING '{SASI}.SASIIndex' WITH OPTIONS = {options}")
+
+
 def random_table(rng: random.Random, number: int) -> Table:
     flavor = ["plain", "plain", "dated", "plain", "plain", "counters", "plain", "dated"][number % 8]
     npartition = rng.choice([1, 1, 2])
@@ -211,7 +224,7 @@ def random_table(rng: random.Random, number: int) -> Table:
         if flavor == "counters":
             return Type("counter", values=["0", "1", "2", "5", "-3"])
         if rng.random() < 0.4:
-            return compound(rng, frozen=flavor == "dated" or rng.random() < 0.25)
+            return compound(rng, frozen=rng.random() < 0.25)
         return scalar(rng, rng.choice([NUMBERS, list(SCALARS)]))
 
     def key_type(names: list[str], count: int = 4) -> Type:
@@ -242,6 +255,8 @@ def random_table(rng: random.Random, number: int) -> Table:
         table.indexes = [index_target(rng, column) for column in rng.sample(indexable, rng.choice([1, 1, 2]))]
         sai = rng.random() < 0.5
         table.index_classes = [" USING 'sai'" * (sai and rng.random() < 0.9) for _ in table.indexes]
+    elif rng.random() < 0.2:
+        add_sasi_indexes(rng, table)
     if flavor == "plain" and rng.random() < 0.4:
         table.view = random_view(rng, table)
     return table

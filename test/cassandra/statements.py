@@ -7,9 +7,18 @@ read in steps of 100,000 seconds, and a write time only where a statement gave i
 import random
 import re
 
-from schemas import FAR, NUMBERS, Column, Table, Type
+from schemas import FAR, NUMBERS, SASI, Column, Table, Type
 
 SLICES = ["<", "<=", ">", ">="]
+
+
+def element_operators(of: Type) -> list[str]:
+    """Cassandra's IF compares the value of a map's element as if it had the type of the key."""
+    if of.name != "map" or str(of.members[0]) == str(of.members[1]):
+        return ["=", "=", "!=", "<"]
+    return (
+        ["=", "=", "!="] if of.members[0].name in ("ascii", "bigint", "blob", "inet", "int", "text") else []
+    )
 
 
 class Generator:
@@ -78,6 +87,10 @@ class Generator:
     def test(self, column: Column, in_if: bool = False) -> str:
         of = column.type
         null = 0.2 if in_if else 0.01
+        if of.name == "text" and self.chance(0.6 if SASI in "".join(self.table.index_classes) else 0.01):
+            part = self.rng.choice(["a", "b", "A", "é", "wide", "ñ"])
+            before, after = self.rng.choice(["", "", "%"]), self.rng.choice(["", "%", "%"])
+            return f"{column.name} LIKE '{before}{part}{after}'"
         if of.fields and self.chance(0.6 if in_if else 0.1):
             column = self.field(column)
             of = column.type
@@ -85,11 +98,13 @@ class Generator:
             return f"{column.name} {self.rng.choice(SLICES)} {self.rng.choice(FAR[of.name])}"
         elif of.name in ("list", "set", "map") and self.chance(0.8 if of.unfrozen else 0.4):
             kind = self.rng.choice(["", "", "KEY", "element"] if of.name == "map" else [""] * 5 + ["element"])
-            if kind != "element":
+            # Cassandra's IF misses what a frozen collection held before its type gained a field.
+            if kind != "element" and not (in_if and of.frozen and of.user_types()):
                 return f"{column.name} CONTAINS {kind} {self.value(of.members[0 if kind else -1])}"
-            subscript = self.value(of.members[0]) if of.name == "map" else self.rng.randrange(3)
-            operator = self.rng.choice(["=", "=", "!=", "<"]) if in_if else "="
-            return f"{column.name}[{subscript}] {operator} {self.value(of.members[-1], null)}"
+            if operators := element_operators(of) if in_if else ["="]:
+                subscript = self.value(of.members[0]) if of.name == "map" else self.rng.randrange(3)
+                operator = self.rng.choice(operators)
+                return f"{column.name}[{subscript}] {operator} {self.value(of.members[-1], null)}"
         if self.chance(0.15):
             return f"{column.name} IN {self.values(of)}"
         operator = self.rng.choice(["="] * 6 + SLICES + ["!="] * (4 if in_if else 0))
@@ -129,6 +144,8 @@ class Generator:
             choices += [f"{self.field(column).name} AS n{number}"] * 3
         if of.name in ("set", "map"):
             choices.append(f"{name}[{self.value(of.members[0])}] AS n{number}")
+        if of.name in ("decimal", "varint"):
+            choices.append(f"{name} {self.rng.choice('+-*/')} {self.rng.choice(['30', '-7'])}")
         if of.name in NUMBERS and of.name not in ("decimal", "varint"):
             choices.append(f"{name} {self.rng.choice('+-*')} {self.rng.choice(['2', '0.5', name])}")
             # Cassandra cannot cast a descending column to its own type.
@@ -238,14 +255,14 @@ class Generator:
         of = column.type
         return f"{column.name}[{self.rng.randrange(3) if of.name == 'list' else self.value(of.members[0])}]"
 
-    def assignment(self, column: Column, whole: bool) -> str:
+    def assignment(self, column: Column) -> str:
         name, of = column.name, column.type
         if of.name == "counter":
             return f"{name} = {name} {self.rng.choice('+-')} {self.value(of)}"
-        if of.fields and not whole and self.chance(0.05 if of.frozen else 0.7):
+        if of.fields and self.chance(0.05 if of.frozen else 0.7):
             field = self.field(column)
             return f"{field.name} = {self.value(field.type, 0.2)}"
-        if whole or not self.chance(0.8 if of.unfrozen else 0.05):
+        if not self.chance(0.8 if of.unfrozen else 0.05):
             return f"{name} = {self.value(of, 0.2)}"
         if not of.members:
             # Cassandra loses an addition to a row if only the statics are tested.
@@ -254,8 +271,10 @@ class Generator:
         choices = [
             f"{name} = {name} + {self.value(of, 0)}",
             f"{name} += {self.value(of, 0)}",
-            f"{name} -= {removed}",
         ]
+        # Cassandra does not find in a list what it held before its type gained a field.
+        if of.name != "list" or not of.user_types():
+            choices.append(f"{name} -= {removed}")
         if of.name == "list" or self.chance(0.1):
             choices.append(f"{name} = {self.value(of, 0)} + {name}")
         if of.name != "set" or self.chance(0.1):
@@ -279,7 +298,7 @@ class Generator:
     def update(self, conditional: bool, key: list[str] | None) -> str:
         targets = self.targets(key is None)
         using = self.using(self.table.flavor != "counters")
-        assignments = ", ".join(self.assignment(column, "TTL" in using) for column in targets)
+        assignments = ", ".join(self.assignment(column) for column in targets)
         # A list's position may be missing in one row and not in the next.
         lists = 0 if "]" in assignments else 0.02 if conditional else 0.1
         condition = self.condition() if conditional else ""
@@ -296,10 +315,8 @@ class Generator:
         table = self.table
         targets = self.targets(key is None) if self.chance(0.5) else []
         names = ", ".join(map(self.deletion, targets))
-        if not targets and key is None and table.flavor == "plain" and not conditional and self.chance(0.6):
+        if not targets and key is None and not conditional and self.chance(0.6):
             where = self.where([self.fixed(c, 0.1) for c in table.partition] + self.clustering_range(table))
-        elif table.flavor == "dated" and not targets:
-            where = self.key_of([], key or [self.value(column.type) for column in table.keys], 0)
         else:
             where = self.key_of(targets, key, 0 if "]" in names else 0.02 if conditional else 0.1)
         condition = self.condition() if conditional else ""
@@ -328,6 +345,15 @@ class Generator:
         old, new = self.rng.sample(["m", "n", "o"], 2)
         return f"ALTER TYPE {of.name} " + self.rng.choice([f"ADD {new} int", f"RENAME {old} TO {new}"])
 
+    def replace_column(self) -> list[str]:
+        """Cassandra cannot add a column again if it has a user-defined type."""
+        columns = [column for column in self.table.regulars if not column.type.user_types()]
+        return [
+            f"ALTER TABLE {self.table.name} {change}"
+            for column in self.rng.sample(columns, min(len(columns), 1))
+            for change in (f"DROP {column.name}", f"ADD {column.name} {column.type}")
+        ]
+
     def statement(self, reading: float) -> str:
         """Cassandra may overlook a bad value in a statement that turns out to have nothing to do."""
         while True:
@@ -348,7 +374,11 @@ class Generator:
 
     def statements(self, count: int) -> list[str]:
         everything = f"SELECT * FROM {self.table.name}"
-        return [
+        statements = [
             everything if number % 20 == 19 else self.statement(0.1 if number < 20 else 0.55)
             for number in range(count)
         ]
+        # Cassandra would hide later writes that are dated before the drop.
+        if self.table.flavor == "plain":
+            statements[count // 2 : count // 2] = [*self.replace_column(), everything]
+        return statements

@@ -1,6 +1,7 @@
 """Runs the same random statements on Cassandra and on the listener, through one driver.
 
-Each is prepared, with markers in place of some of its constants, and read in small pages.
+Each is prepared, with markers in place of some of its constants and lists, of which a few are
+left unset, and read in small pages.
 The servers must agree on the markers, the columns, the rows and the class of an error.
 """
 
@@ -9,20 +10,27 @@ import os
 import random
 import re
 import sys
+import time
 from collections import Counter
+from decimal import Decimal
+from fractions import Fraction
 from functools import cache
 from uuid import UUID
 
 import psycopg
 from cassandra import DriverException, ReadFailure, WriteFailure
 from cassandra.cluster import EXEC_PROFILE_DEFAULT, Cluster, ExecutionProfile, NoHostAvailable
-from cassandra.protocol import ErrorMessage
-from cassandra.query import tuple_factory
+from cassandra.policies import ConstantReconnectionPolicy
+from cassandra.protocol import ErrorMessage, ProtocolException
+from cassandra.query import UNSET_VALUE, tuple_factory
 from compare import REPLICATION, random_scripts
 from servers import Cassandra
 
 # A string is matched even where it is left alone, so that nothing inside one is taken for a constant.
-CONSTANT = re.compile(r"(?<=[=<>] )('(?:[^']|'')*'|-?\d+)(?=$|[,;]| [A-Z])|'(?:[^']|'')*'")
+STRING = r"'(?:[^']|'')*'"
+SCALAR = rf"(?:{STRING}|-?\d+)"
+IN_LIST = rf"(?<=\w IN )\((?:(?:{SCALAR}|null), )+{SCALAR}\)"
+CONSTANT = re.compile(rf"((?<=[=<>] ){SCALAR}|{IN_LIST})(?=$|[,;]| [A-Z])|{STRING}")
 FAILED_WITHIN = "failed within itself"
 
 
@@ -32,7 +40,10 @@ def spelled(column_type) -> str:
     return "timeuuid" if "LegacyTimeUUIDType" in name else name
 
 
-def shown(value, cql_type: str) -> str:
+def shown(value, name: str, cql_type: str) -> str:
+    """Cassandra reckons 30 as 30.0 beside a decimal, so its results end in more zeros."""
+    if isinstance(value, Decimal) and re.search(r" [-+*/] ", name):
+        return repr(Fraction(value))
     return repr(UUID(bytes=value) if cql_type == "timeuuid" and isinstance(value, bytes) else value)
 
 
@@ -44,6 +55,7 @@ class Server:
             port=port,
             protocol_version=4,
             execution_profiles={EXEC_PROFILE_DEFAULT: profile},
+            reconnection_policy=ConstantReconnectionPolicy(0.05, max_attempts=None),
             schema_metadata_enabled=False,
             max_schema_agreement_wait=0,
         )
@@ -52,6 +64,18 @@ class Server:
         self.session.use_client_timestamp = False
         self.session.execute(f"CREATE KEYSPACE driven {REPLICATION}")
         self.session.set_keyspace("driven")
+
+    def wait_until_connected(self) -> None:
+        """Cassandra refuses some of its own paging states, and the driver then closes the connection."""
+        deadline = time.monotonic() + 120
+        while True:
+            try:
+                self.session.execute("SELECT key FROM system.local")
+                return
+            except NoHostAvailable:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.05)
 
     def ask(self, text: str, values: list, page: int | None) -> str | dict:
         """The name of an error's class, or else all that the driver was told."""
@@ -63,10 +87,10 @@ class Server:
                 zip(result.column_names or [], map(spelled, result.column_types or []), strict=True)
             )
             rows = [
-                [shown(value, column[1]) for value, column in zip(row, columns, strict=True)]
-                for row in result
+                [shown(value, *column) for value, column in zip(row, columns, strict=True)] for row in result
             ]
-        except (NoHostAvailable, ReadFailure, WriteFailure):
+        except (NoHostAvailable, ReadFailure, WriteFailure, ProtocolException):
+            self.wait_until_connected()
             return FAILED_WITHIN
         except (DriverException, ErrorMessage) as error:
             return type(error).__name__
@@ -86,6 +110,9 @@ class Binder:
         self.value = cache(self.evaluate)
 
     def evaluate(self, constant: str, cql_type: str):
+        if constant.startswith("("):
+            items = re.findall(rf"{SCALAR}|null", constant)
+            return [None if item == "null" else self.value(item, cql_type[5:-1]) for item in items]
         return self.session.execute(f"SELECT ({cql_type}) {constant} FROM system.local").one()[0]
 
     def with_markers(self, statement: str) -> tuple[str, list]:
@@ -101,6 +128,15 @@ class Binder:
         except (DriverException, ErrorMessage, NoHostAvailable, TypeError, ValueError):
             return statement, []
         return text, values
+
+
+def leave_one_unset(rng: random.Random, text: str, values: list) -> None:
+    """Not the partition key, which the driver refuses, nor where Cassandra may not come to look."""
+    number = rng.randrange(len(values))
+    if not re.search(r" IF |IN \(\)|FILTERING|\) [<>]", text) and not re.search(
+        r"p\d = $", text.split("?")[number]
+    ):
+        values[number] = UNSET_VALUE
 
 
 def first_difference(theirs: str | dict, ours: str | dict) -> tuple:
@@ -126,6 +162,8 @@ def main() -> int:
     for script in random_scripts(arguments.statements, arguments.seed):
         for statement in script:
             text, values = binder.with_markers(statement)
+            if values and rng.random() < 0.1:
+                leave_one_unset(rng, text, values)
             reads = text.upper().startswith("SELECT")
             # Cassandra cannot page a merge of partitions.
             page = None if " IN " in text and "ORDER BY" in text else rng.randint(1, 4)
@@ -153,6 +191,7 @@ def main() -> int:
                 pair = first_difference(theirs, ours)
                 print(f"{text} {values}, {page} a page\n    Cassandra: {pair[0]}\n    wide_fdw:  {pair[1]}\n")
             if not reads and isinstance(theirs, str) != isinstance(ours, str):
+                counts["tables given up, because only one server took a write"] += 1
                 break
 
     print(f"Through the driver, seed {arguments.seed}: {dict(counts)}")
