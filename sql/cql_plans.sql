@@ -18,11 +18,10 @@ SELECT plan('USE public; USE public');
 
 -- An unset value leaves its column alone, and a batch's time dates what has none.
 SELECT batch('[["INSERT INTO t (a, b, c, d, v, m) VALUES (?, ?, 1, 1, ?, ?)", 1, "x", 7, {"1": "one"}],
-               ["INSERT INTO t (a, b, c, d, v) VALUES (1, ''x'', 2, 2, 8) USING TIMESTAMP ?", 5],
-               ["UPDATE n SET n = n + ? WHERE k = 1", 3]]', 100);
+               ["INSERT INTO t (a, b, c, d, v) VALUES (1, ''x'', 2, 2, 8) USING TIMESTAMP ?", 5]]', 100);
+SELECT batch('[["UPDATE n SET n = n + ? WHERE k = 1", 3], ["UPDATE n SET n = n + ? WHERE k = 1"]]', 100);
 SELECT batch('[["INSERT INTO t (a, b, c, d, v, m) VALUES (1, ''x'', 1, 1, ?, ?) USING TTL ? AND TIMESTAMP ?", 9],
-               ["UPDATE t SET v = ? WHERE a = 1 AND b = ''x'' AND c = 2 AND d = 2"],
-               ["UPDATE n SET n = n + ? WHERE k = 1"]]', 200);
+               ["UPDATE t SET v = ? WHERE a = 1 AND b = ''x'' AND c = 2 AND d = 2"]]', 200);
 SELECT page('["SELECT c, v, writetime(v), m, maxwritetime(m) FROM t LIMIT ?"]');
 SELECT page('["SELECT n FROM n"]');
 SELECT page('["SELECT n FROM n WHERE k = ?"]');

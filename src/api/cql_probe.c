@@ -114,7 +114,7 @@ wide_cql_probe_batch(PG_FUNCTION_ARGS)
 		values[i] = values_of(call->val.binary.data, plans[i]);
 	}
 	cql_execute_batch(
-		count, plans, values,
+		CQL_UNLOGGED_BATCH, count, plans, values,
 		&(CqlCall){.timestamp = &timestamp,
 				   .command.as_cassandra = true,
 				   .command.sink = cql_json_sink((ReturnSetInfo *) fcinfo->resultinfo)});

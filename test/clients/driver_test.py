@@ -11,7 +11,7 @@ from cassandra.concurrent import execute_concurrent_with_args
 from cassandra.cqlengine import columns, connection, management, models
 from cassandra.metadata import Murmur3Token
 from cassandra.protocol import SyntaxException
-from cassandra.query import UNSET_VALUE, BatchStatement, SimpleStatement
+from cassandra.query import UNSET_VALUE, BatchStatement, BatchType, SimpleStatement
 
 VALUES = {
     "ascii": "plain",
@@ -148,3 +148,63 @@ def test_object_mapper(connect, keyspace, monkeypatch):
     Person.create(team="db", name="ada", city="London", skills={"c"})
     Person.objects(team="db", name="ada").update(skills__add={"sql"})
     assert [person.skills for person in Person.objects(city="London")] == [{"c", "sql"}]
+
+
+def test_counters_keep_to_their_own_batches(session, keyspace):
+    session.execute("CREATE TABLE plain (k int PRIMARY KEY, v int)")
+    session.execute("CREATE TABLE counts (k int PRIMARY KEY, n counter)")
+    put, add = "INSERT INTO plain (k, v) VALUES (1, 1)", "UPDATE counts SET n = n + 1 WHERE k = 1"
+
+    def send(kind, members):
+        batch = BatchStatement(getattr(BatchType, kind))
+        batch.add_all(members, [()] * len(members))
+        session.execute(batch)
+
+    def spell(kind, members):
+        session.execute(f"BEGIN {'' if kind == 'LOGGED' else kind} BATCH {'; '.join(members)} APPLY BATCH")
+
+    for run in (send, spell):
+        for kind, members in [("LOGGED", [add]), ("COUNTER", [put]), ("UNLOGGED", [put, add])]:
+            with pytest.raises(InvalidRequest, match="this batch cannot write"):
+                run(kind, members)
+        for kind, members in [("LOGGED", [put]), ("COUNTER", [add]), ("UNLOGGED", [add, add])]:
+            run(kind, members)
+    assert session.execute("SELECT n FROM counts").one().n == 6
+
+
+def test_schemas_that_cassandra_would_refuse(session, sql, keyspace):
+    mixed = f"CREATE TABLE {keyspace}.mixed (k int PRIMARY KEY, v int, n counter)"
+    for statement in [mixed, "CREATE TABLE keyed (k int, n counter, PRIMARY KEY (k, n))"]:
+        with pytest.raises(InvalidRequest, match="Cassandra would refuse"):
+            session.execute(statement)
+
+    sql.execute("SELECT wide.cql(%s)", [mixed])
+    session.execute("BEGIN BATCH UPDATE mixed SET n = n + 2, v = 1 WHERE k = 1 APPLY BATCH")
+    assert session.execute("SELECT k, v, n FROM mixed").one() == (1, 1, 2)
+
+
+def test_markers(session, keyspace):
+    session.execute("CREATE TABLE t (k int PRIMARY KEY, v int, l list<int>, m frozen<map<int, int>>)")
+    session.execute("INSERT INTO t (k, v, m) VALUES (3, 1, {1: 2})")
+
+    for term, names in [("blobAsInt(?)", ["arg0(system.blobasint)"]), ("1 + (int) ?", ["arg1(system._add)"])]:
+        prepared = session.prepare(f"SELECT v FROM t WHERE k = {term}")
+        assert [marker.name for marker in prepared.column_metadata] == names
+        assert not prepared.routing_key_indexes
+
+    one_of = session.prepare("UPDATE t SET v = 2 WHERE k = 3 IF v IN (?, ?)")
+    assert not session.execute(one_of, [5, UNSET_VALUE]).was_applied
+    assert session.execute(one_of, [UNSET_VALUE, 1]).was_applied
+
+    with pytest.raises(InvalidRequest, match="subscript cannot be null"):
+        session.execute(session.prepare("SELECT m[?] FROM t"), [None])
+
+    no_bytes = session.prepare("UPDATE t SET l = ? WHERE k = 3").bind([[]])
+    no_bytes.values = [b""]
+    with pytest.raises(InvalidRequest, match="malformed list"):
+        session.execute(no_bytes)
+
+
+def test_a_shift_that_is_too_fine(session):
+    with pytest.raises(FunctionFailure, match="whole milliseconds"):
+        session.execute("SELECT currentTimestamp() - 10us FROM system.local")

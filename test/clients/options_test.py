@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+from cassandra import InvalidRequest
 from cassandra.protocol import ConfigurationException, SyntaxException
 
 WINDOWS = {
@@ -128,3 +129,19 @@ def test_nonsense_from_sql_is_passed_over(session, sql, keyspace):
     sql.execute(f"ALTER FOREIGN TABLE {keyspace}.t OPTIONS (cql_options 'id = 1 AND cdc = [] AND x = 1')")
     assert options_of(session, keyspace).cdc is False
     assert "SimpleStrategy" in described(session, f"KEYSPACE {keyspace}")
+
+
+def test_describe_as_cassandra_does(session, keyspace):
+    leveled = "WITH compaction = {'class': 'LeveledCompactionStrategy'}"
+    session.execute(f"CREATE TABLE first (k int PRIMARY KEY, a list<int>, b int) {leveled}")
+    session.execute("CREATE TABLE later (k int PRIMARY KEY)")
+    session.execute(f"ALTER TABLE later {leveled}")
+    session.execute("CREATE MATERIALIZED VIEW v AS SELECT * FROM later WHERE k IS NOT NULL PRIMARY KEY (k)")
+
+    first = session.execute("DESCRIBE TABLE first").one().create_statement
+    assert "b int,\n    a list<int>\n" in first
+    assert "bloom_filter_fp_chance = 0.1\n" in first
+    assert "bloom_filter_fp_chance = 0.01\n" in session.execute("DESCRIBE later").one().create_statement
+    for statement in ["DESCRIBE TABLE v", "DESCRIBE MATERIALIZED VIEW later"]:
+        with pytest.raises(InvalidRequest, match="is not a"):
+            session.execute(statement)

@@ -135,13 +135,25 @@ evaluate_numbers(const CqlExpr *expr, const CqlValue **arguments, const CqlInput
 						 cql_convert_number(expr->arguments[1]->type, type, arguments[1]));
 }
 
+/* Cassandra's operators are functions. */
+static const char *
+function_name(char op, int noperands)
+{
+	static const char operators[] = "+-*/%";
+	static const char *const names[] = {"_add", "_substract", "_multiply", "_divide", "_modulo"};
+
+	return noperands == 1 ? "_negate" : names[strchr(operators, op) - operators];
+}
+
 /* In UTC, where every day is as long as the next. */
 static const CqlValue *
 evaluate_shift(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
 	const Interval *duration = &arguments[1]->duration;
 	bool is_date = expr->type->kind == CQL_DATE;
+	ErrorContextCallback context = cql_function_context(function_name((char) expr->code, 2));
 
+	error_context_stack = &context;
 	cql_check_range(expr->type->kind, arguments[0]);
 	if (duration->time % (is_date ? USECS_PER_DAY : 1000) != 0)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -155,6 +167,7 @@ evaluate_shift(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *
 		DirectFunctionCall2(expr->code == '+' ? timestamp_pl_interval : timestamp_mi_interval,
 							start, IntervalPGetDatum(duration));
 
+	error_context_stack = context.previous;
 	return cql_value(.integer = is_date ? DatumGetDateADT(DirectFunctionCall1(timestamp_date, end))
 										: DatumGetTimestamp(end));
 }
@@ -193,12 +206,18 @@ is_instant(const CqlType *type)
 	return type != NULL && (type->kind == CQL_TIMESTAMP || type->kind == CQL_DATE);
 }
 
-/* A marker has the type of the other side, and a literal its own. */
 static const CqlExpr *
-bind_operand(CqlScope *scope, const CqlTerm *term, const CqlType *other, const char *receiver)
+bind_operand(CqlScope *scope, const CqlTerm *term, int i, const CqlType *type, const char *receiver)
 {
-	return cql_bind(scope, term, cql_unwrap(term)->kind == CQL_TERM_MARKER ? other : NULL,
-					receiver);
+	return cql_bind_argument(scope, term, i, type,
+							 function_name(term->text[0], term->arguments.count), receiver);
+}
+
+/* A marker has the type of the other side, and a literal its own. */
+static const CqlType *
+type_beside(const CqlTerm *operand, const CqlExpr *other)
+{
+	return cql_unwrap(operand)->kind == CQL_TERM_MARKER ? other->type : NULL;
 }
 
 static void
@@ -210,18 +229,17 @@ bind_operands(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const
 
 	if (cql_is_untyped(left) && !cql_is_untyped(right) && !is_instant(wanted))
 	{
-		operands[1] = cql_bind(scope, right, NULL, receiver);
-		operands[0] = bind_operand(scope, left, operands[1]->type, receiver);
+		operands[1] = bind_operand(scope, term, 1, NULL, receiver);
+		operands[0] = bind_operand(scope, term, 0, type_beside(left, operands[1]), receiver);
 		return;
 	}
 
-	operands[0] = cql_bind(scope, left, cql_is_untyped(left) ? wanted : NULL, receiver);
+	operands[0] = bind_operand(scope, term, 0, cql_is_untyped(left) ? wanted : NULL, receiver);
 	if (is_instant(operands[0]->type))
-		operands[1] = cql_bind(scope, right, cql_scalar_type(CQL_DURATION), receiver);
-	else if (cql_is_untyped(left))
-		operands[1] = cql_bind(scope, right, wanted, receiver);
-	else
-		operands[1] = bind_operand(scope, right, operands[0]->type, receiver);
+		wanted = cql_scalar_type(CQL_DURATION);
+	else if (!cql_is_untyped(left))
+		wanted = type_beside(right, operands[0]);
+	operands[1] = bind_operand(scope, term, 1, wanted, receiver);
 }
 
 static bool
@@ -258,8 +276,7 @@ cql_bind_operator(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, c
 	if (term->arguments.count == 2)
 		bind_operands(scope, term, wanted, receiver, operands);
 	else
-		operands[0] =
-			cql_bind(scope, cql_argument(term, 0), cql_is_untyped(term) ? wanted : NULL, receiver);
+		operands[0] = bind_operand(scope, term, 0, cql_is_untyped(term) ? wanted : NULL, receiver);
 
 	const CqlType *left = operands[0]->type;
 	const CqlType *right = operands[1] ? operands[1]->type : left;

@@ -10,6 +10,7 @@
 #include "utils/fmgrprotos.h"
 
 #include "src/cql/bind/expr.h"
+#include "src/cql/types/binary.h"
 #include "src/types/timeuuid.h"
 
 static bool
@@ -181,6 +182,21 @@ cql_cast(const CqlExpr *expr, const CqlType *type)
 	return NULL;
 }
 
+static const CqlValue *
+evaluate_blob(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
+{
+	StringInfo bytes = makeStringInfo();
+
+	cql_encode(bytes, expr->arguments[0]->type, arguments[0]);
+	return cql_value(.bytes = bytes->data, .length = bytes->len);
+}
+
+const CqlExpr *
+cql_to_blob(const CqlExpr *expr)
+{
+	return cql_expr(cql_scalar_type(CQL_BLOB), evaluate_blob, expr, NULL);
+}
+
 /* Cassandra allows those where the bytes of one type are a value of the other. */
 const CqlExpr *
 cql_coerce(const CqlExpr *expr, const CqlType *type, const CqlTerm *term, const char *receiver)
@@ -190,6 +206,8 @@ cql_coerce(const CqlExpr *expr, const CqlType *type, const CqlTerm *term, const 
 
 	if (cql_same_type(expr->type, type))
 		return expr;
+	if (to == CQL_BLOB && (term->kind == CQL_TERM_CALL || term->kind == CQL_TERM_COLUMN))
+		return cql_to_blob(expr);
 	if ((from == CQL_ASCII && to == CQL_TEXT) || (from == CQL_TIMEUUID && to == CQL_UUID))
 		return cql_expr(type, evaluate_same, expr, NULL);
 	if ((from == CQL_BIGINT && to == CQL_TIMESTAMP) || (from == CQL_TIMESTAMP && to == CQL_BIGINT))

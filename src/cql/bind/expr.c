@@ -420,6 +420,20 @@ cql_bind(CqlScope *scope, const CqlTerm *term, const CqlType *wanted, const char
 }
 
 const CqlExpr *
+cql_bind_argument(CqlScope *scope, const CqlTerm *term, int i, const CqlType *wanted,
+				  const char *function, const char *receiver)
+{
+	const char *outer = scope->marker_name;
+
+	scope->marker_name = psprintf("arg%d(system.%s)", i, function);
+
+	const CqlExpr *expr = cql_bind(scope, cql_argument(term, i), wanted, receiver);
+
+	scope->marker_name = outer;
+	return expr;
+}
+
+const CqlExpr *
 cql_bind_value(const CqlScope *scope, const CqlTerm *term, const CqlType *type,
 			   const char *receiver, const char *name)
 {

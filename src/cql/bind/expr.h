@@ -79,6 +79,11 @@ struct CqlExpr
 extern const CqlExpr *cql_bind(CqlScope *scope, const CqlTerm *term, const CqlType *wanted,
 							   const char *receiver);
 
+/* The same for an argument.  Drivers would route by its markers, were they named for a column. */
+extern const CqlExpr *cql_bind_argument(CqlScope *scope, const CqlTerm *term, int i,
+										const CqlType *wanted, const char *function,
+										const char *receiver);
+
 /* The same for a term that may name no column.  name is for its markers. */
 extern const CqlExpr *cql_bind_value(const CqlScope *scope, const CqlTerm *term,
 									 const CqlType *type, const char *receiver, const char *name);
@@ -124,6 +129,7 @@ extern const CqlExpr *cql_field_subscript(const CqlType *type, const char *name,
 
 /* Starts the context of an error in a function's own work, as opposed to one in its call. */
 #define CQL_IN_FUNCTION "CQL function "
+extern ErrorContextCallback cql_function_context(const char *name);
 
 extern const CqlExpr *cql_bind_call(CqlScope *scope, const CqlTerm *term, const CqlType *wanted,
 									const char *receiver);
@@ -148,6 +154,9 @@ extern const CqlValue *cql_convert_number(const CqlType *from, const CqlType *to
 
 /* Among timeuuid, timestamp, date and a bigint of milliseconds; to any but the first. */
 extern const CqlExpr *cql_cast_instant(const CqlExpr *expr, CqlKind kind);
+
+/* The bytes that Cassandra has for a value of any type. */
+extern const CqlExpr *cql_to_blob(const CqlExpr *expr);
 
 /* Casts an expression as an assignment would, or refuses it. */
 extern const CqlExpr *cql_coerce(const CqlExpr *expr, const CqlType *type, const CqlTerm *term,

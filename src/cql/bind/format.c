@@ -40,6 +40,19 @@ format_call(StringInfo out, const CqlTerm *term)
 }
 
 static void
+format_type_name(StringInfo out, const CqlTypeName *type)
+{
+	appendStringInfoString(out, type->name);
+	for (int i = 0; i < type->arguments.count; i++)
+	{
+		appendStringInfoString(out, i == 0 ? "<" : ", ");
+		format_type_name(out, type->arguments.items[i]);
+	}
+	if (type->arguments.count > 0)
+		appendStringInfoChar(out, '>');
+}
+
+static void
 format_term(StringInfo out, const CqlTerm *term)
 {
 	switch (term->kind)
@@ -65,7 +78,9 @@ format_term(StringInfo out, const CqlTerm *term)
 			appendStringInfo(out, " as %s)", term->type->name);
 			break;
 		case CQL_TERM_HINT:
-			appendStringInfo(out, "(%s)", term->type->name);
+			appendStringInfoChar(out, '(');
+			format_type_name(out, term->type);
+			appendStringInfoChar(out, ')');
 			format_term(out, cql_argument(term, 0));
 			break;
 		case CQL_TERM_ELEMENT:

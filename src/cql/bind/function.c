@@ -4,13 +4,13 @@
  */
 #include "postgres.h"
 
-#include "mb/pg_wchar.h"
 #include "port/pg_bswap.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/timestamp.h"
 
 #include "src/cql/bind/expr.h"
+#include "src/cql/types/binary.h"
 #include "src/types/timeuuid.h"
 
 typedef struct Call
@@ -33,8 +33,8 @@ typedef struct Function
 static const CqlExpr *
 argument(const Call *call, int i, const CqlType *type)
 {
-	return cql_bind(call->scope, cql_argument(call->term, i), type,
-					psprintf("an argument of %s()", call->term->text));
+	return cql_bind_argument(call->scope, call->term, i, type, call->term->text,
+							 psprintf("an argument of %s()", call->term->text));
 }
 
 static void
@@ -44,6 +44,18 @@ check_argument(bool fits, const Call *call, const CqlExpr *given)
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
 				errmsg("function %s does not take type %s", call->term->text,
 					   cql_format_type(given->type)));
+}
+
+static void
+show_function(void *name)
+{
+	errcontext(CQL_IN_FUNCTION "%s", (const char *) name);
+}
+
+ErrorContextCallback
+cql_function_context(const char *name)
+{
+	return (ErrorContextCallback){error_context_stack, show_function, (void *) name};
 }
 
 static const CqlValue *
@@ -178,16 +190,10 @@ bind_to_json(const Call *call)
 	return expr;
 }
 
-static void
-show_function(void *name)
-{
-	errcontext(CQL_IN_FUNCTION "%s", (const char *) name);
-}
-
 static const CqlValue *
 evaluate_from_json(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
-	ErrorContextCallback context = {error_context_stack, show_function, "from_json"};
+	ErrorContextCallback context = cql_function_context("from_json");
 
 	error_context_stack = &context;
 
@@ -212,52 +218,13 @@ bind_from_json(const Call *call)
 	return expr;
 }
 
-static int
-integer_width(const CqlType *type)
-{
-	return 1 << (type->kind - CQL_TINYINT);
-}
-
-static const CqlValue *
-evaluate_to_blob(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
-{
-	const CqlType *type = expr->arguments[0]->type;
-
-	if (!cql_is_number(type))
-		return arguments[0];
-
-	uint64 *word = palloc(sizeof(uint64));
-
-	*word = pg_hton64(arguments[0]->integer);
-	return cql_value(.bytes = (char *) (word + 1) - integer_width(type),
-					 .length = integer_width(type));
-}
-
 static const CqlValue *
 evaluate_from_blob(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
 {
-	const CqlType *type = expr->type;
-	const CqlValue *blob = arguments[0];
-
-	if (cql_is_text(type))
-	{
-		pg_verifymbstr(blob->bytes, blob->length, false);
-		return cql_parse_scalar(type, pnstrdup(blob->bytes, blob->length), "a blob");
-	}
-	if (blob->length != (cql_is_number(type) ? integer_width(type) : UUID_LEN))
-		ereport(
-			ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
-			errmsg("a blob of %d bytes is not of type %s", blob->length, cql_format_type(type)));
-	if (!cql_is_number(type))
-		return cql_parse_scalar(type, cql_format_literal(type, blob), "a blob");
-
-	uint64 word = 0;
-
-	memcpy((char *) (&word + 1) - blob->length, blob->bytes, blob->length);
-	return cql_convert_number(type, type, cql_value(.integer = (int64) pg_ntoh64(word)));
+	return cql_decode(expr->type, arguments[0]->bytes, arguments[0]->length, "a blob");
 }
 
-/* textAsBlob, blobAsInt and their like, for text, uuids and integers; NULL for any other name. */
+/* textAsBlob, blobAsInt and their like, for any scalar type; NULL for any other name. */
 static const CqlExpr *
 bind_blob_function(const Call *call, const char *name)
 {
@@ -273,11 +240,10 @@ bind_blob_function(const Call *call, const char *name)
 	const CqlType *type =
 		cql_scalar_type_named(from_blob ? name + affix : pnstrdup(name, length - affix));
 
-	if (type == NULL || type->kind > CQL_BIGINT || type->kind == CQL_BLOB ||
-		type->kind == CQL_INET || type->kind == CQL_BOOLEAN)
+	if (type == NULL || type == blob)
 		return NULL;
 	return from_blob ? cql_expr(type, evaluate_from_blob, argument(call, 0, blob), NULL)
-					 : cql_expr(blob, evaluate_to_blob, argument(call, 0, type), NULL);
+					 : cql_to_blob(argument(call, 0, type));
 }
 
 static const Function functions[] = {

@@ -124,6 +124,7 @@ bind_conditions(CqlMutation *mutation)
 		if (condition->op == CQL_IS_NOT_NULL)
 			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 					errmsg("IS NOT NULL is not supported in IF"), errhint("Write != null."));
+		condition->skips_unset = relation->op == CQL_IN;
 		mutation->conditions = lappend(mutation->conditions, condition);
 	}
 }
@@ -178,6 +179,44 @@ check_increments(const CqlMutation *mutation)
 		ereport(
 			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 			errmsg("an increment of counter \"%s\" takes no TTL, TIMESTAMP or IF", counter->name));
+}
+
+static int
+count_counters(const CqlTable *table)
+{
+	int count = 0;
+
+	for (int i = table->nkeys; i < table->ncolumns; i++)
+		count += table->columns[i].type->kind == CQL_COUNTER;
+	return count;
+}
+
+/* A table that has counters beside other columns may be written in any batch. */
+void
+cql_check_batch(CqlBatchKind kind, List *mutations)
+{
+	const CqlTable *previous = NULL;
+	bool has_counters = kind == CQL_COUNTER_BATCH;
+	bool has_others = kind == CQL_LOGGED_BATCH;
+
+	foreach_ptr(CqlMutation, mutation, mutations)
+	{
+		const CqlTable *table = mutation->scope.table;
+
+		if (table == previous)
+			continue;
+		previous = table;
+
+		int count = count_counters(table);
+
+		has_counters |= count > 0 && count == table->ncolumns - table->nkeys;
+		has_others |= count == 0;
+		if (has_counters && has_others)
+			ereport(
+				ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("this batch cannot write to table \"%s\"", table->name),
+				errhint("Write counters in a COUNTER or UNLOGGED batch, and nothing else in it."));
+	}
 }
 
 /* Whether the statement writes and tests static columns, and no others. */

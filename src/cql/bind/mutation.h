@@ -37,6 +37,9 @@ extern CqlMutation *cql_fill_mutation(const CqlMutation *mutation, const CqlInpu
 /* The first, or NULL. */
 extern const CqlColumn *cql_incremented_counter(const CqlMutation *mutation);
 
+/* Cassandra's rules on counters in a batch.  One transaction would have no need of them. */
+extern void cql_check_batch(CqlBatchKind kind, List *mutations);
+
 /* Dates a write, in microseconds since 1970.  NULL is an error. */
 extern void cql_set_write_time(WideWriteOptions *options, const int64 *timestamp);
 

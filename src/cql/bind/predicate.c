@@ -70,8 +70,7 @@ check_operator(CqlPredicate *predicate)
 
 	if (predicate->op == CQL_CONTAINS || predicate->op == CQL_CONTAINS_KEY)
 	{
-		applies = predicate->element == NULL &&
-				  (predicate->op == CQL_CONTAINS ? cql_is_collection(type) : type->kind == CQL_MAP);
+		applies = predicate->op == CQL_CONTAINS ? cql_is_collection(type) : type->kind == CQL_MAP;
 		if (applies)
 			predicate->type = type->members[predicate->op == CQL_CONTAINS ? type->nmembers - 1 : 0];
 	}
@@ -205,14 +204,19 @@ cql_fill_predicate(const CqlPredicate *predicate, const CqlInput *input)
 	if (predicate->list != NULL && list == NULL)
 		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
 				errmsg("the list of IN for %s cannot be null", cql_label(column)));
-	filled->nvalues = list ? list->nitems : predicate->nvalues;
-	filled->values = cql_new_items(filled->nvalues);
-	for (int i = 0; i < filled->nvalues; i++)
+	int count = list ? list->nitems : predicate->nvalues;
+
+	filled->nvalues = 0;
+	filled->values = cql_new_items(count);
+	for (int i = 0; i < count; i++)
 	{
+		if (list == NULL && predicate->skips_unset && cql_is_unset(predicate->exprs[i], input))
+			continue;
+
 		const CqlValue *value = list ? list->items[i] : cql_evaluate(predicate->exprs[i], input);
 
 		/* Cassandra does not take {a: null} for a null here, though it does when writing. */
-		filled->values[i] =
+		filled->values[filled->nvalues++] =
 			predicate->type->kind == CQL_UDT ? value : cql_null_if_empty(predicate->type, value);
 	}
 	return filled;

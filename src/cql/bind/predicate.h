@@ -19,6 +19,7 @@ typedef struct CqlPredicate
 	int nvalues;		 /* one, but for IN and IS NOT NULL */
 	const CqlExpr **exprs;
 	const CqlExpr *list; /* in their place, for IN ? */
+	bool skips_unset;	 /* among its values, as the IN of an IF does */
 	List *indexes;		 /* that serve it in a WHERE that has filters, the best first */
 
 	/* Only in a filled copy. */

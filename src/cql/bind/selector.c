@@ -12,7 +12,7 @@ check_has_keys(const CqlExpr *collection, const CqlTerm *term)
 	if (collection->type->kind != CQL_SET && collection->type->kind != CQL_MAP)
 		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
 				errmsg("cannot select an element of column \"%s\", which is not a set or a map",
-					   term->text));
+					   cql_format_term(cql_argument(term, 0))));
 }
 
 static const CqlValue *
@@ -43,6 +43,32 @@ evaluate_slice(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *
 	return cql_null_if_empty(expr->type, cql_value(.items = items + first, .nitems = end - first));
 }
 
+static void
+check_subscript(bool is_null)
+{
+	if (is_null)
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("a subscript cannot be null"));
+}
+
+static const CqlValue *
+evaluate_subscript(const CqlExpr *expr, const CqlValue **arguments, const CqlInput *input)
+{
+	check_subscript(arguments[0] == NULL);
+	return arguments[0];
+}
+
+static const CqlExpr *
+bind_subscript(CqlScope *scope, const CqlTerm *term, const CqlType *type)
+{
+	CqlExpr *expr =
+		cql_expr(type, evaluate_subscript, cql_bind(scope, term, type, "a subscript"), NULL);
+
+	check_subscript(term->kind == CQL_TERM_NULL);
+	expr->strict = false;
+	return expr;
+}
+
 /* Applies the subscript or the bounds of a term to a set or a map. */
 static const CqlExpr *
 subscripted(CqlScope *scope, const CqlExpr *collection, const CqlTerm *term)
@@ -60,8 +86,7 @@ subscripted(CqlScope *scope, const CqlExpr *collection, const CqlTerm *term)
 	expr->arguments = (const CqlExpr **) palloc(sizeof(CqlExpr *) * expr->narguments);
 	expr->arguments[0] = collection;
 	for (int i = 1; i < expr->narguments; i++)
-		expr->arguments[i] =
-			cql_bind(scope, cql_argument(term, i), type->members[0], "a subscript");
+		expr->arguments[i] = bind_subscript(scope, cql_argument(term, i), type->members[0]);
 	return expr;
 }
 

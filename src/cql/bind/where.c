@@ -16,12 +16,11 @@ check_predicate(const CqlPredicate *predicate)
 	if (predicate->op == CQL_NE || predicate->op == CQL_IS_NOT_NULL)
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("%s is not supported in CQL's WHERE", cql_operator_names[predicate->op]));
-	if (column->type->kind == CQL_UDT && (!on_whole || !column->type->frozen))
-		ereport(
-			ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
-			errmsg("column \"%s\" cannot be restricted in that way", column->name),
-			errdetail("WHERE compares a user-defined type only if it is frozen, and as a whole."),
-			errhint("IF can test its fields, and so can SQL."));
+	if (cql_is_unfrozen_udt(column->type))
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
+				errmsg("column \"%s\" cannot be restricted in that way", column->name),
+				errdetail("WHERE compares a user-defined type only if it is frozen."),
+				errhint("IF can test its fields, and so can SQL."));
 	if (on_whole && cql_is_unfrozen(column->type))
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
 				errmsg("collection \"%s\" is not frozen, so it cannot be compared as a whole",

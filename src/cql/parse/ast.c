@@ -167,3 +167,23 @@ cql_slice(CqlParser *parser, CqlTerm *collection, CqlTerm *from, CqlTerm *to)
 	slice->number = (from != NULL ? CQL_SLICE_FROM : 0) | (to != NULL ? CQL_SLICE_TO : 0);
 	return slice;
 }
+
+CqlRelation *
+cql_comparison(CqlParser *parser, CqlTerm *left, CqlOperator op, CqlTerm *right)
+{
+	if (op >= CQL_CONTAINS && (left->kind == CQL_TERM_ELEMENT || left->kind == CQL_TERM_FIELD))
+		cql_malformed(parser, "CONTAINS takes a whole column, not an element or a field", NULL);
+	return cql_node(parser, CqlRelation, left, op, right);
+}
+
+CqlList
+cql_restrictions(CqlParser *parser, CqlList relations)
+{
+	cql_foreach(CqlRelation, relation, relations)
+	{
+		if (relation->left->kind == CQL_TERM_FIELD)
+			cql_malformed(parser, "WHERE cannot restrict a field, and columns are not qualified",
+						  "IF can test the fields of a user-defined type, and so can SQL.");
+	}
+	return relations;
+}

@@ -138,6 +138,14 @@ typedef struct CqlSelect
 	bool allow_filtering;
 } CqlSelect;
 
+/* Numbered as the native protocol numbers them. */
+typedef enum CqlBatchKind
+{
+	CQL_LOGGED_BATCH,
+	CQL_UNLOGGED_BATCH,
+	CQL_COUNTER_BATCH
+} CqlBatchKind;
+
 typedef struct CqlWrite
 {
 	CqlList columns;	 /* INSERT: of names */
@@ -149,6 +157,7 @@ typedef struct CqlWrite
 	CqlTerm *ttl;
 	CqlTerm *timestamp;
 	CqlList statements; /* a batch's */
+	CqlBatchKind batch_kind;
 } CqlWrite;
 
 typedef struct CqlColumnDefinition

@@ -141,6 +141,13 @@ cql_unsupported(CqlParser *parser, const char *message, const char *hint)
 }
 
 void
+cql_malformed(CqlParser *parser, const char *message, const char *hint)
+{
+	refuse_join(parser);
+	set_fault(parser, &parser->token, CQL_FAULT_SYNTAX, message, hint);
+}
+
+void
 cql_too_deep(CqlParser *parser)
 {
 	set_fault(parser, &parser->token, CQL_FAULT_LIMIT, "CQL statement is nested over 200 deep",

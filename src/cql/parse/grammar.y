@@ -77,6 +77,7 @@ system_function(CqlParser *parser, const CqlTerm *keyspace, const char *name)
 
 /* Names that cql_grammar_lex() knows for keywords by their neighbours. */
 %token K_JSON K_DISTINCT K_KEY_OF_MAP
+%token <const char *> K_COMPOUND_HINT
 
 /* Put before the text by cql_parse_type(). */
 %token ONLY_A_TYPE
@@ -85,7 +86,7 @@ system_function(CqlParser *parser, const CqlTerm *keyspace, const char *name)
 %type <CqlName> qualified_name keyspace optional_keyspace
 %type <CqlList> names terms optional_terms entries relations orderings types
 %type <CqlList> selection selectors renames
-%type <CqlTerm *> term primary constant marker count target
+%type <CqlTerm *> term primary hinted compound computed bound call constant marker count target
 %type <CqlTypeName *> type
 %type <CqlRelation *> relation
 %type <CqlOperator> comparison
@@ -144,7 +145,7 @@ selector:
 
 optional_where: %empty | where ;
 
-where: K_WHERE relations						{ STATEMENT->where = $2; } ;
+where: K_WHERE relations						{ STATEMENT->where = cql_restrictions(parser, $2); } ;
 
 group_by:
 	  %empty
@@ -188,7 +189,7 @@ relations:
 	;
 
 relation:
-	  term comparison term						{ $$ = NODE(CqlRelation, $1, $2, $3); }
+	  term comparison term						{ $$ = cql_comparison(parser, $1, $2, $3); }
 	| term K_IN marker							{ $$ = NODE(CqlRelation, $1, CQL_IN, $3); }
 	| term K_IN '(' optional_terms ')'
 		{ $$ = NODE(CqlRelation, $1, CQL_IN, cql_term(parser, CQL_TERM_LIST, NULL, $4)); }
@@ -275,8 +276,11 @@ batch:
 	members K_APPLY K_BATCH						{ STATEMENT = parser->batch; STATEMENT->kind = CQL_BATCH; }
 	;
 
-/* One transaction gives every kind of batch more than it asks for. */
-batch_kind: %empty | K_UNLOGGED | K_COUNTER ;
+batch_kind:
+	  %empty
+	| K_UNLOGGED								{ STATEMENT->write.batch_kind = CQL_UNLOGGED_BATCH; }
+	| K_COUNTER									{ STATEMENT->write.batch_kind = CQL_COUNTER_BATCH; }
+	;
 
 members:
 	  %empty
@@ -480,23 +484,47 @@ term:
 	| term '%' term								{ $$ = cql_operation(parser, $1, "%", $3); }
 	;
 
-primary:
-	  constant
-	| marker
-	| target
-	| target '[' term DOTS term ']'				{ $$ = cql_slice(parser, $1, $3, $5); }
-	| target '[' term DOTS ']'					{ $$ = cql_slice(parser, $1, $3, NULL); }
-	| target '[' DOTS term ']'					{ $$ = cql_slice(parser, $1, NULL, $4); }
-	| target '[' DOTS ']'						{ $$ = cql_slice(parser, $1, NULL, NULL); }
-	| '[' optional_terms ']'					{ $$ = cql_term(parser, CQL_TERM_LIST, NULL, $2); }
+primary: constant | marker | target | compound | computed ;
+
+compound:
+	  '[' optional_terms ']'					{ $$ = cql_term(parser, CQL_TERM_LIST, NULL, $2); }
 	| '{' optional_terms '}'					{ $$ = cql_term(parser, CQL_TERM_SET, NULL, $2); }
 	| '{' entries '}'							{ $$ = cql_term(parser, CQL_TERM_MAP, NULL, $2); }
 	| '(' terms ')'								{ $$ = cql_term(parser, CQL_TERM_TUPLE, NULL, $2); }
-	| '(' terms ')' constant					{ $$ = cql_hint(parser, $2, $4); }
-	| '(' terms ')' '{' entries '}'				{ $$ = cql_hint(parser, $2, cql_term(parser, CQL_TERM_MAP, NULL, $5)); }
-	| '(' terms ')' '?'							{ $$ = cql_hint(parser, $2, cql_marker(parser, NULL)); }
-	| function '(' optional_terms ')'			{ $$ = cql_term(parser, CQL_TERM_CALL, $1, $3); }
-	| function '(' '*' ')'						{ $$ = cql_term(parser, CQL_TERM_CALL, $1, NONE); }
+	| '(' terms ')' hinted						{ $$ = cql_hint(parser, $2, $4); }
+	| '(' K_COMPOUND_HINT '<' types '>' ')' primary
+		{ $$ = cql_typed(parser, CQL_TERM_HINT, $7, cql_type_name(parser, $2, $4)); }
+	;
+
+/* Not what could also follow mere parentheses, as AS can, and the colon of a map. */
+hinted:
+	  constant
+	| compound
+	| '?'										{ $$ = cql_marker(parser, NULL); }
+	| NAME										{ $$ = cql_leaf(parser, CQL_TERM_COLUMN, $1); }
+	| QUOTED_NAME								{ $$ = cql_leaf(parser, CQL_TERM_COLUMN, $1); }
+	| NAME '(' optional_terms ')'				{ $$ = cql_term(parser, CQL_TERM_CALL, $1, $3); }
+	;
+
+/* These can be subscripted as a target can, but not assigned to. */
+computed:
+	  call
+	| target '[' bound DOTS bound ']'			{ $$ = cql_slice(parser, $1, $3, $5); }
+	| computed '[' bound DOTS bound ']'			{ $$ = cql_slice(parser, $1, $3, $5); }
+	| computed '[' term ']'						{ $$ = cql_term(parser, CQL_TERM_ELEMENT, $1->text, cql_list2(parser, $1, $3)); }
+	| computed '.' name							{ $$ = cql_term(parser, CQL_TERM_FIELD, $3, cql_list1(parser, $1)); }
+	;
+
+bound: term | %empty							{ $$ = NULL; } ;
+
+call:
+	  function '(' optional_terms ')'			{ $$ = cql_term(parser, CQL_TERM_CALL, $1, $3); }
+	| function '(' '*' ')'
+		{
+			if (strcmp($1, "count") != 0)
+				cql_malformed(parser, "only count takes *", NULL);
+			$$ = cql_term(parser, CQL_TERM_CALL, $1, NONE);
+		}
 	| function '(' term K_AS type ')'
 		{
 			if (strcmp($1, "cast") != 0)

@@ -66,6 +66,20 @@ cql_next_token(CqlParser *parser)
 	return token;
 }
 
+/* As in "(list<int>) []".  In "WHERE (list < 3)" it is a column. */
+static bool
+starts_compound_hint(CqlParser *parser)
+{
+	const CqlToken *token = &parser->token;
+	int outside = parser->earlier.kind;
+
+	if (parser->previous.kind != '(' || outside == K_WHERE || outside == K_AND || outside == K_IF)
+		return false;
+	return (token->kind == K_SET || cql_token_is(token, "list") || cql_token_is(token, "map") ||
+			cql_token_is(token, "tuple") || cql_token_is(token, "frozen")) &&
+		   peek(parser)->kind == '<';
+}
+
 /*
  * JSON, DISTINCT and KEY are not reserved, and one token of lookahead cannot
  * tell "SELECT json (a)" from a call.  Their neighbours can.
@@ -78,6 +92,8 @@ kind_in_context(CqlParser *parser)
 
 	if (token->kind == K_KEY && before == K_CONTAINS)
 		return K_KEY_OF_MAP;
+	if (starts_compound_hint(parser))
+		return K_COMPOUND_HINT;
 	if (token->kind != NAME)
 		return token->kind;
 

@@ -48,6 +48,7 @@ tail		[\x80-\xBF]
 0x{hex}*							{ return BLOB; }
 {digits}							{ return INTEGER; }
 {digits}/".."						{ return INTEGER; }
+{digits}\./".."						{ return FLOAT; }
 {digits}\.[0-9]*{exponent}?			{ return FLOAT; }
 {digits}{exponent}					{ return FLOAT; }
 ({digits}{unit})+					{ return DURATION; }

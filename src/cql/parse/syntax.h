@@ -77,6 +77,7 @@ extern void cql_end_statement(CqlParser *parser);
 
 /* fault.c */
 extern void cql_syntax_error(CqlParser *parser);
+extern void cql_malformed(CqlParser *parser, const char *message, const char *hint);
 extern void cql_unsupported(CqlParser *parser, const char *message, const char *hint);
 extern void cql_too_deep(CqlParser *parser);
 extern void cql_too_large(CqlParser *parser, const char *message);
@@ -93,6 +94,11 @@ extern CqlTerm *cql_negation(CqlParser *parser, CqlTerm *operand);
 extern CqlTerm *cql_operation(CqlParser *parser, CqlTerm *left, const char *op, CqlTerm *right);
 extern CqlTerm *cql_typed(CqlParser *parser, CqlTermKind kind, CqlTerm *term, CqlTypeName *type);
 extern CqlTerm *cql_hint(CqlParser *parser, CqlList hint, CqlTerm *term);
+
+/* These refuse what Cassandra's grammar lacks.  The second is for the relations of a WHERE. */
+extern CqlRelation *cql_comparison(CqlParser *parser, CqlTerm *left, CqlOperator op,
+								   CqlTerm *right);
+extern CqlList cql_restrictions(CqlParser *parser, CqlList relations);
 extern CqlTypeName *cql_type_name(CqlParser *parser, const char *name, CqlList arguments);
 extern void *cql_copy(CqlParser *parser, const void *node, size_t size);
 

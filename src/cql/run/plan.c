@@ -266,6 +266,8 @@ cql_execute(const CqlPlan *plan, CqlCall *call)
 		List *mutations = add_filled(NIL, plan, call->values, call, &context);
 
 		context.arg = (void *) plan->statement;
+		if (call->command.as_cassandra && plan->statement->kind == CQL_BATCH)
+			cql_check_batch(plan->statement->write.batch_kind, mutations);
 		cql_write(mutations, plan->statement->kind == CQL_BATCH, call->timestamp, sink, &context);
 	}
 	else if (plan->kind == CQL_PLAN_USE)
@@ -276,8 +278,8 @@ cql_execute(const CqlPlan *plan, CqlCall *call)
 }
 
 void
-cql_execute_batch(int nplans, const CqlPlan *const *plans, const CqlValue *const *const *values,
-				  CqlCall *call)
+cql_execute_batch(CqlBatchKind kind, int nplans, const CqlPlan *const *plans,
+				  const CqlValue *const *const *values, CqlCall *call)
 {
 	ErrorContextCallback context = cql_error_context(NULL);
 	List *mutations = NIL;
@@ -292,6 +294,8 @@ cql_execute_batch(int nplans, const CqlPlan *const *plans, const CqlValue *const
 		mutations = add_filled(mutations, plans[i], values[i], call, &context);
 	}
 	context.arg = NULL;
+	if (call->command.as_cassandra)
+		cql_check_batch(kind, mutations);
 	cql_write(mutations, true, call->timestamp, call->command.sink, &context);
 	error_context_stack = context.previous;
 }

@@ -80,7 +80,7 @@ extern bool cql_plan_is_current(const CqlPlan *plan);
 extern void cql_execute(const CqlPlan *plan, CqlCall *call);
 
 /* Executes plans of single writes as one BATCH.  Each has its own values, in place of call's. */
-extern void cql_execute_batch(int nplans, const CqlPlan *const *plans,
+extern void cql_execute_batch(CqlBatchKind kind, int nplans, const CqlPlan *const *plans,
 							  const CqlValue *const *const *values, CqlCall *call);
 
 /* A callback for error_context_stack that shows a statement. */

@@ -17,6 +17,16 @@
 #include "src/cql/schema/define_type.h"
 #include "src/cql/schema/schema.h"
 
+void
+cql_report_unportable(const CqlCommand *command, const char *what)
+{
+	if (command->as_cassandra)
+		ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
+				errmsg("Cassandra would refuse %s", what),
+				errhint("wide.cql accepts it, and drivers can then use it."));
+	ereport(NOTICE, errmsg("Cassandra would refuse %s", what));
+}
+
 Oid
 cql_find_keyspace(const char *name)
 {
@@ -195,7 +205,7 @@ alter_relation(CqlCommand *command, const CqlStatement *statement)
 	else if (kind == CQL_DROP_VIEW)
 		cql_run_ddl(psprintf("DROP FOREIGN TABLE %s", table->sql_name));
 	else
-		cql_alter_columns(table, statement);
+		cql_alter_columns(command, table, statement);
 	if (kind == CQL_DROP_TABLE || kind == CQL_DROP_VIEW)
 		cql_drop_unused_domains(table->schema);
 }

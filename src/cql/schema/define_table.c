@@ -69,7 +69,8 @@ cql_check_key(const CqlDefinition *definition)
 }
 
 void
-cql_check_key_column(const char *name, const CqlType *type, bool is_static)
+cql_check_key_column(const CqlCommand *command, const char *name, const CqlType *type,
+					 bool is_static)
 {
 	if (is_static)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
@@ -83,7 +84,7 @@ cql_check_key_column(const char *name, const CqlType *type, bool is_static)
 				errmsg("column \"%s\" of type %s cannot be in the primary key", name,
 					   cql_format_type(type)));
 	if (type->kind == CQL_COUNTER)
-		ereport(NOTICE, errmsg("Cassandra would refuse counter \"%s\" in a primary key", name));
+		cql_report_unportable(command, psprintf("counter \"%s\" in a primary key", name));
 }
 
 const char *
@@ -150,10 +151,9 @@ add_column(StringInfo sql, const CqlColumnDefinition *column, const CqlType *typ
 	appendStringInfoString(sql, cql_sql_collation(type));
 }
 
-/* Gives a NOTICE if a table has counters beside other columns, and did not with only those before
- * first. */
+/* If a table has counters beside other columns, and had none such before the column first. */
 static void
-notice_mixed_counters(Oid relid, AttrNumber first)
+report_mixed_counters(const CqlCommand *command, Oid relid, AttrNumber first)
 {
 	const CqlTable *table = cql_table(relid);
 	bool seen[2][2] = {{false}};
@@ -165,9 +165,8 @@ notice_mixed_counters(Oid relid, AttrNumber first)
 		seen[1][column->type->kind == CQL_COUNTER] = true;
 	}
 	if (seen[1][0] && seen[1][1] && !(seen[0][0] && seen[0][1]))
-		ereport(NOTICE,
-				errmsg("Cassandra would refuse counters beside other columns in table \"%s\"",
-					   table->name));
+		cql_report_unportable(
+			command, psprintf("counters beside other columns in table \"%s\"", table->name));
 }
 
 static void
@@ -213,7 +212,7 @@ cql_create_table(CqlCommand *command, const CqlStatement *statement)
 		bool in_key = times_in_key(definition, column->name) > 0;
 
 		if (in_key)
-			cql_check_key_column(column->name, type, column->is_static);
+			cql_check_key_column(command, column->name, type, column->is_static);
 		appendStringInfoString(sql, column == definition->columns.items[0] ? "(" : ", ");
 		add_column(sql, column, type,
 				   in_key && cql_is_json(type) ? cql_create_domain(schema, name, column->name, type)
@@ -231,11 +230,11 @@ cql_create_table(CqlCommand *command, const CqlStatement *statement)
 	Oid relid = get_relname_relid(name, schema);
 
 	cql_apply_options(relid, options);
-	notice_mixed_counters(relid, 1);
+	report_mixed_counters(command, relid, 1);
 }
 
 static void
-add_columns(const CqlTable *table, const CqlDefinition *definition)
+add_columns(const CqlCommand *command, const CqlTable *table, const CqlDefinition *definition)
 {
 	AttrNumber first = (AttrNumber) (table->natts + 1);
 	StringInfo sql = makeStringInfo();
@@ -252,7 +251,7 @@ add_columns(const CqlTable *table, const CqlDefinition *definition)
 	}
 	if (sql->len > 0)
 		cql_run_ddl(psprintf("ALTER FOREIGN TABLE %s %s", table->sql_name, sql->data));
-	notice_mixed_counters(table->relid, first);
+	report_mixed_counters(command, table->relid, first);
 }
 
 static void
@@ -356,10 +355,10 @@ rename_columns(Oid relid, const CqlDefinition *definition)
 }
 
 void
-cql_alter_columns(const CqlTable *table, const CqlStatement *statement)
+cql_alter_columns(const CqlCommand *command, const CqlTable *table, const CqlStatement *statement)
 {
 	if (statement->kind == CQL_ADD_COLUMNS)
-		add_columns(table, &statement->definition);
+		add_columns(command, table, &statement->definition);
 	else if (statement->kind == CQL_DROP_COLUMNS)
 		drop_columns(table, &statement->definition);
 	else

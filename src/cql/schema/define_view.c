@@ -29,7 +29,7 @@ cql_materialized_views(const CqlTable *table)
 
 /* The positions in the base of the columns of the view's key. */
 static Bitmapset *
-key_columns(const CqlTable *base, const CqlStatement *statement)
+key_columns(const CqlCommand *command, const CqlTable *base, const CqlStatement *statement)
 {
 	const CqlDefinition *definition = &statement->definition;
 	Bitmapset *key = NULL;
@@ -39,7 +39,7 @@ key_columns(const CqlTable *base, const CqlStatement *statement)
 	{
 		const CqlColumn *column = cql_find_column(base, cql_key_name(definition, i), false);
 
-		cql_check_key_column(column->name, column->type, column->role == CQL_STATIC);
+		cql_check_key_column(command, column->name, column->type, column->role == CQL_STATIC);
 		key = bms_add_member(key, column->position);
 	}
 	for (int i = 0; i < base->nkeys; i++)
@@ -50,11 +50,9 @@ key_columns(const CqlTable *base, const CqlStatement *statement)
 						   statement->name.name, base->columns[i].name));
 	}
 	if (bms_num_members(key) > base->nkeys + 1)
-		ereport(
-			NOTICE,
-			errmsg(
-				"Cassandra would refuse view \"%s\", whose key adds more than one column to its base's",
-				statement->name.name));
+		cql_report_unportable(
+			command, psprintf("view \"%s\", whose key adds more than one column to its base's",
+							  statement->name.name));
 	return key;
 }
 
@@ -77,7 +75,8 @@ selected_columns(const CqlTable *base, CqlList selectors)
 
 /* An array of names for wide.create_view. */
 static const char *
-column_names(const CqlTable *base, const CqlStatement *statement, const Bitmapset *key)
+column_names(const CqlCommand *command, const CqlTable *base, const CqlStatement *statement,
+			 const Bitmapset *key)
 {
 	Bitmapset *selected = selected_columns(base, statement->select.selectors);
 	StringInfo names = makeStringInfo();
@@ -87,18 +86,16 @@ column_names(const CqlTable *base, const CqlStatement *statement, const Bitmapse
 		const CqlColumn *column = &base->columns[i];
 
 		if (bms_is_member(i, key) && !bms_is_member(i, selected))
-			ereport(
-				NOTICE,
-				errmsg("Cassandra would refuse a view that does not select its key column \"%s\"",
-					   column->name));
+			cql_report_unportable(
+				command,
+				psprintf("a view that does not select its key column \"%s\"", column->name));
 		if (!bms_is_member(i, selected) || bms_is_member(i, key))
 			continue;
 		if (column->role == CQL_STATIC)
 			ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
 					errmsg("a view cannot have static column \"%s\"", column->name));
 		if (column->type->kind == CQL_COUNTER)
-			ereport(NOTICE,
-					errmsg("Cassandra would refuse counter \"%s\" in a view", column->name));
+			cql_report_unportable(command, psprintf("counter \"%s\" in a view", column->name));
 		appendStringInfo(names, "%s%s", names->len > 0 ? ", " : "",
 						 quote_literal_cstr(column->name));
 	}
@@ -213,13 +210,11 @@ cql_create_view(CqlCommand *command, const CqlStatement *statement)
 	if (statement->if_not_exists && OidIsValid(get_relname_relid(name, base->schema)))
 		return;
 
-	Bitmapset *key = key_columns(base, statement);
-	const char *columns = column_names(base, statement, key);
+	Bitmapset *key = key_columns(command, base, statement);
+	const char *columns = column_names(command, base, statement, key);
 
 	if (definition->order.count > 0 && definition->order.count < definition->clustering_key.count)
-		ereport(
-			NOTICE,
-			errmsg("Cassandra would refuse a view whose CLUSTERING ORDER BY leaves out columns"));
+		cql_report_unportable(command, "a view whose CLUSTERING ORDER BY leaves out columns");
 
 	cql_run_create_view(base, name, cql_key_option(statement, CQL_PARTITION_KEY, base),
 						definition->clustering_key.count > 0

@@ -179,10 +179,33 @@ view_definition(const CqlTable *table, const char *condition, bool with_defaults
 	return out->data;
 }
 
+/* Cassandra puts those that have elements after the others of their role. */
+static List *
+columns_to_declare(const CqlTable *table, bool as_cassandra)
+{
+	List *columns = NIL;
+	List *put_off = NIL;
+
+	for (int i = 0; i < table->ncolumns; i++)
+	{
+		CqlColumn *column = &table->columns[i];
+		List **list = as_cassandra && cql_has_elements(column->type) ? &put_off : &columns;
+
+		*list = lappend(*list, column);
+		if (i + 1 == table->ncolumns || column[1].role != column->role)
+		{
+			columns = list_concat(columns, put_off);
+			put_off = NIL;
+		}
+	}
+	return columns;
+}
+
 const char *
 cql_table_definition(const CqlTable *table, bool with_defaults)
 {
 	const char *condition = cql_view_condition(table);
+	List *columns = columns_to_declare(table, with_defaults);
 	bool key_is_inline = with_defaults && table->nkeys == 1;
 	StringInfo out = makeStringInfo();
 
@@ -194,13 +217,14 @@ cql_table_definition(const CqlTable *table, bool with_defaults)
 		appendStringInfoString(out, "-- CQL has no ttl_column: give each write USING TTL.\n");
 
 	appendStringInfo(out, "CREATE TABLE %s (\n", qualified_name(table));
-	for (int i = 0; i < table->ncolumns; i++)
+	foreach_ptr(CqlColumn, column, columns)
 	{
-		const CqlColumn *column = &table->columns[i];
+		bool is_first = column->position == 0;
 
-		appendStringInfo(out, "%s    %s %s%s%s", i > 0 ? ",\n" : "", cql_quote_name(column->name),
-						 cql_format_type(column->type), column->role == CQL_STATIC ? " static" : "",
-						 i == 0 && key_is_inline ? " PRIMARY KEY" : "");
+		appendStringInfo(out, "%s    %s %s%s%s", is_first ? "" : ",\n",
+						 cql_quote_name(column->name), cql_format_type(column->type),
+						 column->role == CQL_STATIC ? " static" : "",
+						 is_first && key_is_inline ? " PRIMARY KEY" : "");
 	}
 	if (!key_is_inline)
 	{

@@ -241,7 +241,7 @@ list_types(CqlCommand *command)
 }
 
 static void
-describe_relation(CqlCommand *command, CqlName name)
+describe_relation(CqlCommand *command, CqlName name, CqlStatementKind kind)
 {
 	const char *keyspace = name.keyspace ? name.keyspace : command->keyspace;
 
@@ -255,6 +255,12 @@ describe_relation(CqlCommand *command, CqlName name)
 	const CqlTable *table = cql_table(cql_find_relation(name, false));
 
 	cql_check_may_describe(table);
+	if (command->as_cassandra && kind != CQL_DESCRIBE &&
+		(cql_view_condition(table) != NULL) != (kind == CQL_DESCRIBE_VIEW))
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("\"%s\" is not a %s", table->name,
+					   kind == CQL_DESCRIBE_VIEW ? "materialized view" : "table"),
+				errhint("DESCRIBE with a name alone takes either."));
 	emit_table(command, table);
 }
 
@@ -296,7 +302,7 @@ describe_anything(CqlCommand *command, CqlName name)
 	else if (is_system(command, word) || OidIsValid(get_namespace_oid(word, true)))
 		describe_keyspace(command, word, true);
 	else if (!describe_index(command, name, true))
-		describe_relation(command, name);
+		describe_relation(command, name, CQL_DESCRIBE);
 }
 
 void
@@ -319,7 +325,7 @@ cql_describe(CqlCommand *command, const CqlStatement *statement)
 			break;
 		case CQL_DESCRIBE_TABLE:
 		case CQL_DESCRIBE_VIEW:
-			describe_relation(command, statement->name);
+			describe_relation(command, statement->name, statement->kind);
 			break;
 		case CQL_DESCRIBE_INDEX:
 			describe_index(command, statement->name, false);

@@ -120,13 +120,13 @@ CqlOptions
 cql_read_options(CqlCommand *command, const CqlStatement *statement)
 {
 	CqlStatementKind kind = statement->kind;
-	CqlOptions options = {-1, NULL, statement->definition.options, command->as_cassandra};
+	CqlOptions options = {-1, NULL, statement->definition.options, command->as_cassandra,
+						  kind == CQL_CREATE_TABLE || kind == CQL_CREATE_VIEW};
 
 	if (options.is_strict)
 		check_strictly(statement, options);
 
-	if (statement->definition.order.count > 0 && kind != CQL_CREATE_TABLE &&
-		kind != CQL_CREATE_VIEW)
+	if (statement->definition.order.count > 0 && !options.is_new)
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("CLUSTERING ORDER can be given only when a table or a view is created"));
 
@@ -182,12 +182,25 @@ cql_apply_keyspace_options(Oid schema, CqlOptions options)
 	cql_keep_keyspace_settings(schema, settings);
 }
 
+/* A table that is leveled from the start has another default. */
+static void
+suit_filter_to_compaction(List *settings)
+{
+	const CqlSetting *compaction = cql_find_setting(settings, "compaction");
+	CqlSetting *chance = cql_find_setting(settings, "bloom_filter_fp_chance");
+
+	if (!chance->is_given && strstr(cql_format_setting(compaction), "LeveledCompactionStrategy"))
+		chance->value = cql_value(.real = 0.1);
+}
+
 static void
 keep_settings(const CqlTable *table, CqlOptions options)
 {
 	List *settings = cql_table_settings(table);
 
 	change_settings(settings, options);
+	if (options.is_new)
+		suit_filter_to_compaction(settings);
 	if (cql_find_setting(settings, "max_index_interval")->value->integer >=
 		cql_find_setting(settings, "min_index_interval")->value->integer)
 		cql_keep_table_settings(table, settings);

@@ -31,6 +31,7 @@ typedef struct CqlOptions
 	const char *comment; /* or NULL */
 	CqlList given;		 /* all of it, as CqlOption */
 	bool is_strict;		 /* what Cassandra would refuse is an error, and not merely left out */
+	bool is_new;		 /* they are of a table or a view that is being created */
 } CqlOptions;
 
 /* sql.c */
@@ -47,6 +48,9 @@ extern void cql_set_search_path(const char *keyspace, GucAction action);
 
 /* Any statement from TRUNCATE to DROP INDEX. */
 extern void cql_define(CqlCommand *command, const CqlStatement *statement);
+
+/* Of what works here, but not in Cassandra: a NOTICE, or for a driver an error. */
+extern void cql_report_unportable(const CqlCommand *command, const char *what);
 
 /* The schema of that name, or with NULL the first of the search path. */
 extern Oid cql_find_keyspace(const char *name);
@@ -76,12 +80,14 @@ extern void cql_set_option(const CqlTable *table, const CqlColumn *column, const
 
 /* define_table.c */
 extern void cql_create_table(CqlCommand *command, const CqlStatement *statement);
-extern void cql_alter_columns(const CqlTable *table, const CqlStatement *statement);
+extern void cql_alter_columns(const CqlCommand *command, const CqlTable *table,
+							  const CqlStatement *statement);
 extern void cql_drop_table(const CqlTable *table);
 
 /* Refuses a key that is missing, names a column twice or does not match CLUSTERING ORDER BY. */
 extern void cql_check_key(const CqlDefinition *definition);
-extern void cql_check_key_column(const char *name, const CqlType *type, bool is_static);
+extern void cql_check_key_column(const CqlCommand *command, const char *name, const CqlType *type,
+								 bool is_static);
 
 /* The option for a part of the key.  A view's inherit their directions from its base. */
 extern const char *cql_key_option(const CqlStatement *statement, CqlRole role,

@@ -266,7 +266,7 @@ decode(const CqlType *type, Input input)
 {
 	const CqlValue *value;
 
-	if (input.at == input.end && type->kind > CQL_BLOB)
+	if (input.at == input.end && type->kind > CQL_BLOB && !cql_is_collection(type))
 		return NULL;
 	if (!cql_is_scalar(type))
 		value = take_compound(type, &input);

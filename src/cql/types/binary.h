@@ -10,7 +10,7 @@
 /*
  * Any bytes are safe to give: what is malformed is 22P03, and names the receiver.
  * The value may point into them.  No bytes at all are a null, unless the type is
- * text or a blob.
+ * text, a blob or a collection.
  */
 extern const CqlValue *cql_decode(const CqlType *type, const char *bytes, int length,
 								  const char *receiver);

@@ -160,7 +160,7 @@ answer_batch(WireRequest *request)
 	CqlCall call = call_for(request, &rows);
 
 	date_batch(&call);
-	cql_execute_batch(count, plans, values, &call);
+	cql_execute_batch((CqlBatchKind) request->message.batch_type, count, plans, values, &call);
 	wire_end_rows(&rows, (LsmSlice){0});
 }
 

@@ -156,7 +156,8 @@ take_member(Reader *reader)
 static void
 take_batch(Reader *reader, WireMessage *message)
 {
-	require(reader, take_number(reader, 1) <= LAST_BATCH_TYPE, "unknown type of BATCH");
+	message->batch_type = (int) take_number(reader, 1);
+	require(reader, message->batch_type <= LAST_BATCH_TYPE, "unknown type of BATCH");
 	message->batch.count = (int) take_number(reader, 2);
 	message->batch.rest = reader->rest;
 	for (int i = 0; i < message->batch.count && reader->fault == NULL; i++)

@@ -50,6 +50,7 @@ typedef struct WireMessage
 {
 	WireQuery query;
 	WireList batch;
+	int batch_type;
 	uint16_t consistency;
 	bool skip_metadata;
 	int32_t page_size; /* 0 for no paging */
