@@ -152,7 +152,7 @@ sub start_batches
 	my @serials = map { $round * $BATCHES + $_ } 1 .. $BATCHES;
 
 	$client->send(
-		map { batch([ [ $add, int8(1), int4($_), int4(0) ], [ $add, int8($_ % 10 ? 1 : -1), int4($_), int4(1) ] ]) }
+		map { batch([ [ $add, int8(1), int4($_), int4(0) ], [ $add, int8($_ % 10 ? 1 : -1), int4($_), int4(1) ] ], of_counters => 1) }
 		  @serials);
 
 	# Waits until the first answers are on their way.

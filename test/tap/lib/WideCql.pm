@@ -85,7 +85,7 @@ sub execute { return [ 'EXECUTE', pack('n/a', shift->{id}) . parameters(@_) ] }
 sub batch
 {
 	my ($members, %options) = @_;
-	my $body = pack 'C n', 0, scalar @$members;
+	my $body = pack 'C n', $options{of_counters} ? 2 : 0, scalar @$members;
 
 	for my $member (@$members)
 	{
