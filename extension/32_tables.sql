@@ -26,6 +26,7 @@ FROM pg_foreign_table AS t
 CROSS JOIN LATERAL wide._table_state(t.ftrelid) AS state
 CROSS JOIN LATERAL (SELECT jsonb_object_agg(option_name, option_value)
                     FROM pg_options_to_table(t.ftoptions)) AS options (value)
-CROSS JOIN LATERAL (SELECT nullif((options.value->>'default_ttl')::interval, '0')) AS ttl (default_ttl);
+CROSS JOIN LATERAL (SELECT nullif((options.value->>'default_ttl')::interval, '0')) AS ttl (default_ttl)
+WHERE NOT options.value ? 'feed';
 COMMENT ON VIEW wide.tables IS 'each wide table that the caller owns or may read: its keys, storage, expiry and activity';
 GRANT SELECT ON wide.tables TO PUBLIC;

@@ -7,13 +7,15 @@ CREATE FUNCTION wide.relations(tbl regclass) RETURNS SETOF text
         UNION ALL
         SELECT ftrelid, wide._view_source(ftrelid) FROM pg_foreign_table
         UNION ALL
+        SELECT feed.tbl, feed.hidden FROM wide._feeds() AS feed
+        UNION ALL
         SELECT refobjid, objid FROM pg_depend
         WHERE deptype = 'e' AND classid = 'pg_class'::regclass AND refclassid = classid
     ), member (relid) AS (
-        SELECT tbl::oid UNION SELECT part FROM link JOIN member ON whole = relid
+        SELECT $1::oid UNION SELECT part FROM link JOIN member ON whole = relid
     )
     SELECT format('%s.%I', relnamespace::regnamespace, relname)
     FROM member JOIN pg_class ON oid = relid
     ORDER BY relnamespace, relname
 $$;
-COMMENT ON FUNCTION wide.relations IS 'a table with its partitions, views, sources and stores, as patterns for pg_dump';
+COMMENT ON FUNCTION wide.relations IS 'a table with its partitions, views, sources, feeds and stores, as patterns for pg_dump';

@@ -30,9 +30,12 @@ CREATE FUNCTION wide._storage_obstacles(tbl regclass) RETURNS SETOF text
     SELECT wide._dependents_of('pg_class', part)
     FROM (SELECT wide._views_of(tbl) UNION ALL SELECT store FROM wide._table_state(tbl)) AS parts (part)
     UNION ALL
+    SELECT format('it %s feed "%s".', CASE WHEN feed.hidden = $1 THEN 'holds' ELSE 'has' END, feed.name)
+    FROM wide._feeds() AS feed WHERE $1 IN (feed.tbl, feed.hidden)
+    UNION ALL
     SELECT wide._replication_obstacles(store) FROM wide._table_state(tbl)
 $$;
-COMMENT ON FUNCTION wide._storage_obstacles IS 'internal: what depends on a wide table''s views and store';
+COMMENT ON FUNCTION wide._storage_obstacles IS 'internal: what depends on a wide table''s views and store, and its feeds';
 
 CREATE FUNCTION wide._heap_obstacles(tbl regclass) RETURNS SETOF text
     LANGUAGE sql STABLE STRICT ROWS 1 SET search_path = pg_catalog, pg_temp AS $$

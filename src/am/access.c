@@ -13,6 +13,7 @@
 #include "src/am/access.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"
+#include "src/feed/read.h"
 #include "src/view/keyed/definition.h"
 #include "src/view/keyed/index.h"
 
@@ -76,6 +77,11 @@ wide_check_store_readable(Relation store)
 
 	Oid relid = table_of(store);
 
+	if (wide_is_feed(relid))
+	{
+		wide_check_feed_privileges(relid, GetUserId());
+		return relid;
+	}
 	if (may_read(relid) && !is_withheld_index(relid))
 		return relid;
 

@@ -259,7 +259,8 @@ accept_records(Relation store, TupleTableSlot **slots, int nslots)
 	/* An AFTER trigger fetches its row by this, and is refused then. */
 	for (int i = 0; i < nslots; i++)
 		ItemPointerSet(&slots[i]->tts_tid, 0, FirstOffsetNumber);
-	return !OidIsValid(wide_refilling_base(relid)) && !wide_is_followed_copy(relid);
+	return !OidIsValid(wide_feed_options(relid).base) && !OidIsValid(wide_refilling_base(relid)) &&
+		   !wide_is_followed_copy(relid);
 }
 
 static void

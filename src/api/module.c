@@ -15,6 +15,9 @@
 #include "src/ddl/events.h"
 #include "src/fdw/plan/arbiter.h"
 #include "src/fdw/plan/join_order.h"
+#include "src/feed/observe.h"
+#include "src/feed/outbox.h"
+#include "src/feed/worker.h"
 #include "src/replicate/send.h"
 #include "src/row/xact.h"
 #include "src/settings.h"
@@ -31,6 +34,9 @@ _PG_init(void)
 	wide_install_arbiter_hook();
 	wide_register_xact_callbacks();
 	wide_register_view_follower();
+	wide_register_feed_observer();
+	wide_register_outboxes();
+	wide_register_feed_worker();
 	wide_register_capture();
 	wide_register_sender();
 	cql_register_key_types();

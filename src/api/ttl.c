@@ -19,6 +19,7 @@
 #include "utils/timestamp.h"
 
 #include "src/api/call.h"
+#include "src/feed/read.h"
 #include "src/row/reader.h"
 #include "src/row/rowlock.h"
 #include "src/types/clock.h"
@@ -173,6 +174,8 @@ times_of_arguments(FunctionCallInfo fcinfo, Times *times)
 		subject.attnum = wide_require_column(subject.rel, text_to_cstring(PG_GETARG_TEXT_PP(1)));
 	wide_require_privilege(subject.rel, subject.attnum, ACL_SELECT);
 	wide_check_index_privileges(subject.rel, GetUserId());
+	if (wide_table(subject.rel)->feed.name != NULL)
+		wide_check_feed_privileges(RelationGetRelid(subject.rel), GetUserId());
 	wide_check_readable(subject.rel, GetActiveSnapshot());
 	if (subject.attnum != InvalidAttrNumber)
 	{

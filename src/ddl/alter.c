@@ -19,6 +19,7 @@
 #include "src/ddl/refuse.h"
 #include "src/ddl/retype.h"
 #include "src/ddl/revise.h"
+#include "src/feed/expire.h"
 #include "src/host/store.h"
 #include "src/view/keyed/view.h"
 
@@ -92,6 +93,10 @@ wide_alter_begin(Oid relid, const AlterTableStmt *statement)
 	/* The label will be written anew, which must not cover up a mismatch. */
 	if (wide_alter_has(statement, AT_AddColumn) && OidIsValid(before->table->store_relid))
 		wide_store_close(wide_store_open(rel, AccessShareLock));
+
+	/* A new store gets no expired values, so the feeds must hear of them first. */
+	if (wide_alter_has(statement, AT_AlterColumnType) && before->table->feeds != NIL)
+		wide_settle_all(rel);
 	wide_retype_begin(rel, before, statement);
 	if (wide_alter_has(statement, AT_DropColumn) || wide_alter_has(statement, AT_AlterColumnType))
 		wide_unbind_keys(before->table);
@@ -227,6 +232,8 @@ wide_alter_end(const WideBefore *before, const AlterTableStmt *statement)
 
 	if (OidIsValid(store) && wide_alter_has(statement, AT_AddColumn))
 		wide_store_relabel(rel);
+	if (retyped)
+		wide_set_all_alarms(rel, wide_table(rel)->feeds);
 
 	/* A view gets its rows from its source. */
 	if (wide_view_options(RelationGetRelid(rel)).source == NULL)

@@ -130,7 +130,7 @@ static void
 share_store(Oid relid)
 {
 	Oid store = wide_table_store(relid);
-	Oid base = wide_refilling_base(relid);
+	Oid base = wide_is_feed(relid) ? wide_feed_options(relid).base : wide_refilling_base(relid);
 
 	if (!OidIsValid(store))
 		return;
@@ -167,6 +167,11 @@ wide_follow_grants(Oid relid)
 	{
 		LockRelationOid(view->relid, AccessShareLock);
 		share_store(view->relid);
+	}
+	foreach_oid(feed, wide_feeds_of(relid))
+	{
+		LockRelationOid(feed, AccessShareLock);
+		share_store(feed);
 	}
 	table_close(rel, NoLock);
 }

@@ -17,6 +17,7 @@
 #include "src/compat.h"
 #include "src/ddl/alter.h"
 #include "src/ddl/create.h"
+#include "src/ddl/feeds.h"
 #include "src/ddl/partition.h"
 #include "src/ddl/refuse.h"
 #include "src/ddl/rename.h"
@@ -43,12 +44,13 @@ lock_relation(const RangeVar *name, LOCKMODE mode)
 }
 
 static void
-protect_store(const RangeVar *name, const Node *node)
+protect_hidden(const RangeVar *name, const Node *node)
 {
 	Oid relid = owned_relation(name);
 
 	if (wide_is_store(relid) && OidIsValid(wide_store_table(relid)))
 		wide_refuse_reshaping(relid, node);
+	wide_protect_feed(relid, node);
 }
 
 /* ATTACH PARTITION stands alone in its statement. */
@@ -68,8 +70,8 @@ begin_alter(WideDdl *statement, AlterTableStmt *alter)
 {
 	ListCell *cell;
 
-	protect_store(alter->relation, statement->node);
-	protect_store(attached_relation(alter), statement->node);
+	protect_hidden(alter->relation, statement->node);
+	protect_hidden(attached_relation(alter), statement->node);
 	if (!wide_alter_concerns_rows(alter) || !OidIsValid(owned_relation(alter->relation)))
 		return;
 
@@ -92,7 +94,7 @@ begin_alter(WideDdl *statement, AlterTableStmt *alter)
 static void
 begin_rename(WideDdl *statement, const RangeVar *name)
 {
-	protect_store(name, statement->node);
+	protect_hidden(name, statement->node);
 	if (wide_is_wide(owned_relation(name)))
 		statement->relid = lock_relation(name, AccessExclusiveLock);
 }
@@ -118,6 +120,8 @@ wide_link_what_is_named(const Node *node)
 	else if (IsA(node, AlterTableStmt))
 		wide_find_partner(
 			RangeVarGetRelid(((const AlterTableStmt *) node)->relation, NoLock, true));
+	else if (IsA(node, CreateTrigStmt))
+		wide_link_feed_by_trigger((const CreateTrigStmt *) node);
 }
 
 static void
@@ -140,7 +144,10 @@ end_alter(const WideDdl *statement, const AlterTableStmt *alter)
 	foreach(cell, statement->befores)
 		wide_alter_end(lfirst(cell), alter);
 	if (wide_is_wide(relid))
+	{
 		wide_follow_owner(relid);
+		wide_feeds_follow(relid);
+	}
 	if (wide_alter_has(alter, AT_AlterColumnType))
 		foreach(cell, find_all_inheritors(relid, NoLock, NULL))
 			wide_refuse_stored_row_type(lfirst_oid(cell));
@@ -183,7 +190,10 @@ wide_ddl_end(const WideDdl *statement)
 	else if (IsA(node, RenameStmt))
 		end_rename(statement, (RenameStmt *) node);
 	else if (IsA(node, AlterObjectSchemaStmt) && wide_is_wide(statement->relid))
+	{
 		wide_follow_schema(statement->relid);
+		wide_feeds_follow(statement->relid);
+	}
 	else if (IsA(node, AlterDomainStmt))
 		end_alter_domain((AlterDomainStmt *) node);
 

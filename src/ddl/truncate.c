@@ -8,6 +8,7 @@
 #include "src/compat.h"
 #include "src/ddl/truncate.h"
 #include "src/exec/privilege.h"
+#include "src/feed/observe.h"
 #include "src/replicate/send.h"
 #include "src/types/clock.h"
 #include "src/view/keyed/follow.h"
@@ -20,6 +21,7 @@ wide_truncate(List *rels, DropBehavior behavior, bool restart_seqs)
 	{
 		wide_check_not_view(rel);
 		wide_empty_table(rel);
+		wide_feeds_truncated(rel);
 		wide_send_truncate(rel);
 		foreach_oid(view, wide_following_views(rel))
 			wide_empty_view(view, AccessExclusiveLock);

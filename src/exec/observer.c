@@ -29,8 +29,8 @@ wide_register_late_observer(WideLateBegin begin)
 	begin_late = begin;
 }
 
-static bool
-rows_depend_on_statics(Relation rel)
+bool
+wide_rows_depend_on_statics(Relation rel)
 {
 	const WideTable *table = wide_table(rel);
 
@@ -59,7 +59,7 @@ wide_observed_writer(Relation rel, Snapshot snapshot, CommandId cid,
 			all.observers = lappend(all.observers, observer);
 	}
 	all.begin_late = begin_late;
-	all.statics_first = rows_depend_on_statics(rel);
+	all.statics_first = wide_rows_depend_on_statics(rel);
 	return wide_writer_begin(rel, snapshot, cid, options, &all);
 }
 
@@ -68,7 +68,7 @@ wide_observed_locker(Relation rel, Snapshot snapshot, CommandId cid)
 {
 	WideLocker *locker = wide_locker_begin(rel, snapshot, cid);
 
-	if (rows_depend_on_statics(rel))
+	if (wide_rows_depend_on_statics(rel))
 		wide_locker_include_statics(locker);
 	return locker;
 }

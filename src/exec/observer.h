@@ -23,6 +23,9 @@ extern void wide_register_observer(const WideObserverKind *kind);
 /* The same for the one feature that must come last, and cannot tell before there is an xid. */
 extern void wide_register_late_observer(WideLateBegin begin);
 
+/* Whether its rows are written only under the lock of their partition's statics. */
+extern bool wide_rows_depend_on_statics(Relation rel);
+
 /* As wide_writer_begin(), and the hooks get the table's observers. */
 extern WideWriter *wide_observed_writer(Relation rel, Snapshot snapshot, CommandId cid,
 										const WideWriteOptions *options,

@@ -59,6 +59,9 @@ wide_check_privileges(Relation rel, const WidePrivileges *privileges, EState *es
 void
 wide_check_not_view(Relation rel)
 {
+	if (wide_table(rel)->feed.name != NULL)
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("cannot change \"%s\", which holds a feed", RelationGetRelationName(rel)));
 	if (wide_table(rel)->is_view)
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				errmsg("cannot change wide view \"%s\"", RelationGetRelationName(rel)),

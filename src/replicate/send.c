@@ -47,7 +47,8 @@ static dlist_head senders = DLIST_STATIC_INIT(senders);
 bool
 wide_subscriber_derives(Relation rel)
 {
-	return wide_table(rel)->is_view && !wide_view_options(RelationGetRelid(rel)).manual;
+	return wide_table(rel)->feed.name != NULL ||
+		   (wide_table(rel)->is_view && !wide_view_options(RelationGetRelid(rel)).manual);
 }
 
 text *

@@ -150,13 +150,14 @@ instant_from_epoch(float8 seconds)
 	return instant <= (float8) MIN_TIMESTAMP ? MIN_TIMESTAMP : (int64) instant;
 }
 
+/* Never INT64_MIN, which is the horizon of a table in which nothing may be purged. */
 static int64
 instant_of(Datum value, Oid type)
 {
 	switch (type)
 	{
 		case TIMESTAMPTZOID:
-			return DatumGetTimestampTz(value);
+			return Max(DatumGetTimestampTz(value), MIN_TIMESTAMP);
 		case INT2OID:
 			return instant_from_epoch(DatumGetInt16(value));
 		case INT4OID:

@@ -61,7 +61,7 @@ cql_list_tables(Oid schema)
 	foreach(cell, relids)
 	{
 		if ((!OidIsValid(schema) || get_rel_namespace(lfirst_oid(cell)) == schema) &&
-			wide_is_wide(lfirst_oid(cell)))
+			wide_is_wide(lfirst_oid(cell)) && !wide_is_feed(lfirst_oid(cell)))
 			tables = lappend_oid(tables, lfirst_oid(cell));
 	}
 	return tables;

@@ -203,6 +203,11 @@ parse_partition_key(Relation base, const char *text)
 WideViewSpec
 wide_view_spec(Relation base, const WideViewRequest *request)
 {
+	if (wide_table(base)->feed.name != NULL)
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("cannot make a view of \"%s\", which holds a feed",
+					   RelationGetRelationName(base)));
+
 	List *partition = parse_partition_key(base, request->partition_key);
 	List *clustering = request->clustering_key
 						   ? wide_parse_key(base, request->clustering_key, "clustering key")

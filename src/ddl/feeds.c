@@ -1,0 +1,219 @@
+/*
+ * feeds.c
+ *	  Linking a feed to its table, and what follows the table from then on.
+ *
+ * A trigger on the hidden table names the table in its WHEN, which follows renames, and
+ * creating that trigger makes the link.  A restore creates triggers after it has loaded
+ * the rows, so those are not taken for changes.
+ */
+#include "postgres.h"
+
+#include "access/genam.h"
+#include "access/htup_details.h"
+#include "access/table.h"
+#include "access/xact.h"
+#include "catalog/dependency.h"
+#include "catalog/namespace.h"
+#include "catalog/pg_depend.h"
+#include "catalog/pg_foreign_table.h"
+#include "catalog/pg_trigger.h"
+#include "commands/defrem.h"
+#include "commands/tablecmds.h"
+#include "common/hashfn.h"
+#include "miscadmin.h"
+#include "storage/lmgr.h"
+#include "utils/acl.h"
+#include "utils/builtins.h"
+#include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
+
+#include "src/catalog/options.h"
+#include "src/catalog/owner.h"
+#include "src/compat.h"
+#include "src/ddl/create.h"
+#include "src/ddl/feeds.h"
+#include "src/ddl/grants.h"
+#include "src/ddl/rename.h"
+#include "src/feed/expire.h"
+
+static void
+check_may_have_feed(Oid relid)
+{
+	const char *name = get_rel_name(relid);
+
+	if (name == NULL)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
+				errmsg("relation with OID %u does not exist", relid));
+	if (!wide_is_wide(relid))
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("\"%s\" is not a wide table", name),
+				get_rel_relkind(relid) == RELKIND_PARTITIONED_TABLE
+					? errhint("Make a feed for each of its wide partitions.")
+					: 0);
+	if (!object_ownercheck(RelationRelationId, relid, GetUserId()))
+		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_FOREIGN_TABLE, name);
+	if (get_rel_persistence(relid) == RELPERSISTENCE_TEMP)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("temporary table \"%s\" cannot have a feed", name));
+}
+
+/* The store is locked too, so that no compaction is at work which would purge expired rows. */
+Relation
+wide_open_for_new_feed(Oid relid, const char *name)
+{
+	check_may_have_feed(relid);
+
+	Relation rel = table_open(relid, ShareRowExclusiveLock);
+
+	if (wide_table(rel)->is_view || wide_table(rel)->feed.name != NULL)
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("\"%s\" cannot have a feed", RelationGetRelationName(rel)),
+				errhint("Make one for the table that it follows."));
+	wide_store_close(wide_store_open(rel, ShareRowExclusiveLock));
+
+	LockDatabaseObject(ForeignTableRelationId, hash_bytes((const uint8 *) name, (int) strlen(name)),
+					   0, ExclusiveLock);
+	if (OidIsValid(wide_feed_named(name)))
+		ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT),
+				errmsg("feed \"%s\" already exists", name));
+	return rel;
+}
+
+/* The other relation that a trigger's WHEN names, or InvalidOid. */
+static Oid
+named_by_trigger(Oid relid, const char *trigger)
+{
+	Relation catalog = table_open(DependRelationId, AccessShareLock);
+	Oid found = InvalidOid;
+	ScanKeyData keys[2];
+	HeapTuple tuple;
+
+	ScanKeyInit(&keys[0], Anum_pg_depend_classid, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(TriggerRelationId));
+	ScanKeyInit(&keys[1], Anum_pg_depend_objid, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(get_trigger_oid(relid, trigger, false)));
+
+	SysScanDesc scan = systable_beginscan(catalog, DependDependerIndexId, true, NULL, 2, keys);
+
+	while ((tuple = systable_getnext(scan)) != NULL)
+	{
+		Form_pg_depend form = (Form_pg_depend) GETSTRUCT(tuple);
+
+		if (form->refclassid == RelationRelationId && form->refobjid != relid)
+			found = form->refobjid;
+	}
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return found;
+}
+
+static void
+start_feed(Oid relid, const char *name, Oid base)
+{
+	if (!object_ownercheck(RelationRelationId, relid, GetUserId()))
+		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_FOREIGN_TABLE, get_rel_name(relid));
+
+	Relation rel = wide_open_for_new_feed(base, name);
+	uint64 epoch = lsm_env_random();
+
+	wide_feed_close(wide_feed_open(relid, AccessExclusiveLock));
+	wide_set_table_option(relid, "epoch", psprintf("%016llx", (unsigned long long) epoch));
+	wide_link_feed(relid, base);
+	wide_feeds_follow(base);
+	wide_follow_grants(base);
+	wide_set_all_alarms(rel, list_make1_oid(relid));
+	table_close(rel, NoLock);
+}
+
+/* pg_upgrade brings the files later, with the changes and the alarms, so cursors stay good. */
+void
+wide_link_feed_by_trigger(const CreateTrigStmt *statement)
+{
+	Oid relid = RangeVarGetRelid(statement->relation, NoLock, true);
+	WideFeedOptions feed = wide_feed_options(relid);
+
+	if (feed.name == NULL || OidIsValid(feed.base))
+		return;
+	CommandCounterIncrement();
+
+	Oid base = named_by_trigger(relid, statement->trigname);
+
+	if (OidIsValid(base) && IsBinaryUpgrade)
+		wide_link_feed(relid, base);
+	else if (OidIsValid(base))
+		start_feed(relid, feed.name, base);
+}
+
+static void
+move_to_schema(Oid relid, Oid schema)
+{
+	Relation rel = table_open(relid, AccessExclusiveLock);
+	Oid former = RelationGetNamespace(rel);
+	char *name = pstrdup(RelationGetRelationName(rel));
+
+	for (int pass = 1;
+		 wide_name_is_taken(name, schema) || (pass > 1 && wide_name_is_taken(name, former)); pass++)
+		name = makeObjectName(RelationGetRelationName(rel), NULL, psprintf("%d", pass));
+	if (strcmp(name, RelationGetRelationName(rel)) != 0)
+	{
+		RenameRelationInternal(relid, name, true, false);
+		CommandCounterIncrement();
+	}
+	AlterTableNamespaceInternal(rel, former, schema, new_object_addresses());
+	table_close(rel, NoLock);
+	CommandCounterIncrement();
+	wide_follow_schema(relid);
+}
+
+void
+wide_feeds_follow(Oid relid)
+{
+	foreach_oid(feed, wide_feeds_of(relid))
+	{
+		if (wide_relation_owner(feed) != wide_relation_owner(relid))
+		{
+			ATExecChangeOwner(feed, wide_relation_owner(relid), true, AccessExclusiveLock);
+			CommandCounterIncrement();
+			wide_follow_owner(feed);
+		}
+		if (get_rel_namespace(feed) != get_rel_namespace(relid))
+			move_to_schema(feed, get_rel_namespace(relid));
+	}
+}
+
+/* What test cleaners, restores of data and scripts that give a schema's tables away do to all. */
+static bool
+suits_feed(Oid base, const AlterTableCmd *command)
+{
+	switch (command->subtype)
+	{
+		case AT_ChangeOwner:
+			return get_rolespec_oid(command->newowner, false) == wide_relation_owner(base);
+		case AT_EnableTrigAll:
+		case AT_DisableTrigAll:
+		case AT_EnableTrigUser:
+		case AT_DisableTrigUser:
+			return true;
+		default:
+			return false;
+	}
+}
+
+void
+wide_protect_feed(Oid relid, const Node *statement)
+{
+	WideFeedOptions feed = wide_feed_options(relid);
+	bool allowed = IsA(statement, AlterTableStmt);
+
+	if (!OidIsValid(feed.base))
+		return;
+	foreach_node(AlterTableCmd, command, allowed ? ((const AlterTableStmt *) statement)->cmds : NIL)
+		allowed &= suits_feed(feed.base, command);
+	if (!allowed)
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("cannot alter \"%s\" because it holds feed \"%s\"", get_rel_name(relid),
+					   feed.name),
+				errhint("It follows the schema and owner of \"%s\". For other settings, drop the "
+						"feed and make it again.",
+						get_rel_name(feed.base)));
+}
