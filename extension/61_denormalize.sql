@@ -1,12 +1,12 @@
--- Views of joins of ordinary tables. src/view/joined/README.md says how they are kept right.
+-- Views of queries. src/view/joined/README.md says how they are kept right.
 
 CREATE FUNCTION wide._follow_source() RETURNS trigger
     AS 'MODULE_PATHNAME', 'wide_follow_source' LANGUAGE c;
 COMMENT ON FUNCTION wide._follow_source IS 'internal: carries changes into a denormalized view';
 
-CREATE FUNCTION wide._followed_tables(source regclass) RETURNS TABLE (tbl regclass, root integer)
-    AS 'MODULE_PATHNAME', 'wide_followed_tables' LANGUAGE c STRICT;
-COMMENT ON FUNCTION wide._followed_tables IS 'internal: the tables of a denormalized view''s join';
+CREATE FUNCTION wide._follow_tables(source regclass) RETURNS regrole
+    AS 'MODULE_PATHNAME', 'wide_sql_follow_tables' LANGUAGE c STRICT;
+COMMENT ON FUNCTION wide._follow_tables IS 'internal: puts a source''s triggers on its tables, or gives the owner of its wide one';
 
 CREATE FUNCTION wide._follow_obstacle(tbl regclass) RETURNS text
     AS 'MODULE_PATHNAME', 'wide_follow_obstacle' LANGUAGE c STRICT;
@@ -16,58 +16,14 @@ CREATE FUNCTION wide._source_restrictions(source regclass) RETURNS text
     AS 'MODULE_PATHNAME', 'wide_source_restrictions' LANGUAGE c STRICT;
 COMMENT ON FUNCTION wide._source_restrictions IS 'internal: what limits who sees the rows of a source, or NULL';
 
--- Nothing reads the transition tables. Having one makes PostgreSQL fire BEFORE and AFTER
--- in pairs, even where several foreign keys cascade to the table in one statement.
-CREATE FUNCTION wide._follow_tables(copy regclass) RETURNS void
-LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    source regclass := wide._view_source(copy);
-    stem text := (SELECT relname FROM pg_class WHERE oid = copy);
-    t record;
-    trigger_name name;
-    attempt integer;
-BEGIN
-    WHILE octet_length(stem) > 40 LOOP
-        stem := left(stem, -1);
-    END LOOP;
-
-    FOR t IN
-        SELECT DISTINCT f.tbl, f.root, k.*
-        FROM wide._followed_tables(source) f,
-             (VALUES ('open', 'BEFORE INSERT OR UPDATE OR DELETE', 'FOR EACH STATEMENT'),
-                     ('row', 'AFTER INSERT OR UPDATE OR DELETE', 'FOR EACH ROW'),
-                     ('insert', 'AFTER INSERT OR TRUNCATE', 'FOR EACH STATEMENT'),
-                     ('update', 'AFTER UPDATE', 'REFERENCING OLD TABLE gone FOR EACH STATEMENT'),
-                     ('delete', 'AFTER DELETE', 'REFERENCING OLD TABLE gone FOR EACH STATEMENT')
-             ) k (suffix, events, level)
-        ORDER BY f.tbl, k.suffix
-    LOOP
-        trigger_name := format('_wide_%s_%s', stem, t.suffix);
-        attempt := 1;
-        WHILE EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t.tbl AND tgname = trigger_name) LOOP
-            attempt := attempt + 1;
-            trigger_name := format('_wide_%s%s_%s', stem, attempt, t.suffix);
-        END LOOP;
-
-        EXECUTE format('CREATE TRIGGER %I %s ON %s %s WHEN (%L::regclass IS NOT NULL)
-                        EXECUTE FUNCTION wide._follow_source(%s)',
-                       trigger_name, t.events, t.tbl, t.level, source, t.root);
-        EXECUTE format('ALTER TABLE %s ENABLE ALWAYS TRIGGER %I', t.tbl, trigger_name);
-        EXECUTE format('COMMENT ON TRIGGER %I ON %s IS %L', trigger_name, t.tbl,
-                       'keeps a view of wide.denormalize in step');
-    END LOOP;
-END
-$$;
-COMMENT ON FUNCTION wide._follow_tables IS 'internal: puts a denormalized view''s triggers on its tables';
-
--- It has no search_path of its own, because the caller's resolves the name and the query.
-CREATE FUNCTION wide.denormalize(name text, query text, partition_key text,
-                                 clustering_key text = NULL, refresh text = 'immediate')
+-- These have no search_path of their own, because the caller's resolves the name and the query.
+CREATE FUNCTION wide._define_copy(name text, query text, partition_key text, clustering_key text, refresh text)
 RETURNS regclass LANGUAGE plpgsql AS $$
 DECLARE
     copy pg_catalog.regclass :=
         wide._create_query_view(name, query, partition_key, clustering_key, refresh);
     restrictions pg_catalog.text := wide._source_restrictions(wide._view_source(copy));
+    owner pg_catalog.regrole;
 BEGIN
     IF restrictions IS NOT NULL THEN
         RAISE WARNING 'wide view % does not restrict its readers as its sources do', copy
@@ -75,13 +31,40 @@ BEGIN
                   HINT = 'Grant SELECT on it only to roles that may read all of it, and give others a security_barrier view.';
     END IF;
     IF NOT (wide._view_info(copy)).manual THEN
-        PERFORM wide._follow_tables(copy);
+        owner := wide._follow_tables(wide._view_source(copy));
     END IF;
+    IF owner IS NOT NULL THEN
+        EXECUTE pg_catalog.format('ALTER FOREIGN TABLE %s OWNER TO %s', copy, owner);
+    END IF;
+    RETURN copy;
+END
+$$;
+COMMENT ON FUNCTION wide._define_copy IS 'internal: makes an unbuilt denormalized view, and its triggers';
+
+CREATE FUNCTION wide.denormalize(name text, query text, partition_key text,
+                                 clustering_key text = NULL, refresh text = 'immediate')
+RETURNS regclass LANGUAGE plpgsql AS $$
+DECLARE
+    copy pg_catalog.regclass := wide._define_copy(name, query, partition_key, clustering_key, refresh);
+BEGIN
     PERFORM wide.refresh_view(copy);
     RETURN copy;
 END
 $$;
-COMMENT ON FUNCTION wide.denormalize IS 'store a query over ordinary tables as a wide table, and keep it in step';
+COMMENT ON FUNCTION wide.denormalize IS 'store the result of a query as a wide table, and keep it in step';
+
+CREATE PROCEDURE wide.denormalize_concurrently(name text, query text, partition_key text,
+                                               clustering_key text = NULL, refresh text = 'immediate')
+LANGUAGE plpgsql AS $$
+DECLARE
+    copy pg_catalog.regclass;
+BEGIN
+    PERFORM wide._check_can_commit();
+    copy := wide._define_copy(name, query, partition_key, clustering_key, refresh);
+    CALL wide.finish_view(copy);
+END
+$$;
+COMMENT ON PROCEDURE wide.denormalize_concurrently IS 'as wide.denormalize, while writers go on';
 
 -- It only reads catalogs, and runs as its owner so that nobody's DDL needs rights in schema wide.
 CREATE FUNCTION wide._guard_followed_tables() RETURNS event_trigger

@@ -13,8 +13,6 @@ INSERT INTO orders VALUES (10, 1);
 
 -- What triggers cannot follow is refused, with the reason.
 CREATE UNLOGGED TABLE scratch (id int);
-CREATE TABLE parted (id int) PARTITION BY HASH (id);
-CREATE VIEW seen AS TABLE orders;
 CREATE MATERIALIZED VIEW stored AS SELECT 1 AS id;
 CREATE FUNCTION refusal(query text) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
@@ -26,20 +24,16 @@ EXCEPTION WHEN feature_not_supported THEN
     RETURN detail;
 END $$;
 SELECT refusal(query) FROM unnest(ARRAY[
-    'SELECT customer AS id, count(*) FROM orders GROUP BY 1',
-    'SELECT DISTINCT id FROM orders',
     'SELECT id FROM orders LIMIT 1',
     'SELECT id, rank() OVER () FROM orders',
     'SELECT id FROM orders UNION SELECT id FROM customers',
-    'SELECT id FROM orders WHERE customer IN (SELECT id FROM customers)',
-    'SELECT generate_series(1, id) AS id FROM orders',
     'SELECT id, placed::date FROM orders',
     'SELECT id, o AS whole FROM orders o',
     'SELECT id FROM orders FULL JOIN customers USING (id)',
     'SELECT o.id FROM orders o JOIN customers c ON c.id <= o.customer',
-    'SELECT id FROM (TABLE orders) o',
+    'SELECT id FROM (TABLE orders LIMIT 1) o',
     'SELECT 1 AS id',
-    'TABLE scratch', 'TABLE parted', 'TABLE seen', 'TABLE stored']) query;
+    'TABLE scratch', 'TABLE stored']) query;
 
 -- Any query can be a manual view.
 SELECT wide.denormalize('totals', 'SELECT customer, count(*) FROM orders GROUP BY 1', 'customer',
@@ -49,7 +43,6 @@ TABLE totals;
 SELECT wide.refresh_view('totals');
 TABLE totals;
 SELECT wide.drop_view('totals');
-DROP VIEW seen;
 
 SELECT wide.denormalize('copy', $$
     SELECT o.id, shout(c.name) || ' #' || c.id AS label FROM orders o JOIN customers c ON c.id = o.customer

@@ -99,6 +99,18 @@ extern PGDLLEXPORT void _PG_init(void);
 	adjust_appendrel_attrs_multilevel(root, node, (rel)->relids, (rel)->top_parent_relids)
 #endif
 
+/* What expandRTE() takes between the level and whether to include dropped columns. */
+#if PG_VERSION_NUM >= 180000
+#define WIDE_EXPAND_OPTIONS VAR_RETURNING_DEFAULT, -1
+#else
+#define WIDE_EXPAND_OPTIONS (-1)
+#endif
+
+#if PG_VERSION_NUM < 170000
+#define INTERVAL_IS_NOBEGIN(interval) false
+#define INTERVAL_IS_NOEND(interval) false
+#endif
+
 /* Puts back the expressions that a grouped query reads through its RTE_GROUP. */
 #if PG_VERSION_NUM >= 180000
 #define ungroup_query(query) \

@@ -28,6 +28,7 @@
 #include "src/compat.h"
 #include "src/host/store.h"
 #include "src/types/clock.h"
+#include "src/view/keyed/definition.h"
 #include "src/view/keyed/follow.h"
 #include "src/view/keyed/view.h"
 
@@ -95,7 +96,8 @@ is_kept_in_step(Oid relid)
 
 	if (options.source == NULL || options.state == WIDE_VIEW_FILLING)
 		return false;
-	return options.denormalized ? has_working_triggers(wide_view_source(relid))
+	return options.denormalized ? OidIsValid(wide_summary_base(relid)) ||
+									  has_working_triggers(wide_view_source(relid))
 								: OidIsValid(wide_refilling_base(relid));
 }
 
@@ -138,7 +140,7 @@ wide_prepare_truncation(Relation store)
 	wide_check_clock_for_write();
 
 	/* The jobs of a parallel restore would deadlock over the views of an empty table. */
-	if (views != NIL && holds_records(store))
+	if (views != NIL && !kept && holds_records(store))
 		foreach_oid(view, views)
 			wide_empty_view(view, AccessShareLock);
 	table_close(table, NoLock);

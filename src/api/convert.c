@@ -33,6 +33,7 @@
 #include "src/convert/capture.h"
 #include "src/convert/copy.h"
 #include "src/convert/exchange.h"
+#include "src/host/polite_lock.h"
 #include "src/types/clock.h"
 #include "src/view/keyed/definition.h"
 

@@ -7,16 +7,20 @@
 #include "catalog/pg_class.h"
 #include "commands/trigger.h"
 #include "funcapi.h"
+#include "miscadmin.h"
+#include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
+#include "utils/memutils.h"
 
-#include "src/query/followable.h"
+#include "src/catalog/owner.h"
+#include "src/compat.h"
 #include "src/query/restriction.h"
+#include "src/view/joined/alter.h"
 #include "src/view/joined/backlog.h"
-#include "src/view/joined/resume.h"
-#include "src/view/joined/statements.h"
 #include "src/view/keyed/definition.h"
 
+PG_FUNCTION_INFO_V1(wide_sql_follow_tables);
 PG_FUNCTION_INFO_V1(wide_follow_source);
 PG_FUNCTION_INFO_V1(wide_followed_tables);
 PG_FUNCTION_INFO_V1(wide_follow_obstacle);
@@ -29,14 +33,35 @@ refuse_trigger(void)
 			errmsg("function wide._follow_source() serves only the triggers of wide.denormalize"));
 }
 
-static Oid
-source_of(const Trigger *trigger)
+/* Reading a trigger's condition would be a good part of a write's cost, so the last few are kept.
+ */
+static WideFollower
+follower_of(const Trigger *trigger)
 {
-	Oid source = wide_trigger_source(trigger->tgqual);
+	static struct
+	{
+		char *condition;
+		Oid source;
+	} known[64];
 
-	if (!OidIsValid(source) || trigger->tgnargs != 1)
+	if (trigger->tgqual == NULL || trigger->tgnargs != 1)
 		refuse_trigger();
-	return source;
+
+	size_t slot = trigger->tgoid % lengthof(known);
+
+	if (known[slot].condition == NULL || strcmp(known[slot].condition, trigger->tgqual) != 0)
+	{
+		Oid source = wide_trigger_source(trigger->tgqual);
+		char *condition = MemoryContextStrdup(TopMemoryContext, trigger->tgqual);
+
+		if (known[slot].condition != NULL)
+			pfree(known[slot].condition);
+		known[slot].condition = condition;
+		known[slot].source = source;
+	}
+	if (!OidIsValid(known[slot].source))
+		refuse_trigger();
+	return (WideFollower){known[slot].source, pg_strtoint32(trigger->tgargs[0])};
 }
 
 Datum
@@ -47,60 +72,67 @@ wide_follow_source(PG_FUNCTION_ARGS)
 
 	TriggerData *data = (TriggerData *) fcinfo->context;
 	TriggerEvent event = data->tg_event;
-	Oid *source = fcinfo->flinfo->fn_extra;
+	Relation table = data->tg_relation;
+	WideFollower follower = follower_of(data->tg_trigger);
 
 	if (TRIGGER_FIRED_FOR_ROW(event) && !TRIGGER_FIRED_AFTER(event))
 		refuse_trigger();
-	if (source == NULL)
-	{
-		source = MemoryContextAlloc(fcinfo->flinfo->fn_mcxt, sizeof(Oid));
-		*source = source_of(data->tg_trigger);
-		fcinfo->flinfo->fn_extra = source;
-	}
 
-	Relation table = data->tg_relation;
-	WideBacklog *backlog = wide_backlog(*source, pg_strtoint32(data->tg_trigger->tgargs[0]), table);
+	/* Anybody may make a trigger that calls this function. */
+	const WideMember *member = wide_copy_member(
+		wide_copy_statements(follower.source, follower.root), RelationGetRelid(table));
 
 	if (TRIGGER_FIRED_BEFORE(event))
-		wide_backlog_open_statement(backlog);
+		wide_backlog_open_statement(&follower);
 	else if (TRIGGER_FIRED_BY_TRUNCATE(event))
-		wide_backlog_add_truncate(backlog);
+		wide_backlog_add_all(&follower);
 	else if (TRIGGER_FIRED_FOR_STATEMENT(event))
-		wide_backlog_close_statement(backlog);
+		wide_backlog_close_statement(&follower);
 	else if (TRIGGER_FIRED_BY_INSERT(event))
-		wide_backlog_add_row(backlog, table, NULL, data->tg_trigtuple);
+		wide_backlog_add_row(&follower, member, table, NULL, data->tg_trigtuple);
 	else
-		wide_backlog_add_row(backlog, table, data->tg_trigtuple,
+		wide_backlog_add_row(&follower, member, table, data->tg_trigtuple,
 							 TRIGGER_FIRED_BY_UPDATE(event) ? data->tg_newtuple : NULL);
 	return PointerGetDatum(NULL);
 }
 
-/* Each table that a source view reads, and the root that the triggers are to use. */
+/* wide._follow_tables(source) -> the owner that the copy must have, or NULL for any */
 Datum
-wide_followed_tables(PG_FUNCTION_ARGS)
+wide_sql_follow_tables(PG_FUNCTION_ARGS)
 {
 	Oid source = PG_GETARG_OID(0);
 
 	if (get_rel_relkind(source) != RELKIND_VIEW)
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE), errmsg("relation is not a view"));
+	if (!object_ownercheck(RelationRelationId, source, GetUserId()))
+		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_VIEW, get_rel_name(source));
+	wide_follow_tables(source);
 
-	int root = wide_join_choose_root(wide_followed_join(source));
-	const WideJoin *join = wide_copy_statements(source, root)->join;
-	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
+	Oid base = wide_query_base(wide_source_query(source));
 
+	fcinfo->isnull = !OidIsValid(base);
+	PG_RETURN_OID(wide_relation_owner(base));
+}
+
+/* For the catalog of 1.0.0, which asks for the tables that it should make triggers on: none is
+ * left. */
+Datum
+wide_followed_tables(PG_FUNCTION_ARGS)
+{
+	wide_sql_follow_tables(fcinfo);
+	if (!fcinfo->isnull)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("cannot follow a wide table until the extension is updated"),
+				errhint("Run ALTER EXTENSION wide_fdw UPDATE."));
+	fcinfo->isnull = false;
 	InitMaterializedSRF(fcinfo, 0);
-	for (int i = 0; i < join->ntables; i++)
-		tuplestore_putvalues(
-			result->setResult, result->setDesc,
-			(Datum[]){ObjectIdGetDatum(join->tables[i].relid), Int32GetDatum(root)},
-			(bool[]){false, false});
 	return (Datum) 0;
 }
 
 Datum
 wide_follow_obstacle(PG_FUNCTION_ARGS)
 {
-	const char *obstacle = wide_table_obstacle(PG_GETARG_OID(0));
+	const char *obstacle = wide_follower_obstacle(PG_GETARG_OID(0));
 
 	if (obstacle == NULL)
 		PG_RETURN_NULL();

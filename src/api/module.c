@@ -21,6 +21,7 @@
 #include "src/replicate/send.h"
 #include "src/row/xact.h"
 #include "src/settings.h"
+#include "src/view/joined/summary.h"
 #include "src/view/keyed/follow.h"
 #include "src/wire/listen/control.h"
 
@@ -34,6 +35,7 @@ _PG_init(void)
 	wide_install_arbiter_hook();
 	wide_register_xact_callbacks();
 	wide_register_view_follower();
+	wide_register_summaries();
 	wide_register_feed_observer();
 	wide_register_outboxes();
 	wide_register_feed_worker();

@@ -17,7 +17,8 @@
 #include "src/compat.h"
 #include "src/host/maintain.h"
 #include "src/row/writer.h"
-#include "src/view/keyed/diff.h"
+#include "src/view/joined/build.h"
+#include "src/view/joined/resume.h"
 
 /* Privileges are checked before the lock is asked for, so that nobody can queue for it. */
 static Relation
@@ -151,7 +152,9 @@ wide_verify(PG_FUNCTION_ARGS)
 
 	/* Reading the rows of a damaged store would be an error, and lose the list. */
 	if (tuplestore_tuple_count(result->setResult) == 0)
-		wide_view_verify(rel, put_fault, result);
+		wide_view_verify_by(
+			rel, wide_is_followed_copy(RelationGetRelid(rel)) ? wide_copy_diff : wide_view_diff,
+			put_fault, result);
 	relation_close(rel, NoLock);
 	return (Datum) 0;
 }

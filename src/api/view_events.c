@@ -9,7 +9,7 @@
 #include "executor/spi.h"
 #include "utils/lsyscache.h"
 
-#include "src/view/joined/resume.h"
+#include "src/view/joined/alter.h"
 #include "src/view/keyed/alter.h"
 
 PG_FUNCTION_INFO_V1(wide_sql_view_event);
@@ -56,7 +56,10 @@ wide_sql_view_event(PG_FUNCTION_ARGS)
 	const EventTriggerData *data = (EventTriggerData *) fcinfo->context;
 
 	if (strcmp(data->event, "ddl_command_start") == 0)
+	{
 		wide_views_before(data->parsetree);
+		wide_copies_before(data->parsetree);
+	}
 	else if (strcmp(data->event, "ddl_command_end") == 0)
 	{
 		wide_views_after(data->parsetree);

@@ -23,6 +23,8 @@
 
 #include "src/catalog/table.h"
 #include "src/compat.h"
+#include "src/view/joined/build.h"
+#include "src/view/joined/resume.h"
 #include "src/view/keyed/build.h"
 #include "src/view/keyed/definition.h"
 #include "src/view/keyed/derive.h"
@@ -242,9 +244,10 @@ Datum
 wide_sql_check_can_commit(PG_FUNCTION_ARGS)
 {
 	if (!SPI_inside_nonatomic_context())
-		ereport(ERROR, errcode(ERRCODE_ACTIVE_SQL_TRANSACTION),
-				errmsg("a concurrent build cannot run inside a transaction block or a function"),
-				errhint("Send the CALL by itself, or use wide.create_view()."));
+		ereport(
+			ERROR, errcode(ERRCODE_ACTIVE_SQL_TRANSACTION),
+			errmsg("a concurrent build cannot run inside a transaction block or a function"),
+			errhint("Send the CALL by itself, or use wide.create_view() or wide.denormalize()."));
 	PG_RETURN_VOID();
 }
 
@@ -252,7 +255,13 @@ Datum
 wide_sql_refresh_view(PG_FUNCTION_ARGS)
 {
 	PreventCommandIfReadOnly("wide.refresh_view()");
-	wide_view_refresh(own_view_argument(fcinfo));
+
+	Oid relid = own_view_argument(fcinfo);
+
+	if (wide_is_followed_copy(relid))
+		wide_copy_refresh(relid);
+	else
+		wide_view_refresh(relid);
 	PG_RETURN_VOID();
 }
 
@@ -261,5 +270,9 @@ wide_sql_build_step(PG_FUNCTION_ARGS)
 {
 	require_argument(fcinfo, 0, "name");
 	PreventCommandIfReadOnly("wide.finish_view()");
-	PG_RETURN_BOOL(wide_view_build_step(own_view_argument(fcinfo)));
+
+	Oid relid = own_view_argument(fcinfo);
+
+	PG_RETURN_BOOL(wide_is_followed_copy(relid) ? wide_copy_build_step(relid)
+												: wide_view_build_step(relid));
 }

@@ -16,15 +16,28 @@
 #include "src/catalog/owner.h"
 
 WideSavedRole
-wide_become_owner(Oid owner)
+wide_take_rights_of(Oid owner)
 {
 	WideSavedRole saved;
 
 	GetUserIdAndSecContext(&saved.user, &saved.security_context);
 	SetUserIdAndSecContext(owner, saved.security_context | SECURITY_RESTRICTED_OPERATION);
 	saved.guc_level = NewGUCNestLevel();
-	set_config_option("search_path", "pg_catalog, pg_temp", PGC_USERSET, PGC_S_SESSION,
-					  GUC_ACTION_SAVE, true, 0, false);
+	return saved;
+}
+
+void
+wide_set_for_owner(const char *name, const char *value)
+{
+	set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+}
+
+WideSavedRole
+wide_become_owner(Oid owner)
+{
+	WideSavedRole saved = wide_take_rights_of(owner);
+
+	wide_set_for_owner("search_path", "pg_catalog, pg_temp");
 	return saved;
 }
 
@@ -81,6 +94,9 @@ may_run_user_code(Node *node, void *context)
 		case T_BoolExpr:
 		case T_NullTest:
 		case T_BooleanTest:
+		case T_CaseExpr:
+		case T_CaseWhen:
+		case T_CaseTestExpr:
 		case T_CoalesceExpr:
 		case T_RelabelType:
 		case T_CoerceViaIO:

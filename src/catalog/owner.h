@@ -21,6 +21,12 @@ typedef struct WideSavedRole
 extern WideSavedRole wide_become_owner(Oid owner);
 extern void wide_leave_owner(WideSavedRole saved);
 
+/* Like wide_become_owner(), but far cheaper: for work that looks up no name, nor runs user code. */
+extern WideSavedRole wide_take_rights_of(Oid owner);
+
+/* Changes a setting until the owner is left. */
+extern void wide_set_for_owner(const char *name, const char *value);
+
 /* False only if it cannot matter who evaluates the expression. */
 extern bool wide_may_run_user_code(Node *expr);
 

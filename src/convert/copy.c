@@ -22,7 +22,6 @@
 #include "storage/lmgr.h"
 #include "utils/guc.h"
 #include "utils/memutils.h"
-#include "utils/resowner.h"
 #include "utils/snapmgr.h"
 
 #include "src/compat.h"
@@ -30,6 +29,7 @@
 #include "src/convert/copy.h"
 #include "src/convert/source.h"
 #include "src/exec/observer.h"
+#include "src/host/polite_lock.h"
 #include "src/host/progress.h"
 #include "src/row/reader.h"
 #include "src/row/stored.h"
@@ -42,73 +42,6 @@
 
 /* So many changes are left for the last round. */
 #define FEW_CHANGES 100
-
-/* How long a lock is waited for at first, and at most, in milliseconds. */
-#define FIRST_PATIENCE 200
-#define LAST_PATIENCE 6400
-
-/* ---- Locking ---- */
-
-static bool
-lock_within(Oid relid, LOCKMODE mode, int milliseconds)
-{
-	MemoryContext context = CurrentMemoryContext;
-	ResourceOwner owner = CurrentResourceOwner;
-	volatile bool granted = true;
-
-	BeginInternalSubTransaction(NULL);
-	PG_TRY();
-	{
-		int level = NewGUCNestLevel();
-
-		set_config_option("lock_timeout", psprintf("%d", milliseconds), PGC_USERSET, PGC_S_SESSION,
-						  GUC_ACTION_SAVE, true, 0, false);
-		LockRelationOid(relid, mode);
-		CHECK_FOR_INTERRUPTS();
-		AtEOXact_GUC(true, level);
-		ReleaseCurrentSubTransaction();
-	}
-	PG_CATCH();
-	{
-		MemoryContextSwitchTo(context);
-
-		ErrorData *error = CopyErrorData();
-
-		FlushErrorState();
-		RollbackAndReleaseCurrentSubTransaction();
-		CurrentResourceOwner = owner;
-		if (error->sqlerrcode != ERRCODE_LOCK_NOT_AVAILABLE)
-			ReThrowError(error);
-		granted = false;
-	}
-	PG_END_TRY();
-	MemoryContextSwitchTo(context);
-	CurrentResourceOwner = owner;
-	return granted;
-}
-
-/* If it fails, it outwaits the transactions that were in the way, while others go on. */
-static bool
-try_lock(Oid relid, LOCKMODE mode, int *patience)
-{
-	LOCKTAG tag;
-
-	if (lock_within(relid, mode, *patience))
-		return true;
-	*patience = Min(2 * *patience, LAST_PATIENCE);
-	SET_LOCKTAG_RELATION(tag, MyDatabaseId, relid);
-	WaitForLockers(tag, mode, false);
-	return false;
-}
-
-void
-wide_lock_politely(Oid relid, LOCKMODE mode)
-{
-	int patience = FIRST_PATIENCE;
-
-	while (!try_lock(relid, mode, &patience))
-		CHECK_FOR_INTERRUPTS();
-}
 
 /* ---- Filling a shadow ---- */
 
@@ -288,7 +221,7 @@ wide_fill_shadow(Relation rel, Oid shadow_relid)
 	Relation shadow = table_open(shadow_relid, NoLock);
 	List *views = wide_views(shadow);
 	Snapshot snapshot = latest_snapshot();
-	int patience = FIRST_PATIENCE;
+	int patience = WIDE_FIRST_PATIENCE;
 
 	copy_rows(rel, shadow, snapshot);
 	table_close(shadow, NoLock);
@@ -298,7 +231,7 @@ wide_fill_shadow(Relation rel, Oid shadow_relid)
 	wide_progress_begin(RelationGetRelid(rel), "convert", "changes");
 	do
 		draw_near(rel, shadow, &snapshot);
-	while (!try_lock(RelationGetRelid(rel), AccessExclusiveLock, &patience));
+	while (!wide_try_lock(RelationGetRelid(rel), AccessExclusiveLock, &patience));
 	catch_up(rel, shadow, &snapshot);
 	wide_progress_end();
 	table_close(shadow, NoLock);

@@ -7,9 +7,6 @@
 
 #include "utils/rel.h"
 
-/* Locks a table, but never has others queue for long behind a lock that is not yet granted. */
-extern void wide_lock_politely(Oid relid, LOCKMODE mode);
-
 /*
  * Fills an empty shadow, and builds its views, while the table's changes are being
  * captured.  On return the two are equal, and the table is locked exclusively.

@@ -22,7 +22,18 @@
 #include "src/query/join.h"
 #include "src/query/query.h"
 
-static void add_item(WideJoin *join, Node *item, int group, Relids required);
+/* One query or subquery, while it is being read. */
+typedef struct Level
+{
+	WideJoin *join;
+	bool whole;
+	bool hidden;
+	List *expressions;
+	List *groups; /* of each expression */
+} Level;
+
+static void add_item(Level *level, Node *item, int group, Relids required);
+static void add_query(WideJoin *join, Query *query, int group, bool whole);
 
 Node *
 wide_flatten_aliases(Query *query, Node *expr)
@@ -36,7 +47,7 @@ only_table(const WideJoin *join, Node *expr)
 {
 	int rti;
 
-	if (bms_get_singleton_member(wide_tables_read(expr), &rti))
+	if (!checkExprHasSubLink(expr) && bms_get_singleton_member(wide_tables_read(expr), &rti))
 		for (int i = 0; i < join->ntables; i++)
 			if (join->tables[i].rti == (Index) rti)
 				return i;
@@ -75,72 +86,173 @@ add_condition(WideJoin *join, Node *condition, int group)
 	}
 }
 
-static void
-add_inner_join(WideJoin *join, List *items, Node *condition, int group, Relids required)
+static Node *
+add_expression(Level *level, Node *expr, int group)
 {
-	ListCell *cell;
+	expr = wide_flatten_aliases(level->join->scope, expr);
+	level->expressions = lappend(level->expressions, expr);
+	level->groups = lappend_int(level->groups, group);
+	return expr;
+}
 
-	condition = wide_flatten_aliases(join->query, condition);
-	required = bms_union(required, find_nonnullable_rels(condition));
-	foreach(cell, items)
-		add_item(join, lfirst(cell), group, required);
-	add_condition(join, condition, group);
+static int
+add_group(WideJoin *join, int enclosing)
+{
+	join->enclosing = lappend_int(join->enclosing, enclosing);
+	return list_length(join->enclosing) - 1;
 }
 
 static void
-add_join(WideJoin *join, JoinExpr *expr, int group, Relids required)
+add_inner_join(Level *level, List *items, Node *condition, int group, Relids required)
+{
+	ListCell *cell;
+
+	condition = add_expression(level, condition, group);
+	required = bms_union(required, find_nonnullable_rels(condition));
+	foreach(cell, items)
+		add_item(level, lfirst(cell), group, required);
+	add_condition(level->join, condition, group);
+}
+
+static void
+add_join(Level *level, JoinExpr *expr, int group, Relids required)
 {
 	Node *kept = expr->jointype == JOIN_RIGHT ? expr->rarg : expr->larg;
 	Node *optional = expr->jointype == JOIN_RIGHT ? expr->larg : expr->rarg;
 
 	if (expr->jointype == JOIN_FULL)
-		join->irregular = "It has a full join.";
+		level->join->irregular = "It has a full join.";
 	else if (expr->alias != NULL)
-		join->irregular = "It gives a join an alias, which hides the join's tables.";
+		level->join->irregular = "It gives a join an alias, which hides the join's tables.";
 	else if (expr->jointype == JOIN_INNER ||
 			 bms_overlap(required, get_relids_in_jointree(optional, false, false)))
-		add_inner_join(join, list_make2(kept, optional), expr->quals, group, required);
+		add_inner_join(level, list_make2(kept, optional), expr->quals, group, required);
 	else
 	{
-		add_item(join, kept, group, required);
-		join->enclosing = lappend_int(join->enclosing, group);
-		add_inner_join(join, list_make1(optional), expr->quals, list_length(join->enclosing) - 1,
+		add_item(level, kept, group, required);
+		add_inner_join(level, list_make1(optional), expr->quals, add_group(level->join, group),
 					   NULL);
 	}
 }
 
 /* A condition further out rejects NULLs of the required tables, so their joins are inner. */
 static void
-add_item(WideJoin *join, Node *item, int group, Relids required)
+add_item(Level *level, Node *item, int group, Relids required)
 {
+	WideJoin *join = level->join;
+
 	check_stack_depth();
 	if (IsA(item, JoinExpr))
 	{
-		add_join(join, (JoinExpr *) item, group, required);
+		add_join(level, (JoinExpr *) item, group, required);
 		return;
 	}
 
 	Index rti = castNode(RangeTblRef, item)->rtindex;
-	RangeTblEntry *entry = rt_fetch(rti, join->query->rtable);
+	RangeTblEntry *entry = rt_fetch(rti, join->scope->rtable);
 
-	if (entry->rtekind != RTE_RELATION || entry->tablesample != NULL)
+	if (entry->rtekind == RTE_RELATION && entry->tablesample == NULL)
+		join->tables[join->ntables++] = (WideJoinTable){.rti = rti,
+														.relid = entry->relid,
+														.group = group,
+														.parent = -1,
+														.hidden = level->hidden};
+	else if (!level->whole)
 		join->irregular = "It reads a subquery, a function or a sample in FROM.";
+	else if (entry->rtekind == RTE_FUNCTION)
+		add_expression(level, (Node *) entry->functions, group);
+	else if (entry->rtekind == RTE_SUBQUERY || entry->rtekind == RTE_CTE)
+		join->irregular = psprintf("\"%s\" in its FROM does more than join and filter tables.",
+								   entry->eref->aliasname);
 	else
-		join->tables[join->ntables++] = (WideJoinTable){rti, entry->relid, group, -1, NIL};
+		join->irregular = "It reads VALUES, XMLTABLE or a sample in FROM.";
+}
+
+/* Moves the subqueries of an expression to a list. */
+static Node *
+blank_subqueries(Node *node, void *found)
+{
+	if (node == NULL || !IsA(node, SubLink))
+		return expression_tree_mutator(node, blank_subqueries, found);
+
+	Param *blank = makeNode(Param);
+
+	blank->paramkind = PARAM_EXEC;
+	blank->paramtype = exprType(node);
+	blank->paramtypmod = exprTypmod(node);
+	blank->paramcollid = exprCollation(node);
+	*(List **) found = lappend(*(List **) found, node);
+	return (Node *) blank;
+}
+
+static void
+add_subqueries(WideJoin *join, Node *expr, int group)
+{
+	List *found = NIL;
+
+	check_stack_depth();
+	join->expressions = lappend(join->expressions, blank_subqueries(expr, &found));
+	foreach_node(SubLink, link, found)
+	{
+		Query *subquery = (Query *) copyObject(link->subselect);
+
+		ungroup_query(subquery);
+		OffsetVarNodes((Node *) subquery, list_length(join->scope->rtable), 0);
+		IncrementVarSublevelsUp((Node *) subquery, -1, 1);
+		join->scope->rtable = list_concat_copy(join->scope->rtable, subquery->rtable);
+		join->tables =
+			repalloc(join->tables, list_length(join->scope->rtable) * sizeof(WideJoinTable));
+		join->subqueries = lappend(join->subqueries, link);
+		add_subqueries(join, link->testexpr, group);
+		if (subquery->setOperations == NULL)
+			add_query(join, subquery, add_group(join, group), true);
+	}
+}
+
+/* Subqueries come last, so that their groups follow all those that they can refer to. */
+static void
+add_query(WideJoin *join, Query *query, int group, bool whole)
+{
+	Level level = {.join = join, .whole = whole, .hidden = group > 0};
+
+	add_inner_join(&level, query->jointree->fromlist, query->jointree->quals, group, NULL);
+	if (!whole)
+		return;
+	add_expression(&level, query->havingQual, group);
+	foreach_node(TargetEntry, target, query->targetList)
+		if (!target->resjunk || level.hidden)
+			add_expression(&level, (Node *) target->expr, group);
+	for (int i = 0; i < list_length(level.expressions); i++)
+		add_subqueries(join, list_nth(level.expressions, i), list_nth_int(level.groups, i));
+}
+
+static WideJoin *
+read_join(Query *query, bool whole)
+{
+	WideJoin *join = palloc0(sizeof(WideJoin));
+
+	join->query = query;
+	join->scope = makeNode(Query);
+	join->scope->rtable = query->rtable;
+	join->scope->hasSubLinks = query->hasSubLinks;
+	join->tables = palloc(list_length(query->rtable) * sizeof(WideJoinTable));
+	join->enclosing = list_make1_int(-1);
+	add_query(join, query, 0, whole);
+	if (join->ntables == 0 && join->irregular == NULL)
+		join->irregular = "It reads no table.";
+	return join;
 }
 
 WideJoin *
 wide_join(Query *query)
 {
-	WideJoin *join = palloc0(sizeof(WideJoin));
+	return read_join(query, false);
+}
 
-	join->query = query;
-	join->tables = palloc(list_length(query->rtable) * sizeof(WideJoinTable));
-	join->enclosing = list_make1_int(-1);
-	add_inner_join(join, query->jointree->fromlist, query->jointree->quals, 0, NULL);
-	if (join->ntables == 0 && join->irregular == NULL)
-		join->irregular = "It reads no table.";
-	return join;
+WideJoin *
+wide_whole_join(Query *query)
+{
+	return read_join(query, true);
 }
 
 bool
@@ -309,7 +421,7 @@ wide_unique_keys(const WideJoin *join, int table)
 
 	/* A parent's index says nothing of the tables that inherit from it. */
 	if (get_rel_relkind(of->relid) == RELKIND_RELATION &&
-		rt_fetch(of->rti, join->query->rtable)->inh &&
+		rt_fetch(of->rti, join->scope->rtable)->inh &&
 		find_inheritance_children(of->relid, NoLock) != NIL)
 		return NIL;
 

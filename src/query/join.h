@@ -5,6 +5,8 @@
  * Tables fall into groups.  Group 0 has those that are in every row of the
  * result.  The right side of each left join is a group of its own, inside the
  * group that the join is in: its tables are all present in a row, or all NULL.
+ * So is a subquery, inside the group whose condition has it.  Its tables are
+ * hidden: they bear on the rows of the result, but are in none.
  */
 #ifndef WIDE_QUERY_JOIN_H
 #define WIDE_QUERY_JOIN_H
@@ -28,6 +30,8 @@ typedef struct WideJoinTable
 	/* Set by wide_join_root(). */
 	int parent; /* -1 for the root */
 	List *edge; /* the WideEqualities that join it to its parent */
+
+	bool hidden;
 } WideJoinTable;
 
 typedef struct WideJoin
@@ -39,12 +43,22 @@ typedef struct WideJoin
 	List *equalities;
 	List *conditions; /* those of ON and WHERE, equalities too */
 	List *enclosing;  /* by group: the group that it is in, or -1 */
+
+	/* The query's range table, followed by those of its subqueries. */
+	Query *scope;
+
+	/* Only from wide_whole_join(). */
+	List *expressions; /* all that the query evaluates, with a blank for each subquery */
+	List *subqueries;  /* SubLinks, at any depth */
 } WideJoin;
 
 /* An expression in which the columns of a join, as USING makes, are those of its tables. */
 extern Node *wide_flatten_aliases(Query *query, Node *expr);
 
 extern WideJoin *wide_join(Query *query);
+
+/* The same with the tables of subqueries, and a function in FROM is not irregular. */
+extern WideJoin *wide_whole_join(Query *query);
 
 /*
  * Arranges the tables as a tree under a root in group 0, the same way each

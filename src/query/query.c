@@ -4,10 +4,12 @@
  */
 #include "postgres.h"
 
+#include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "parser/analyze.h"
 #include "parser/parser.h"
+#include "parser/parsetree.h"
 #include "rewrite/rewriteManip.h"
 #include "utils/guc.h"
 #include "utils/memutils.h"
@@ -164,6 +166,62 @@ wide_tables_read(Node *expr)
 	return tables;
 }
 
+bool
+wide_is_grouped(const Query *query)
+{
+	return query->hasAggs || query->groupClause != NIL || query->groupingSets != NIL ||
+		   query->havingQual != NULL;
+}
+
+Oid
+wide_only_relation(const Query *query)
+{
+	List *from = query->jointree->fromlist;
+
+	if (list_length(from) != 1 || !IsA(linitial(from), RangeTblRef))
+		return InvalidOid;
+
+	const RangeTblEntry *entry = rt_fetch(linitial_node(RangeTblRef, from)->rtindex, query->rtable);
+
+	return entry->rtekind == RTE_RELATION ? entry->relid : InvalidOid;
+}
+
+void
+wide_add_column(Query *query, Expr *expr)
+{
+	AttrNumber number = (AttrNumber) (list_length(query->targetList) + 1);
+
+	query->targetList =
+		lappend(query->targetList, makeTargetEntry(expr, number, psprintf("c%d", number), false));
+}
+
+Expr *
+wide_null_test(Expr *expr, NullTestType type)
+{
+	NullTest *test = makeNode(NullTest);
+
+	test->arg = expr;
+	test->nulltesttype = type;
+	test->location = -1;
+	return (Expr *) test;
+}
+
+Expr *
+wide_only_if(Expr *condition, Expr *value)
+{
+	CaseExpr *choice = makeNode(CaseExpr);
+	CaseWhen *arm = makeNode(CaseWhen);
+
+	arm->expr = condition;
+	arm->result = value;
+	choice->casetype = exprType((Node *) value);
+	choice->casecollid = exprCollation((Node *) value);
+	choice->args = list_make1(arm);
+	choice->defresult = (Expr *) makeNullConst(choice->casetype, -1, choice->casecollid);
+	choice->location = arm->location = -1;
+	return (Expr *) choice;
+}
+
 SPIPlanPtr
 wide_prepare(const char *sql, int nargs, Oid *types)
 {
@@ -204,17 +262,34 @@ stop_receiving(DestReceiver *self)
 {
 }
 
+static void
+destroy_receiver(DestReceiver *self)
+{
+	MemoryContextDelete(((RowReceiver *) self)->row_context);
+	pfree(self);
+}
+
+DestReceiver *
+wide_row_receiver(WideRowCallback callback, void *arg)
+{
+	RowReceiver *receiver = palloc(sizeof(RowReceiver));
+
+	*receiver = (RowReceiver){
+		.base = {receive_row, start_receiving, stop_receiving, destroy_receiver, DestTuplestore},
+		.callback = callback,
+		.arg = arg,
+		.row_context = AllocSetContextCreate(CurrentMemoryContext, "wide_fdw query row",
+											 ALLOCSET_DEFAULT_SIZES)};
+	return &receiver->base;
+}
+
 uint64
 wide_run_plan(SPIPlanPtr plan, ParamListInfo params, Snapshot snapshot, WideRowCallback callback,
 			  void *arg)
 {
 	MemoryContext caller = CurrentMemoryContext;
-	RowReceiver receiver = {
-		.base = {receive_row, start_receiving, stop_receiving, stop_receiving, DestTuplestore},
-		.callback = callback,
-		.arg = arg,
-		.row_context = AllocSetContextCreate(caller, "wide_fdw query row", ALLOCSET_SMALL_SIZES)};
-	SPIExecuteOptions options = {.params = params, .read_only = true, .dest = &receiver.base};
+	DestReceiver *receiver = wide_row_receiver(callback, arg);
+	SPIExecuteOptions options = {.params = params, .read_only = true, .dest = receiver};
 
 	/* A read-only execution takes the active snapshot as it is. */
 	PushActiveSnapshot(snapshot);
@@ -225,6 +300,9 @@ wide_run_plan(SPIPlanPtr plan, ParamListInfo params, Snapshot snapshot, WideRowC
 		elog(ERROR, "could not run a query: %s", SPI_result_code_string(status));
 	PopActiveSnapshot();
 	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(receiver.row_context);
-	return receiver.rows;
+
+	uint64 rows = ((RowReceiver *) receiver)->rows;
+
+	receiver->rDestroy(receiver);
+	return rows;
 }

@@ -32,11 +32,29 @@ extern Expr *wide_unlabelled(Expr *expr);
 /* The range table indexes of the columns that an expression reads. */
 extern Bitmapset *wide_tables_read(Node *expr);
 
+/* Whether it has GROUP BY, HAVING or an aggregate. */
+extern bool wide_is_grouped(const Query *query);
+
+/* The relation that is all of a query's FROM, or InvalidOid. */
+extern Oid wide_only_relation(const Query *query);
+
+/* Appends to the select list. */
+extern void wide_add_column(Query *query, Expr *expr);
+
+/* Of the value itself, even if that is a row of NULLs. */
+extern Expr *wide_null_test(Expr *expr, NullTestType type);
+
+/* CASE WHEN condition THEN value END */
+extern Expr *wide_only_if(Expr *condition, Expr *value);
+
 /* Like SPI_prepare(), but this and wide_run_plan() keep the current memory context. */
 extern SPIPlanPtr wide_prepare(const char *sql, int nargs, Oid *types);
 
 /* The slot is deformed, and the current memory context is reset after each row. */
 typedef void (*WideRowCallback)(void *arg, TupleTableSlot *slot);
+
+/* Hands each row to the callback, if there is one.  The caller destroys it. */
+extern DestReceiver *wide_row_receiver(WideRowCallback callback, void *arg);
 
 /*
  * Runs a plan under exactly that snapshot, hands each row to the callback, if

@@ -6,9 +6,11 @@
 
 #include "access/htup_details.h"
 #include "access/sysattr.h"
+#include "access/table.h"
 #include "access/xact.h"
+#include "catalog/pg_inherits.h"
 #include "replication/logicalworker.h"
-#include "storage/lmgr.h"
+#include "storage/bufmgr.h"
 #include "utils/datum.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
@@ -22,12 +24,13 @@
 
 typedef struct Change
 {
-	Oid relid;
+	Oid table;
+	Oid relid; /* the same, or a partition of it */
 	SubTransactionId subxact;
 	ItemPointerData versions[WIDE_NSIDES]; /* invalid where there is none */
 } Change;
 
-struct WideBacklog
+typedef struct WideBacklog
 {
 	Oid source;
 	int root;
@@ -40,7 +43,7 @@ struct WideBacklog
 	CommandId first_command;
 	bool matters; /* some change is to a column that the query reads */
 	bool whole;	  /* the changes do not tell all that happened */
-};
+} WideBacklog;
 
 /* In TopTransactionContext. */
 static List *backlogs;
@@ -104,14 +107,27 @@ end_transaction(XactEvent event, void *arg)
 }
 
 static WideBacklog *
-find_backlog(Oid source, int root)
+find_backlog(Oid source)
+{
+	foreach_ptr(WideBacklog, backlog, backlogs)
+		if (backlog->source == source)
+			return backlog;
+	return NULL;
+}
+
+static WideBacklog *
+backlog_of(const WideFollower *follower)
 {
 	static bool registered;
-	ListCell *cell;
+	WideBacklog *backlog = find_backlog(follower->source);
 
-	foreach(cell, backlogs)
-		if (((WideBacklog *) lfirst(cell))->source == source)
-			return lfirst(cell);
+	if (upkeep_in != InvalidSubTransactionId)
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg(
+				"cannot change a table that is followed from within the query of a denormalized view"));
+	if (backlog != NULL)
+		return backlog;
 
 	if (!registered)
 	{
@@ -121,59 +137,19 @@ find_backlog(Oid source, int root)
 	}
 
 	MemoryContext caller = MemoryContextSwitchTo(TopTransactionContext);
-	WideBacklog *backlog = palloc(sizeof(WideBacklog));
 
-	*backlog = (WideBacklog){
-		.source = source, .root = root, .changes = palloc(16 * sizeof(Change)), .capacity = 16};
+	backlog = palloc(sizeof(WideBacklog));
+	*backlog = (WideBacklog){.source = follower->source,
+							 .root = follower->root,
+							 .changes = palloc(16 * sizeof(Change)),
+							 .capacity = 16};
 	clear(backlog);
 	backlogs = lappend(backlogs, backlog);
 	MemoryContextSwitchTo(caller);
 	return backlog;
 }
 
-/* Where the join has a table, the first time; or -1. */
-static int
-position_of(const WideCopyStatements *statements, Relation table)
-{
-	for (int i = 0; i < statements->join->ntables; i++)
-		if (statements->join->tables[i].relid == RelationGetRelid(table))
-			return i;
-	return -1;
-}
-
-WideBacklog *
-wide_backlog(Oid source, int root, Relation table)
-{
-	if (upkeep_in != InvalidSubTransactionId)
-		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("cannot change table \"%s\" from within the query of a denormalized view",
-					   RelationGetRelationName(table)));
-	if (position_of(wide_copy_statements(source, root), table) < 0)
-		ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
-				errmsg("view \"%s\" does not read table \"%s\"", get_rel_name(source),
-					   RelationGetRelationName(table)));
-	return find_backlog(source, root);
-}
-
 /* ---- Carrying the changes over ---- */
-
-/*
- * The tables are locked before the copy, so that TRUNCATE of one never waits
- * for the copy while its holder waits for the table.  Waiting may have brought
- * news of DDL, so the statements are looked up again.
- */
-static const WideCopyStatements *
-lock_statements(const WideBacklog *backlog)
-{
-	LockRelationOid(backlog->source, AccessShareLock);
-
-	const WideCopyStatements *statements = wide_copy_statements(backlog->source, backlog->root);
-
-	for (int i = 0; i < statements->join->ntables; i++)
-		LockRelationOid(statements->join->tables[i].relid, AccessShareLock);
-	LockRelationOid(statements->copy, backlog->whole ? ExclusiveLock : RowExclusiveLock);
-	return wide_copy_statements(backlog->source, backlog->root);
-}
 
 static WideChanges *
 sort_by_table(const WideBacklog *backlog, const WideJoin *join)
@@ -190,9 +166,9 @@ sort_by_table(const WideBacklog *backlog, const WideJoin *join)
 
 			for (Change *change = backlog->changes; change < backlog->changes + backlog->count;
 				 change++)
-				if (change->relid == join->tables[table].relid &&
+				if (change->table == join->tables[table].relid &&
 					ItemPointerIsValid(&change->versions[side]))
-					wide_ctids_add(versions, &change->versions[side]);
+					wide_ctids_add(versions, (WideCtid){change->relid, change->versions[side]});
 		}
 	}
 	return changes;
@@ -210,11 +186,16 @@ catch_up(WideBacklog *backlog)
 		MemoryContext context =
 			AllocSetContextCreate(CurrentMemoryContext, "wide_fdw upkeep", ALLOCSET_DEFAULT_SIZES);
 		MemoryContext caller = MemoryContextSwitchTo(context);
-		const WideCopyStatements *statements = lock_statements(backlog);
+
+		/* ExclusiveLock waits for all who have written the copy, and lets readers in. */
+		const WideCopyStatements *statements =
+			wide_lock_copy(backlog->source, backlog->root, AccessShareLock,
+						   backlog->whole ? ExclusiveLock : RowExclusiveLock);
 
 		upkeep_in = GetCurrentSubTransactionId();
-		wide_bring_up_to_date(statements,
-							  backlog->whole ? NULL : sort_by_table(backlog, statements->join));
+		if (statements->state != WIDE_VIEW_FILLING)
+			wide_bring_up_to_date(statements,
+								  backlog->whole ? NULL : sort_by_table(backlog, statements->join));
 		upkeep_in = InvalidSubTransactionId;
 		MemoryContextSwitchTo(caller);
 		MemoryContextDelete(context);
@@ -226,8 +207,9 @@ catch_up(WideBacklog *backlog)
 /* ---- Hearing of them ---- */
 
 void
-wide_backlog_open_statement(WideBacklog *backlog)
+wide_backlog_open_statement(const WideFollower *follower)
 {
+	WideBacklog *backlog = backlog_of(follower);
 	MemoryContext caller = MemoryContextSwitchTo(TopTransactionContext);
 
 	backlog->open = lappend_int(backlog->open, (int) GetCurrentSubTransactionId());
@@ -235,11 +217,19 @@ wide_backlog_open_statement(WideBacklog *backlog)
 }
 
 void
-wide_backlog_close_statement(WideBacklog *backlog)
+wide_backlog_close_statement(const WideFollower *follower)
 {
+	WideBacklog *backlog = backlog_of(follower);
+
 	if (backlog->open != NIL)
 		backlog->open = list_delete_last(backlog->open);
 	catch_up(backlog);
+}
+
+bool
+wide_backlog_is_open(Oid source)
+{
+	return find_backlog(source) != NULL && find_backlog(source)->open != NIL;
 }
 
 static bool
@@ -267,7 +257,7 @@ changes_columns(Relation table, const Bitmapset *columns, HeapTuple before, Heap
 }
 
 static void
-append_change(WideBacklog *backlog, Relation table, HeapTuple before, HeapTuple after)
+append_change(WideBacklog *backlog, const WideMember *member, HeapTuple before, HeapTuple after)
 {
 	if (backlog->count == backlog->capacity)
 	{
@@ -277,7 +267,8 @@ append_change(WideBacklog *backlog, Relation table, HeapTuple before, HeapTuple 
 
 	Change *change = &backlog->changes[backlog->count++];
 
-	*change = (Change){.relid = RelationGetRelid(table), .subxact = GetCurrentSubTransactionId()};
+	*change = (Change){
+		.table = member->table, .relid = member->relid, .subxact = GetCurrentSubTransactionId()};
 	if (before != NULL)
 		change->versions[WIDE_BEFORE] = before->t_self;
 	if (after != NULL)
@@ -285,10 +276,10 @@ append_change(WideBacklog *backlog, Relation table, HeapTuple before, HeapTuple 
 }
 
 void
-wide_backlog_add_row(WideBacklog *backlog, Relation table, HeapTuple before, HeapTuple after)
+wide_backlog_add_row(const WideFollower *follower, const WideMember *member, Relation table,
+					 HeapTuple before, HeapTuple after)
 {
-	const WideCopyStatements *statements = wide_copy_statements(backlog->source, backlog->root);
-	const Bitmapset *columns = statements->tables[position_of(statements, table)].columns;
+	WideBacklog *backlog = backlog_of(follower);
 	CommandId command =
 		after ? HeapTupleHeaderGetCmin(after->t_data) : HeapTupleHeaderGetCmax(before->t_data);
 
@@ -303,10 +294,10 @@ wide_backlog_add_row(WideBacklog *backlog, Relation table, HeapTuple before, Hea
 	if (!backlog->whole)
 	{
 		/* Even an update that does not matter gives the row another ctid. */
-		append_change(backlog, table, before, after);
+		append_change(backlog, member, before, after);
 		backlog->first_command = Min(backlog->first_command, command);
 		backlog->matters = backlog->matters || before == NULL || after == NULL ||
-						   changes_columns(table, columns, before, after);
+						   changes_columns(table, member->columns, before, after);
 	}
 
 	/* Logical replication applies rows one by one, and fires no statement trigger. */
@@ -315,8 +306,63 @@ wide_backlog_add_row(WideBacklog *backlog, Relation table, HeapTuple before, Hea
 }
 
 void
-wide_backlog_add_truncate(WideBacklog *backlog)
+wide_backlog_add_all(const WideFollower *follower)
 {
+	WideBacklog *backlog = backlog_of(follower);
+
 	backlog->whole = true;
 	catch_up(backlog);
+}
+
+/* The one place that the join has for a table, if it is in every row; or else -1. */
+static int
+steady_place(const WideJoin *join, Oid table)
+{
+	int place = -1;
+
+	for (int i = 0; i < join->ntables; i++)
+	{
+		if (join->tables[i].relid != table)
+			continue;
+		if (place >= 0 || join->tables[i].group != 0)
+			return -1;
+		place = i;
+	}
+	return place;
+}
+
+static bool
+has_pages(Oid partition)
+{
+	bool any = false;
+
+	foreach_oid(relid, find_all_inheritors(partition, AccessShareLock, NULL))
+	{
+		Relation rel = table_open(relid, NoLock);
+
+		any |= rel->rd_rel->relkind == RELKIND_RELATION && RelationGetNumberOfBlocks(rel) > 0;
+		table_close(rel, NoLock);
+	}
+	return any;
+}
+
+void
+wide_backlog_add_partition(const WideFollower *follower, Oid parent, Oid partition, WideSide side)
+{
+	if (!has_pages(partition))
+		return;
+
+	const WideCopyStatements *statements =
+		wide_lock_copy(follower->source, follower->root, AccessShareLock, ExclusiveLock);
+	int place = steady_place(statements->join, wide_copy_member(statements, parent)->table);
+
+	if (place < 0 || backlog_of(follower)->open != NIL)
+	{
+		wide_backlog_add_all(follower);
+		return;
+	}
+	CommandCounterIncrement();
+	upkeep_in = GetCurrentSubTransactionId();
+	wide_carry_partition(statements, place, partition, side);
+	upkeep_in = InvalidSubTransactionId;
 }

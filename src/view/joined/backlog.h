@@ -8,23 +8,24 @@
 #ifndef WIDE_VIEW_JOINED_BACKLOG_H
 #define WIDE_VIEW_JOINED_BACKLOG_H
 
-#include "access/htup.h"
-#include "utils/rel.h"
+#include "src/view/joined/cache.h"
+#include "src/view/joined/delta.h"
+#include "src/view/joined/triggers.h"
 
-typedef struct WideBacklog WideBacklog;
-
-/*
- * The backlog of the copy that a source view defines, good until the end of the
- * transaction.  The table must be one that the view reads.
- */
-extern WideBacklog *wide_backlog(Oid source, int root, Relation table);
-
-extern void wide_backlog_open_statement(WideBacklog *backlog);
-extern void wide_backlog_close_statement(WideBacklog *backlog);
+extern void wide_backlog_open_statement(const WideFollower *follower);
+extern void wide_backlog_close_statement(const WideFollower *follower);
+extern bool wide_backlog_is_open(Oid source);
 
 /* Either version may be NULL. */
-extern void wide_backlog_add_row(WideBacklog *backlog, Relation table, HeapTuple before,
-								 HeapTuple after);
-extern void wide_backlog_add_truncate(WideBacklog *backlog);
+extern void wide_backlog_add_row(const WideFollower *follower, const WideMember *member,
+								 Relation table, HeapTuple before, HeapTuple after);
+
+/* The rows of a partition were under the parent on that side of this statement, and not on the
+ * other. */
+extern void wide_backlog_add_partition(const WideFollower *follower, Oid parent, Oid partition,
+									   WideSide side);
+
+/* Anything may have changed. */
+extern void wide_backlog_add_all(const WideFollower *follower);
 
 #endif /* WIDE_VIEW_JOINED_BACKLOG_H */

@@ -1,17 +1,21 @@
 /*
  * ctids.h
- *	  Sets of row versions of one table, and running a plan on them.
+ *	  Sets of row versions of one table, which may be partitioned.
  */
 #ifndef WIDE_VIEW_JOINED_CTIDS_H
 #define WIDE_VIEW_JOINED_CTIDS_H
 
 #include "storage/itemptr.h"
 
-#include "src/query/query.h"
+typedef struct WideCtid
+{
+	Oid relid; /* of the table, or of the partition */
+	ItemPointerData place;
+} WideCtid;
 
 typedef struct WideCtids
 {
-	ItemPointerData *items;
+	WideCtid *items;
 	int count;
 	int capacity;
 	bool sorted; /* and without repeats */
@@ -19,11 +23,10 @@ typedef struct WideCtids
 
 /* The set grows in the memory context that it was made in. */
 extern WideCtids *wide_ctids_create(void);
-extern void wide_ctids_add(WideCtids *set, ItemPointer ctid);
-extern bool wide_ctids_contain(WideCtids *set, ItemPointer ctid);
+extern void wide_ctids_add(WideCtids *set, WideCtid ctid);
+extern bool wide_ctids_contain(WideCtids *set, WideCtid ctid);
 
-/* Runs a plan whose one parameter is the set, unless the set is empty. */
-extern void wide_ctids_run(WideCtids *set, SPIPlanPtr plan, Snapshot snapshot,
-						   WideRowCallback callback, void *arg);
+/* Sorts the set, and says how many items from the given one on are of one relation. */
+extern int wide_ctids_span(WideCtids *set, int first);
 
 #endif /* WIDE_VIEW_JOINED_CTIDS_H */

@@ -39,7 +39,7 @@ typedef struct Selection
 	void *arg;
 } Selection;
 
-/* Whether the crossing leaves a left join's right side that holds the origin. */
+/* Whether the crossing leaves a left join's right side, or a subquery, that holds the origin. */
 static bool
 leaves_group(const Walk *walk, const WideCrossing *crossing)
 {
@@ -96,10 +96,18 @@ want_lock(void *arg, TupleTableSlot *slot)
 	wide_join_locks_add(locker->locks, crossing->child, hash, locker->mode);
 }
 
+/* From two columns, of which the first is not NULL. */
+static WideCtid
+ctid_at(const TupleTableSlot *slot, int column)
+{
+	return (WideCtid){DatumGetObjectId(slot->tts_values[column + 1]),
+					  *(ItemPointer) DatumGetPointer(slot->tts_values[column])};
+}
+
 static void
 collect_ctid(void *set, TupleTableSlot *slot)
 {
-	wide_ctids_add(set, (ItemPointer) DatumGetPointer(slot->tts_values[0]));
+	wide_ctids_add(set, ctid_at(slot, 0));
 }
 
 static void
@@ -118,16 +126,16 @@ walk_from(const Walk *walk, int table, int previous, WideCtids *rows)
 		ValueLocker locker = {reach->locks, crossing, lock_mode(walk, crossing)};
 
 		if (locker.mode != WIDE_JOIN_NO_LOCK)
-			wide_ctids_run(rows, crossing->values, walk->snapshot, want_lock, &locker);
+			wide_projection_run_on(crossing->values, rows, walk->snapshot, want_lock, &locker);
 		if (!leaves_group(walk, crossing) && !leads_on(walk, crossing))
 			continue;
 
 		WideCtids *matches = wide_ctids_create();
 
-		wide_ctids_run(rows, crossing->rows, walk->snapshot, collect_ctid, matches);
+		wide_plan_run_on(crossing->rows, rows, walk->snapshot, collect_ctid, matches);
 		if (leaves_group(walk, crossing))
 			for (int i = 0; i < matches->count; i++)
-				wide_ctids_add(reach->anchors[table], &matches->items[i]);
+				wide_ctids_add(reach->anchors[table], matches->items[i]);
 		walk_from(walk, crossing->to, table, matches);
 	}
 }
@@ -178,34 +186,36 @@ wide_reach_end(WideReach *reach)
 		UnregisterSnapshot(reach->snapshots[side]);
 }
 
-/* The version of a table that a row of the query has, or NULL. */
-static ItemPointer
-version_in(const WideCopyStatements *statements, TupleTableSlot *slot, int table)
+/* Whether a row of the join has a version of a table at all. */
+static bool
+has_table(const WideCopyStatements *statements, const TupleTableSlot *slot, int table)
 {
-	int column = statements->ncolumns + table;
-
-	return slot->tts_isnull[column] ? NULL
-									: (ItemPointer) DatumGetPointer(slot->tts_values[column]);
+	return !statements->join->tables[table].hidden &&
+		   !slot->tts_isnull[statements->tables[table].ctid_column];
 }
 
-/* Plan 2n is the "containing" of table n, and plan 2n + 1 its "lacking". */
+static bool
+has_one_of(const WideCopyStatements *statements, const TupleTableSlot *slot, int table,
+		   WideCtids *set)
+{
+	return set->count > 0 && has_table(statements, slot, table) &&
+		   wide_ctids_contain(set, ctid_at(slot, statements->tables[table].ctid_column));
+}
+
+/* Plan 2n is the "containing" of table n, and plan 2n + 1 its "anchored". */
 static bool
 selects(const Selection *selection, int plan, TupleTableSlot *slot)
 {
 	const WideReach *reach = selection->reach;
+	const WideCopyStatements *statements = reach->statements;
 	int table = plan / 2;
-	ItemPointer version = version_in(reach->statements, slot, table);
 
 	if (plan % 2 == 0)
-		return version != NULL &&
-			   wide_ctids_contain(reach->changes->versions[selection->side][table], version);
-	if (version != NULL || reach->anchors[table]->count == 0)
-		return false;
-
-	ItemPointer parent =
-		version_in(reach->statements, slot, reach->statements->join->tables[table].parent);
-
-	return parent != NULL && wide_ctids_contain(reach->anchors[table], parent);
+		return has_one_of(statements, slot, table,
+						  reach->changes->versions[selection->side][table]);
+	return !has_table(statements, slot, table) &&
+		   has_one_of(statements, slot, statements->join->tables[table].parent,
+					  reach->anchors[table]);
 }
 
 static void
@@ -229,10 +239,11 @@ wide_reach_rows(const WideReach *reach, WideSide side, WideRowCallback callback,
 		const WideTableStatements *plans = &reach->statements->tables[table];
 
 		selection.plan = 2 * table;
-		wide_ctids_run(reach->changes->versions[side][table], plans->containing,
-					   reach->snapshots[side], pass_if_new, &selection);
+		wide_rows_containing(reach->statements, table, reach->changes->versions[side][table],
+							 reach->snapshots[side], pass_if_new, &selection);
 		selection.plan++;
-		wide_ctids_run(reach->anchors[table], plans->lacking, reach->snapshots[side], pass_if_new,
-					   &selection);
+		if (plans->anchored != NULL)
+			wide_plan_run_on(plans->anchored, reach->anchors[table], reach->snapshots[side],
+							 pass_if_new, &selection);
 	}
 }

@@ -5,16 +5,8 @@
 #ifndef WIDE_VIEW_JOINED_REACH_H
 #define WIDE_VIEW_JOINED_REACH_H
 
-#include "src/view/joined/ctids.h"
+#include "src/view/joined/delta.h"
 #include "src/view/joined/join_lock.h"
-#include "src/view/joined/statements.h"
-
-typedef enum WideSide
-{
-	WIDE_BEFORE,
-	WIDE_AFTER,
-	WIDE_NSIDES
-} WideSide;
 
 /* Changes that this transaction has made, and the copy lacks. */
 typedef struct WideChanges
@@ -35,17 +27,17 @@ typedef struct WideReach
 
 	WideJoinLocks *locks;
 
-	/* By table that heads a group: rows of its parent that may gain or lose all matches. */
+	/* By table that heads a group: rows of its parent whose matches there change. */
 	WideCtids **anchors;
 } WideReach;
 
-/* Walks the tables as a snapshot shows them.  The caller is connected to SPI. */
+/* Walks the tables as a snapshot shows them. */
 extern WideReach *wide_reach_begin(const WideCopyStatements *statements, const WideChanges *changes,
 								   Snapshot snapshot);
 extern void wide_reach_end(WideReach *reach);
 
 /*
- * Gives, once each, the rows of the query on one side of the changes.  The rows
+ * Gives, once each, the rows of the join on one side of the changes.  The rows
  * that it leaves out are the same on both sides.
  */
 extern void wide_reach_rows(const WideReach *reach, WideSide side, WideRowCallback callback,

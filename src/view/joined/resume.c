@@ -4,8 +4,8 @@
  *
  * A dump may have any part of a copy and its tables, so the copy's own records are
  * never taken.  It is restored as not built, and is filled from its query by the
- * statement that supplies the last thing it needs: a trigger, or a privilege of its
- * owner's.  A restore of data alone is followed by the triggers or, if it disables
+ * statement that supplies the last thing it needs: a trigger, a view, an owner or a
+ * privilege.  A restore of data alone is followed by the triggers or, if it disables
  * them, made good when it enables them again.
  */
 #include "postgres.h"
@@ -15,39 +15,19 @@
 #include "access/table.h"
 #include "access/xact.h"
 #include "catalog/namespace.h"
-#include "catalog/pg_trigger.h"
-#include "catalog/pg_type.h"
-#include "commands/trigger.h"
+#include "catalog/pg_foreign_table.h"
 #include "storage/lmgr.h"
-#include "utils/builtins.h"
-#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/resowner.h"
 
 #include "src/compat.h"
 #include "src/view/joined/backlog.h"
+#include "src/view/joined/build.h"
+#include "src/view/joined/cache.h"
 #include "src/view/joined/resume.h"
-#include "src/view/joined/statements.h"
+#include "src/view/keyed/alter.h"
+#include "src/view/keyed/definition.h"
 #include "src/view/keyed/state.h"
-
-/* As many as wide._follow_tables() makes. */
-#define TRIGGERS_PER_TABLE 5
-
-/*
- * The condition is WHEN ('name'::regclass IS NOT NULL).  That makes the trigger depend
- * on the view and follow it through renames and dumps, as no argument would.
- */
-Oid
-wide_trigger_source(const char *condition)
-{
-	Node *test = condition != NULL ? stringToNode(condition) : NULL;
-	const Const *name =
-		test != NULL && IsA(test, NullTest) ? (Const *) ((NullTest *) test)->arg : NULL;
-
-	return name != NULL && IsA(name, Const) && name->consttype == REGCLASSOID
-			   ? DatumGetObjectId(name->constvalue)
-			   : InvalidOid;
-}
 
 bool
 wide_is_followed_copy(Oid relid)
@@ -57,59 +37,20 @@ wide_is_followed_copy(Oid relid)
 	return options.denormalized && !options.manual;
 }
 
-/* The sources that a relation's triggers name.  A GRANT must not wait, so this takes no lock. */
-static List *
-sources_of(Oid relid)
+List *
+wide_followed_copies(void)
 {
-	Relation catalog = table_open(TriggerRelationId, AccessShareLock);
-	List *sources = NIL;
-	ScanKeyData key;
+	Relation catalog = table_open(ForeignTableRelationId, AccessShareLock);
+	SysScanDesc scan = systable_beginscan(catalog, ForeignTableRelidIndexId, true, NULL, 0, NULL);
+	List *copies = NIL;
 	HeapTuple tuple;
 
-	ScanKeyInit(&key, Anum_pg_trigger_tgrelid, BTEqualStrategyNumber, F_OIDEQ,
-				ObjectIdGetDatum(relid));
-
-	SysScanDesc scan = systable_beginscan(catalog, TriggerRelidNameIndexId, true, NULL, 1, &key);
-
 	while ((tuple = systable_getnext(scan)) != NULL)
-	{
-		bool isnull;
-		Datum condition =
-			heap_getattr(tuple, Anum_pg_trigger_tgqual, RelationGetDescr(catalog), &isnull);
-		Oid source = wide_trigger_source(isnull ? NULL : TextDatumGetCString(condition));
-
-		if (OidIsValid(source))
-			sources = list_append_unique_oid(sources, source);
-	}
+		if (wide_is_followed_copy(((Form_pg_foreign_table) GETSTRUCT(tuple))->ftrelid))
+			copies = lappend_oid(copies, ((Form_pg_foreign_table) GETSTRUCT(tuple))->ftrelid);
 	systable_endscan(scan);
 	table_close(catalog, AccessShareLock);
-	return sources;
-}
-
-/* The source's backlog, if the table has all its triggers and they work; or else NULL. */
-static WideBacklog *
-backlog_if_followed(Oid relid, Oid source)
-{
-	Relation table = table_open(relid, AccessShareLock);
-	int count = 0;
-	int root = 0;
-
-	for (int i = 0; table->trigdesc != NULL && i < table->trigdesc->numtriggers; i++)
-	{
-		const Trigger *trigger = &table->trigdesc->triggers[i];
-
-		if (trigger->tgenabled != TRIGGER_DISABLED && trigger->tgnargs == 1 &&
-			wide_trigger_source(trigger->tgqual) == source)
-		{
-			root = pg_strtoint32(trigger->tgargs[0]);
-			count++;
-		}
-	}
-
-	WideBacklog *backlog = count >= TRIGGERS_PER_TABLE ? wide_backlog(source, root, table) : NULL;
-
-	table_close(table, NoLock);
-	return backlog;
+	return copies;
 }
 
 static void
@@ -122,18 +63,39 @@ set_state(Oid copy, WideViewState state)
 	table_close(rel, NoLock);
 }
 
+/* While it and its table are empty it needs no store, which a restore may bring later. */
+static void
+fill_summary(Oid copy, Oid base)
+{
+	LockRelationOid(base, ShareLock);
+	if (wide_was_ever_written(base) || wide_was_ever_written(copy))
+		wide_copy_refresh(copy);
+	else
+		set_state(copy, WIDE_VIEW_READY);
+}
+
 /* As after a TRUNCATE.  A refresh would lock the tables, and deadlock with a parallel restore. */
 static void
 fill_if_followed(Oid copy, Oid source)
 {
-	const WideJoin *join = wide_followed_join(source);
-	WideBacklog *backlog = NULL;
+	if (OidIsValid(wide_summary_base(copy)))
+	{
+		fill_summary(copy, wide_summary_base(copy));
+		return;
+	}
 
-	for (int i = 0; i < join->ntables; i++)
-		if ((backlog = backlog_if_followed(join->tables[i].relid, source)) == NULL)
+	const WideShape *shape = wide_source_shape(source);
+	WideFollower follower = {.source = source};
+
+	/* Until it has a constraint that it needs, a restore puts one that reads nothing in a view's
+	 * place. */
+	if (shape->join->irregular != NULL)
+		return;
+	for (int i = 0; i < shape->join->ntables; i++)
+		if ((follower.root = wide_followed_root(source, shape->join->tables[i].relid)) < 0)
 			return;
-	wide_backlog_add_truncate(backlog);
 	set_state(copy, WIDE_VIEW_READY);
+	wide_backlog_add_all(&follower);
 }
 
 /* A copy that cannot be filled must not cost the restore its statement. */
@@ -175,22 +137,52 @@ resume(Oid copy, Oid source)
 }
 
 /* One that wide.denormalize() is making has never been refreshed, and is left to that. */
+static bool
+awaits_filling(Oid copy)
+{
+	WideViewOptions options = wide_view_options(copy);
+
+	return wide_is_followed_copy(copy) && options.refreshed != DT_NOBEGIN &&
+		   options.state == WIDE_VIEW_FILLING;
+}
+
 static void
 resume_copies_of(const RangeVar *table, bool even_if_ready)
 {
-	foreach_oid(source, sources_of(RangeVarGetRelid(table, NoLock, true)))
+	foreach_ptr(const WideFollower, follower, wide_followers(RangeVarGetRelid(table, NoLock, true)))
 	{
-		Oid copy = wide_source_view(source);
-		WideViewOptions options = wide_view_options(copy);
+		Oid copy = wide_source_view(follower->source);
 
-		if (wide_is_followed_copy(copy) && options.refreshed != DT_NOBEGIN &&
-			(even_if_ready || options.state != WIDE_VIEW_READY))
-			resume(copy, source);
+		if (awaits_filling(copy) || (even_if_ready && wide_is_followed_copy(copy) &&
+									 wide_view_options(copy).state != WIDE_VIEW_FILLING))
+			resume(copy, follower->source);
 	}
 }
 
+/* A summary needs only that it, its source and its table have one owner. */
+static void
+resume_if_summary(const RangeVar *name)
+{
+	Oid relid = RangeVarGetRelid(name, NoLock, true);
+	Oid copy = get_rel_relkind(relid) == RELKIND_VIEW ? wide_source_view(relid) : relid;
+
+	if (awaits_filling(copy) && OidIsValid(wide_summary_base(copy)))
+		resume(copy, wide_view_source(copy));
+}
+
+static void
+after_view(const ViewStmt *statement)
+{
+	resume_if_summary(statement->view);
+	foreach_oid(copy, statement->replace ? wide_followed_copies() : NIL)
+		if (awaits_filling(copy) &&
+			wide_source_names(wide_view_source(copy),
+							  RangeVarGetRelid(statement->view, NoLock, true)))
+			resume(copy, wide_view_source(copy));
+}
+
 void
-wide_copies_after(Node *statement)
+wide_resume_copies(Node *statement)
 {
 	if (IsA(statement, CreateForeignTableStmt))
 	{
@@ -199,7 +191,10 @@ wide_copies_after(Node *statement)
 
 		if (wide_is_followed_copy(relid) && wide_view_changed_here(relid))
 			set_state(relid, WIDE_VIEW_FILLING);
+		resume_if_summary(create->relation);
 	}
+	else if (IsA(statement, ViewStmt))
+		after_view((ViewStmt *) statement);
 	else if (IsA(statement, CreateTrigStmt))
 		resume_copies_of(((CreateTrigStmt *) statement)->relation, false);
 	else if (IsA(statement, GrantStmt))
@@ -218,5 +213,7 @@ wide_copies_after(Node *statement)
 		foreach_node(AlterTableCmd, command, alter->cmds)
 			if (command->subtype == AT_EnableTrigAll)
 				resume_copies_of(alter->relation, true);
+			else if (command->subtype == AT_ChangeOwner)
+				resume_if_summary(alter->relation);
 	}
 }

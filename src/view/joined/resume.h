@@ -5,15 +5,15 @@
 #ifndef WIDE_VIEW_JOINED_RESUME_H
 #define WIDE_VIEW_JOINED_RESUME_H
 
-#include "nodes/nodes.h"
+#include "nodes/pg_list.h"
 
-/* The source view that a trigger's condition names, or InvalidOid.  It may be NULL. */
-extern Oid wide_trigger_source(const char *condition);
-
-/* Whether a relation is a denormalized copy that triggers are to keep in step. */
+/* Whether a relation is a denormalized copy that is to be kept in step. */
 extern bool wide_is_followed_copy(Oid relid);
 
+/* The OIDs of all such in the database. */
+extern List *wide_followed_copies(void);
+
 /* To be called at the end of each DDL statement. */
-extern void wide_copies_after(Node *statement);
+extern void wide_resume_copies(Node *statement);
 
 #endif /* WIDE_VIEW_JOINED_RESUME_H */

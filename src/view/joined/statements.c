@@ -2,9 +2,8 @@
  * statements.c
  *	  The prepared statements that keep one denormalized copy in step.
  *
- * They are SQL text, printed from the source view under the search_path that
- * they run with.  So they are made again when anything is renamed that the query
- * might name.
+ * Each is printed from the source view's query and analyzed again, which leaves
+ * to PostgreSQL what its planner needs to know of outer joins.
  */
 #include "postgres.h"
 
@@ -14,53 +13,31 @@
 #include "access/sysattr.h"
 #include "catalog/pg_am.h"
 #include "catalog/pg_amop.h"
+#include "catalog/pg_operator.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "optimizer/tlist.h"
+#include "parser/parsetree.h"
 #include "rewrite/rewriteHandler.h"
 #include "utils/builtins.h"
 #include "utils/catcache.h"
-#include "utils/inval.h"
 #include "utils/lsyscache.h"
-#include "utils/memutils.h"
 #include "utils/rel.h"
 #include "utils/syscache.h"
 
 #include "src/catalog/owner.h"
-#include "src/query/followable.h"
-#include "src/view/joined/statements.h"
-#include "src/view/keyed/view.h"
+#include "src/compat.h"
+#include "src/view/joined/cache.h"
 
-typedef struct CachedStatements
-{
-	Oid source;
-	int root;
-	List *relids; /* all that it depends on, or NIL until they are known */
-	bool stale;
-	bool complete;
-	MemoryContext context;
-	List *plans;
-	WideCopyStatements statements;
-} CachedStatements;
-
-static List *cache;
-
+/* A table as FROM names it. */
 static char *
-qualified_name(Oid relid)
+from_text(Oid relid)
 {
-	return quote_qualified_identifier(get_namespace_name(get_rel_namespace(relid)),
-									  get_rel_name(relid));
-}
-
-static SPIPlanPtr
-keep_plan(CachedStatements *cached, const char *sql, bool takes_ctids)
-{
-	Oid type = TIDARRAYOID;
-	SPIPlanPtr plan = wide_prepare(sql, takes_ctids ? 1 : 0, &type);
-
-	cached->plans = lappend(cached->plans, plan);
-	SPI_keepplan(plan);
-	return plan;
+	return psprintf("%s%s", get_rel_relkind(relid) == RELKIND_PARTITIONED_TABLE ? "" : "ONLY ",
+					quote_qualified_identifier(get_namespace_name(get_rel_namespace(relid)),
+											   get_rel_name(relid)));
 }
 
 /* ---- Walking the join ---- */
@@ -96,12 +73,12 @@ side_text(const WideJoin *join, const WideEquality *equality, int table, int fro
 }
 
 static void
-add_crossing(CachedStatements *cached, int from, int to, int child)
+add_crossing(WideCopyStatements *statements, int from, int to, int child)
 {
-	const WideJoin *join = cached->statements.join;
+	const WideJoin *join = statements->join;
 	List *edge = join->tables[child].edge;
 	WideCrossing *crossing = palloc(sizeof(WideCrossing));
-	StringInfo values = makeStringInfo();
+	List *values = NIL;
 	StringInfo matches = makeStringInfo();
 
 	*crossing = (WideCrossing){.from = from,
@@ -116,7 +93,7 @@ add_crossing(CachedStatements *cached, int from, int to, int child)
 
 		fmgr_info(hash_function(op->opno, equality->tables[0] == from), &crossing->hashes[i]);
 		crossing->collations[i] = op->inputcollid;
-		appendStringInfo(values, "%s%s", i > 0 ? ", " : "", side_text(join, equality, from, from));
+		values = lappend(values, wide_equality_side(equality, from));
 		appendStringInfoString(matches, " AND ");
 		generate_operator_clause(matches, side_text(join, equality, equality->tables[0], from),
 								 exprType(linitial(op->args)), op->opno,
@@ -124,32 +101,33 @@ add_crossing(CachedStatements *cached, int from, int to, int child)
 								 exprType(lsecond(op->args)));
 	}
 
-	char *start = psprintf("FROM ONLY %s f WHERE f.ctid = ANY ($1)",
-						   qualified_name(join->tables[from].relid));
-
-	crossing->values = keep_plan(cached, psprintf("SELECT %s %s", values->data, start), true);
+	crossing->values = wide_projection(&join->tables[from], values, NULL);
 	crossing->rows =
-		keep_plan(cached,
-				  psprintf("SELECT t.ctid FROM ONLY %s t WHERE EXISTS (SELECT %s%s)",
-						   qualified_name(join->tables[to].relid), start, matches->data),
-				  true);
-	cached->statements.crossings = lappend(cached->statements.crossings, crossing);
+		wide_plan_create(psprintf("SELECT t.ctid, t.tableoid FROM %s t "
+								  "WHERE EXISTS (SELECT FROM %s f WHERE f.ctid = ANY ($1)%s)",
+								  from_text(join->tables[to].relid),
+								  from_text(join->tables[from].relid), matches->data),
+						 list_make1_oid(TIDARRAYOID), &statements->stale, false);
+	statements->crossings = lappend(statements->crossings, crossing);
 }
 
-/* ---- Reading rows of the query ---- */
-
-static List *
-add_target(List *targets, Expr *expr, char *name)
-{
-	return lappend(targets,
-				   makeTargetEntry(expr, (AttrNumber) (list_length(targets) + 1), name, false));
-}
+/* ---- Reading rows of the join ---- */
 
 static Expr *
 ctid_of(const WideJoinTable *table)
 {
 	return (Expr *) makeVar((int) table->rti, SelfItemPointerAttributeNumber, TIDOID, -1,
 							InvalidOid, 0);
+}
+
+/* A constant will do for a table that has no partitions, and costs the plan nothing. */
+static Expr *
+tableoid_of(const WideJoinTable *table)
+{
+	if (get_rel_relkind(table->relid) != RELKIND_PARTITIONED_TABLE)
+		return (Expr *) makeConst(OIDOID, -1, InvalidOid, sizeof(Oid),
+								  ObjectIdGetDatum(table->relid), false, true);
+	return (Expr *) makeVar((int) table->rti, TableOidAttributeNumber, OIDOID, -1, InvalidOid, 0);
 }
 
 /* What is NULL just where a table is absent.  Its join column makes the test an anti-join. */
@@ -163,206 +141,192 @@ witness_of(const WideJoin *join, int table)
 			   : ctid_of(&join->tables[table]);
 }
 
-/* The query, with its columns called cN, the tables' ctids tN and their witnesses wN. */
-static char *
-widened_query(WideCopyStatements *statements)
+/* expr = ANY ($number) */
+static Expr *
+is_among(Expr *expr, Oid equality, int number, Oid array_type)
 {
-	const WideJoin *join = statements->join;
-	Query query = *join->query;
-	ListCell *cell;
+	ScalarArrayOpExpr *test = makeNode(ScalarArrayOpExpr);
+	Param *array = makeNode(Param);
 
-	query.sortClause = NIL;
-	query.targetList = NIL;
-	foreach(cell, join->query->targetList)
-	{
-		TargetEntry *target = lfirst(cell);
-
-		if (!target->resjunk)
-			query.targetList =
-				add_target(query.targetList, target->expr, psprintf("c%d", statements->ncolumns++));
-	}
-	for (int i = 0; i < join->ntables; i++)
-		query.targetList =
-			add_target(query.targetList, ctid_of(&join->tables[i]), psprintf("t%d", i));
-	for (int i = 0; i < join->ntables; i++)
-		if (wide_heads_group(join, i))
-			query.targetList =
-				add_target(query.targetList, witness_of(join, i), psprintf("w%d", i));
-	return wide_deparse_query(&query, false);
+	array->paramkind = PARAM_EXTERN;
+	array->paramid = number;
+	array->paramtype = array_type;
+	array->paramtypmod = -1;
+	test->opno = equality;
+	test->useOr = true;
+	test->args = list_make2(expr, array);
+	return (Expr *) test;
 }
 
-static char *
-select_all_rows(WideCopyStatements *statements)
+static WidePlan *
+plan_rows(WideCopyStatements *statements, const Query *rows, List *conditions, List *types)
 {
-	char *query = widened_query(statements);
-	StringInfo sql = makeStringInfo();
+	Query query = *rows;
 
-	appendStringInfoString(sql, "SELECT ");
-	for (int i = 0; i < statements->ncolumns; i++)
-		appendStringInfo(sql, "c%d, ", i);
-	for (int i = 0; i < statements->join->ntables; i++)
-		appendStringInfo(sql, "%st%d", i > 0 ? ", " : "", i);
-	appendStringInfo(sql, " FROM (%s) q", query);
-	return sql->data;
+	if (conditions != NIL)
+		query.jointree = makeFromExpr(
+			rows->jointree->fromlist,
+			make_and_qual(rows->jointree->quals, (Node *) make_ands_explicit(conditions)));
+	return wide_plan_create(wide_deparse_query(&query, false), types, &statements->stale,
+							statements->over_wide);
+}
+
+static WidePlan *
+plan_rows_with(WideCopyStatements *statements, const Query *rows, int table, Expr *condition)
+{
+	Expr *among =
+		is_among(ctid_of(&statements->join->tables[table]), TIDEqualOperator, 1, TIDARRAYOID);
+
+	return plan_rows(statements, rows, condition ? list_make2(among, condition) : list_make1(among),
+					 list_make1_oid(TIDARRAYOID));
+}
+
+/* Every row with the parent may change with a subquery, so only a left join asks for a lack. */
+static void
+prepare_table(WideCopyStatements *statements, const Query *rows, int index)
+{
+	const WideJoin *join = statements->join;
+	const WideJoinTable *table = &join->tables[index];
+	WideTableStatements *plans = &statements->tables[index];
+
+	plans->columns = wide_join_columns(join, table->relid);
+	if (!table->hidden && statements->sole == NULL)
+		plans->containing = plan_rows_with(statements, rows, index, NULL);
+	if (wide_heads_group(join, index) && !join->tables[table->parent].hidden)
+		plans->anchored =
+			plan_rows_with(statements, rows, table->parent,
+						   table->hidden ? NULL : wide_null_test(witness_of(join, index), IS_NULL));
+	if (table->parent >= 0)
+	{
+		add_crossing(statements, index, table->parent, index);
+		add_crossing(statements, table->parent, index, index);
+	}
 }
 
 static void
-prepare_statements(CachedStatements *cached)
+prepare_tables(WideCopyStatements *statements, Query rows)
 {
-	WideCopyStatements *statements = &cached->statements;
 	const WideJoin *join = statements->join;
-	char *rows = select_all_rows(statements);
 
-	statements->wanted = keep_plan(cached, rows, false);
 	statements->tables = palloc0(join->ntables * sizeof(WideTableStatements));
+	rows.targetList = list_copy(rows.targetList);
 	for (int i = 0; i < join->ntables; i++)
-	{
-		WideTableStatements *table = &statements->tables[i];
-		int parent = join->tables[i].parent;
-
-		table->columns = wide_join_columns(join, join->tables[i].relid);
-		table->containing = keep_plan(cached, psprintf("%s WHERE t%d = ANY ($1)", rows, i), true);
-		if (wide_heads_group(join, i))
-			table->lacking = keep_plan(
-				cached, psprintf("%s WHERE t%d = ANY ($1) AND w%d IS NULL", rows, parent, i), true);
-		if (parent >= 0)
+		if (!join->tables[i].hidden)
 		{
-			add_crossing(cached, i, parent, i);
-			add_crossing(cached, parent, i, i);
+			statements->tables[i].ctid_column = list_length(rows.targetList);
+			wide_add_column(&rows, ctid_of(&join->tables[i]));
+			wide_add_column(&rows, tableoid_of(&join->tables[i]));
 		}
-	}
+	for (int i = 0; i < join->ntables; i++)
+		prepare_table(statements, &rows, i);
 }
 
-/* ---- The cache ---- */
+/* A key column that is one of the columns of GROUP BY narrows the search for a group's rows. */
+static void
+prepare_regrouping(WideCopyStatements *statements, const WideGrouped *grouping, Relation copy)
+{
+	const WideTable *table = wide_table(copy);
+	List *conditions = NIL;
+	List *types = NIL;
 
-WideJoin *
-wide_followed_join(Oid source)
+	for (int i = 0; i < table->nkeys; i++)
+	{
+		const Var *value = list_nth(grouping->columns, table->keys[i].attnum - 1);
+		Oid array_type = get_array_type(table->keys[i].base_type);
+
+		if (!IsA(value, Var) || value->varattno > list_length(grouping->equalities) ||
+			!OidIsValid(array_type))
+			continue;
+		types = lappend_oid(types, array_type);
+		conditions =
+			lappend(conditions,
+					is_among(get_tle_by_resno(grouping->rows->targetList, value->varattno)->expr,
+							 list_nth_oid(grouping->equalities, value->varattno - 1),
+							 list_length(types), array_type));
+		statements->regroup_by = lappend_int(statements->regroup_by, i);
+	}
+	statements->regroup = plan_rows(statements, grouping->rows, conditions, types);
+}
+
+/* ---- All of them ---- */
+
+WideShape *
+wide_source_shape(Oid source)
 {
 	Relation view = relation_open(source, AccessShareLock);
 	Query *query = copyObject(get_view_query(view));
 
 	relation_close(view, NoLock);
 	AcquireRewriteLocks(query, false, false);
-
-	WideJoin *join = wide_join(query);
-	const char *obstacle = wide_join_obstacle(join);
-
-	if (obstacle != NULL)
-		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("cannot keep a copy of this query in step with its tables"),
-				errdetail_internal("%s", obstacle),
-				errhint("Pass refresh => 'manual', and call wide.refresh_view."));
-	return join;
+	return wide_query_shape(query);
 }
 
 static void
-build_statements(CachedStatements *cached)
+check_followable(const WideShape *shape)
 {
-	WideCopyStatements *statements = &cached->statements;
+	if (shape->obstacle != NULL)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("cannot keep a copy of this query in step with its tables"),
+				errdetail_internal("%s", shape->obstacle),
+				errhint("Pass refresh => 'manual', and call wide.refresh_view."));
+}
 
-	statements->copy = wide_source_view(cached->source);
-	if (!OidIsValid(statements->copy) || !wide_view_options(statements->copy).denormalized)
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-				errmsg("relation \"%s\" is not the source of a denormalized view",
-					   get_rel_name(cached->source)));
-	statements->owner = wide_relation_owner(statements->copy);
+static void
+arrange_tree(WideCopyStatements *statements)
+{
+	WideJoin *join = statements->join;
 
-	WideSavedRole saved = wide_become_owner(statements->owner);
-	WideJoin *join = statements->join = wide_followed_join(cached->source);
-	List *relids = list_make2_oid(cached->source, statements->copy);
-
-	for (int i = 0; i < join->ntables; i++)
-		relids = lappend_oid(relids, join->tables[i].relid);
-	cached->relids = relids;
-
-	if (cached->root < 0 || cached->root >= join->ntables ||
-		join->tables[cached->root].group != 0 || wide_join_root(join, cached->root) >= 0)
+	if (statements->root == WIDE_ANY_ROOT)
+		statements->root = wide_join_choose_root(join);
+	if (statements->root < 0 || statements->root >= join->ntables ||
+		join->tables[statements->root].group != 0 || wide_join_root(join, statements->root) >= 0)
 		ereport(
 			ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 			errmsg("triggers of view \"%s\" do not fit its query", get_rel_name(statements->copy)),
 			errhint("Drop the view and call wide.denormalize again."));
-
-	SPI_connect();
-	MemoryContextSwitchTo(cached->context);
-	prepare_statements(cached);
-	SPI_finish();
-	wide_leave_owner(saved);
-	cached->complete = true;
 }
 
-static void
-relation_changed(Datum arg, Oid relid)
+void
+wide_prepare_statements(WideCopyStatements *statements, const WideShape *shape)
 {
-	ListCell *cell;
+	check_followable(shape);
 
-	foreach(cell, cache)
+	const WideGrouped *grouping = shape->grouping;
+	WideJoin *join = statements->join = shape->join;
+	List *columns = get_tlist_exprs(join->query->targetList, false);
+	Query rows = *join->query;
+	Relation copy = relation_open(statements->copy, AccessShareLock);
+
+	/* This checks that the copy fits its source. */
+	wide_row_sink(copy, NULL, NULL);
+	arrange_tree(statements);
+	rows.sortClause = rows.targetList = NIL;
+	foreach_ptr(Expr, column, columns)
+		wide_add_column(&rows, column);
+
+	statements->over_wide = shape->over_wide;
+	statements->runs_user_code =
+		wide_may_run_user_code((Node *) join->expressions) ||
+		(grouping &&
+		 wide_may_run_user_code((Node *) list_make2(grouping->columns, grouping->having)));
+	statements->wanted = plan_rows(statements, &rows, NIL, NIL);
+	if (shape->is_one_table)
+		statements->sole = wide_projection(&join->tables[0], columns, rows.jointree->quals);
+	prepare_tables(statements, rows);
+	if (grouping != NULL)
 	{
-		CachedStatements *cached = lfirst(cell);
-
-		if (!OidIsValid(relid) || cached->relids == NIL || list_member_oid(cached->relids, relid))
-			cached->stale = true;
+		statements->totals = wide_totals_rules(grouping, copy);
+		prepare_regrouping(statements, grouping, copy);
 	}
+	relation_close(copy, AccessShareLock);
 }
 
-static void
-name_changed(Datum arg, int cacheid, uint32 hash)
+void
+wide_rows_containing(const WideCopyStatements *statements, int table, WideCtids *rows,
+					 Snapshot snapshot, WideRowCallback callback, void *arg)
 {
-	relation_changed(arg, InvalidOid);
-}
-
-static void
-watch_catalogs(void)
-{
-	static const int named[] = {NAMESPACEOID, PROCOID, OPEROID, TYPEOID, ENUMOID, COLLOID};
-	static bool watching;
-
-	if (watching)
-		return;
-	CacheRegisterRelcacheCallback(relation_changed, 0);
-	for (size_t i = 0; i < lengthof(named); i++)
-		CacheRegisterSyscacheCallback(named[i], name_changed, 0);
-	watching = true;
-}
-
-static void
-discard(CachedStatements *cached)
-{
-	ListCell *cell;
-
-	foreach(cell, cached->plans)
-		SPI_freeplan(lfirst(cell));
-	MemoryContextDelete(cached->context);
-}
-
-const WideCopyStatements *
-wide_copy_statements(Oid source, int root)
-{
-	ListCell *cell;
-
-	foreach(cell, cache)
-	{
-		CachedStatements *cached = lfirst(cell);
-
-		if (cached->stale || !cached->complete)
-		{
-			cache = foreach_delete_current(cache, cell);
-			discard(cached);
-		}
-		else if (cached->source == source && cached->root == root)
-			return &cached->statements;
-	}
-
-	watch_catalogs();
-
-	MemoryContext context =
-		AllocSetContextCreate(CacheMemoryContext, "wide_fdw statements", ALLOCSET_SMALL_SIZES);
-	MemoryContext caller = MemoryContextSwitchTo(CacheMemoryContext);
-	CachedStatements *cached = MemoryContextAlloc(context, sizeof(CachedStatements));
-
-	*cached = (CachedStatements){.source = source, .root = root, .context = context};
-	cache = lappend(cache, cached);
-	MemoryContextSwitchTo(context);
-	build_statements(cached);
-	MemoryContextSwitchTo(caller);
-	return &cached->statements;
+	if (statements->sole != NULL)
+		wide_projection_run_on(statements->sole, rows, snapshot, callback, arg);
+	else if (!statements->join->tables[table].hidden)
+		wide_plan_run_on(statements->tables[table].containing, rows, snapshot, callback, arg);
 }

@@ -7,17 +7,19 @@
 
 #include "fmgr.h"
 
-#include "src/query/join.h"
-#include "src/query/query.h"
+#include "src/query/followable.h"
+#include "src/view/joined/plan.h"
+#include "src/view/joined/projection.h"
+#include "src/view/joined/totals.h"
 
-/* An edge of the join's tree, taken one way.  Both plans take the ctids of rows of "from". */
+/* An edge of the join's tree, taken one way, from the ctids of rows of "from". */
 typedef struct WideCrossing
 {
 	int from;
 	int to;
-	int child;		   /* which of the two is the other's child; it names the edge */
-	SPIPlanPtr values; /* the rows' side of each equality */
-	SPIPlanPtr rows;   /* the ctids of the rows of "to" that they match */
+	int child;				/* which of the two is the other's child; it names the edge */
+	WideProjection *values; /* the rows' side of each equality */
+	WidePlan *rows;			/* the ctid and the tableoid of the rows of "to" that they match */
 
 	/* By equality.  Values that match hash alike, from either side. */
 	FmgrInfo *hashes;
@@ -25,35 +27,49 @@ typedef struct WideCrossing
 } WideCrossing;
 
 /*
- * The plans give rows of the query, followed by the ctid of each of the join's
- * tables.  Both take an array of ctids.
+ * The plans take ctids.  They give rows of the join, followed by the ctid and the
+ * tableoid of each table that is not hidden.  Either may be NULL.
  */
 typedef struct WideTableStatements
 {
-	Bitmapset *columns;	   /* as wide_join_columns() gives them */
-	SPIPlanPtr containing; /* the rows that have one of these rows of the table */
-	SPIPlanPtr lacking;	   /* those with one of these rows of its parent, and none of it */
+	Bitmapset *columns;	  /* as wide_join_columns() gives them */
+	int ctid_column;	  /* from 0 */
+	WidePlan *containing; /* the rows that have one of these rows of the table */
+	WidePlan *anchored;	  /* those with one of these rows of its parent, and none of it */
 } WideTableStatements;
 
 typedef struct WideCopyStatements
 {
+	Oid source;
+	int root;
 	Oid copy;
 	Oid owner;
-	int ncolumns;
+	WideViewState state;
+	bool stale; /* the catalogs have changed since these were made */
+
 	WideJoin *join;
+	bool over_wide;
+	bool runs_user_code;
 	WideTableStatements *tables;
 	List *crossings;
-	SPIPlanPtr wanted; /* all rows of the query, in the form above */
+	WideProjection *sole; /* the rows, if they are those of one table and nothing else */
+	WidePlan *wanted;	  /* all rows of the join */
+
+	/* If the rows are grouped. */
+	WideTotalsRules *totals;
+	WidePlan *regroup; /* the rows with one of these values in each of some key columns */
+	List *regroup_by;  /* the places of those in the copy's key */
 } WideCopyStatements;
 
-/*
- * The statements of the copy that a source view defines, with the join's tree under
- * that root.  It is good until the next call.
- */
-extern const WideCopyStatements *wide_copy_statements(Oid source, int root);
+/* The shape of the query of a copy's source view. */
+extern WideShape *wide_source_shape(Oid source);
 
-/* The join that a copy's source view defines.  One that cannot be followed is 0A000. */
-extern WideJoin *wide_followed_join(Oid source);
+/* Fills in the fields after stale, in the current memory context.  An obstacle is 0A000. */
+extern void wide_prepare_statements(WideCopyStatements *statements, const WideShape *shape);
+
+/* Gives the rows of the join that have one of these rows of a table. */
+extern void wide_rows_containing(const WideCopyStatements *statements, int table, WideCtids *rows,
+								 Snapshot snapshot, WideRowCallback callback, void *arg);
 
 /* Whether a table is the one by which its group hangs from the rest of the join. */
 static inline bool

@@ -5,18 +5,22 @@
 #include "postgres.h"
 
 #include "access/table.h"
+#include "access/tableam.h"
 #include "access/xact.h"
-#include "common/hashfn.h"
+#include "catalog/pg_inherits.h"
 #include "miscadmin.h"
-#include "utils/guc.h"
+#include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
-#include "src/catalog/owner.h"
-#include "src/row/writer.h"
+#include "src/compat.h"
+#include "src/types/clock.h"
+#include "src/view/joined/mend.h"
+#include "src/view/joined/rights.h"
 #include "src/view/joined/upkeep.h"
-#include "src/view/keyed/derive.h"
-#include "src/view/keyed/diff.h"
-#include "src/view/keyed/message.h"
+#include "src/view/keyed/record.h"
+
+/* The rows of a partition are traced through the join so many at a time. */
+#define PARTITION_BATCH (1024 * 1024)
 
 /* Whether the same other transactions have ended for both.  It may say no in doubt. */
 static bool
@@ -47,30 +51,12 @@ reach_under_locks(const WideCopyStatements *statements, const WideChanges *chang
 	}
 }
 
-/* Rows of the query, as the copy's records. */
+/* Rows of the join, as the copy's records. */
 typedef struct Rows
 {
 	WideSorted *sorted;
 	uint64 digest; /* whatever their order; only above READ COMMITTED */
 } Rows;
-
-static uint64
-hash_record(const LsmRecord *record)
-{
-	uint64 hash = hash_bytes_extended(record->key.data, (int) record->key.len, 0);
-
-	for (int i = 0; i < record->ncells; i++)
-	{
-		const LsmCell *cell = &record->cells[i];
-
-		hash = hash_bytes_uint32_extended(cell->column, hash);
-		if (cell->kind == LSM_CELL_BYTES)
-			hash = hash_bytes_extended(cell->bytes, (int) cell->len, hash);
-		else
-			hash = hash_bytes_extended((const uint8 *) &cell->word, sizeof(cell->word), hash);
-	}
-	return hash;
-}
 
 static void
 add_record(void *arg, const LsmRecord *record)
@@ -80,21 +66,17 @@ add_record(void *arg, const LsmRecord *record)
 	if (rows->sorted != NULL)
 		wide_sorted_add(rows->sorted, record);
 	if (IsolationUsesXactSnapshot())
-		rows->digest += hash_record(record);
+		rows->digest += wide_hash_record(record);
 }
 
 /* Sorts the rows on each side of the changes, where asked to, and hashes their difference. */
 static uint64
-read_sides(const WideReach *reach, Relation copy, WideSorted *before, WideSorted *after)
+read_sides(const WideReach *reach, const WideCopy *copy, const WideDelta *delta)
 {
-	Rows rows[WIDE_NSIDES] = {[WIDE_BEFORE] = {before}, [WIDE_AFTER] = {after}};
-	WideRowSink sink = wide_row_sink(copy, add_record, NULL);
+	Rows rows[WIDE_NSIDES] = {{delta->sides[WIDE_BEFORE], 0}, {delta->sides[WIDE_AFTER], 0}};
 
 	for (WideSide side = 0; side < WIDE_NSIDES; side++)
-	{
-		sink.arg = &rows[side];
-		wide_reach_rows(reach, side, wide_derive_from_row, &sink);
-	}
+		wide_reach_rows(reach, side, wide_copy_row, &(WideCopySink){copy, add_record, &rows[side]});
 	return rows[WIDE_AFTER].digest - rows[WIDE_BEFORE].digest;
 }
 
@@ -103,7 +85,7 @@ read_sides(const WideReach *reach, Relation copy, WideSorted *before, WideSorted
  * snapshot too, so the difference has to be the one that the snapshot calls for.
  */
 static void
-check_repeatable(const WideReach *latest, uint64 digest, Relation copy)
+check_repeatable(const WideReach *latest, uint64 digest, const WideCopy *copy)
 {
 	if (same_moment(latest->snapshots[WIDE_AFTER], GetTransactionSnapshot()))
 		return;
@@ -111,90 +93,34 @@ check_repeatable(const WideReach *latest, uint64 digest, Relation copy)
 	WideReach *reach =
 		wide_reach_begin(latest->statements, latest->changes, GetTransactionSnapshot());
 
-	if (read_sides(reach, copy, NULL, NULL) != digest)
+	if (read_sides(reach, copy, &(WideDelta){0}) != digest)
 		ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
 				errmsg("could not serialize access due to concurrent update"),
 				errdetail("Another transaction changed rows that view \"%s\" joins to these.",
-						  RelationGetRelationName(copy)));
+						  RelationGetRelationName(copy->rel)));
 	wide_reach_end(reach);
 }
 
-typedef struct Mender
-{
-	Relation copy;
-	WideWriter *writer;
-	WideSorted *corrections;
-} Mender;
-
-/*
- * A key that is new to our rows may be another row's.  And to take one that
- * was changed after the transaction's snapshot would put the copy, in that
- * snapshot, at odds with the query: the lock makes that 40001.
- */
 static void
-claim_key(void *arg, const LsmRecord *stored, const LsmRecord *wanted)
+carry(const WideCopy *copy, WideDelta *delta)
 {
-	const Mender *mender = arg;
-	LsmRecord record = wide_correction(stored, wanted);
-
-	if (stored == NULL || IsolationUsesXactSnapshot())
-	{
-		const LsmRecord *newest = wide_writer_lock(mender->writer, wide_record_key(&record));
-
-		if (stored == NULL && wide_record_is_live(newest, wide_now()))
-			wide_refuse_duplicate(mender->copy, record.key, false);
-	}
-	wide_sorted_add(mender->corrections, &record);
-}
-
-/* The writer may have no right to read the other tables, so errors show no key. */
-static void
-mend(Relation copy, Snapshot snapshot, WideSorted *stored, WideSorted *wanted)
-{
-	Mender mender = {copy, wide_writer_begin(copy, snapshot, GetCurrentCommandId(true), NULL, NULL),
-					 wide_sorted_begin(work_mem)};
-
-	wide_diff(&(WideDiff){.view = copy, .stored = stored, .snapshot = snapshot, .wanted = wanted},
-			  claim_key, &mender);
-
-	/* Each lock would have written what was pending, so these have waited for the last. */
-	for (const LsmRecord *record = wide_sorted_first(mender.corrections); record != NULL;
-		 record = wide_sorted_next(mender.corrections))
-		wide_writer_put(mender.writer, record);
-	wide_writer_end(mender.writer);
-	wide_sorted_end(mender.corrections);
+	PushActiveSnapshot(GetTransactionSnapshot());
+	wide_carry_delta(copy, delta);
+	PopActiveSnapshot();
+	wide_delta_end(delta);
 }
 
 static void
-redo_affected_rows(const WideCopyStatements *statements, const WideChanges *changes, Relation copy)
+redo_affected_rows(const WideCopy *copy, const WideChanges *changes)
 {
-	WideReach *reach = reach_under_locks(statements, changes, copy);
-	WideSorted *before = wide_sorted_begin(work_mem);
-	WideSorted *after = wide_sorted_begin(work_mem);
-	uint64 digest = read_sides(reach, copy, before, after);
+	WideReach *reach = reach_under_locks(copy->statements, changes, copy->rel);
+	WideDelta delta = wide_delta_begin();
+	uint64 digest = read_sides(reach, copy, &delta);
 
 	if (IsolationUsesXactSnapshot())
 		check_repeatable(reach, digest, copy);
 	wide_reach_end(reach);
-
-	PushActiveSnapshot(GetTransactionSnapshot());
-	mend(copy, GetActiveSnapshot(), before, after);
-	PopActiveSnapshot();
-	wide_sorted_end(before);
-	wide_sorted_end(after);
-}
-
-static void
-redo_all_rows(const WideCopyStatements *statements, Relation copy)
-{
-	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
-	WideSorted *wanted = wide_sorted_begin(work_mem);
-	WideRowSink sink = wide_row_sink(copy, wide_sorted_add, wanted);
-
-	wide_run_plan(statements->wanted, NULL, snapshot, wide_derive_from_row, &sink);
-	mend(copy, snapshot, NULL, wanted);
-	wide_sorted_end(wanted);
-	UnregisterSnapshot(snapshot);
+	carry(copy, &delta);
 }
 
 void
@@ -202,21 +128,57 @@ wide_bring_up_to_date(const WideCopyStatements *statements, const WideChanges *c
 {
 	wide_check_clock_for_write();
 
-	/* ExclusiveLock waits for all who have written the copy, and lets readers in. */
-	Relation copy =
-		table_open(statements->copy, changes != NULL ? RowExclusiveLock : ExclusiveLock);
-	WideSavedRole saved = wide_become_owner(statements->owner);
+	WideSavedRole saved = wide_become_copy_owner(statements);
+	WideCopy copy = wide_copy_open(statements);
 
-	/* A policy could hide a row now that it showed before: fail, rather than drift. */
-	set_config_option("row_security", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0,
-					  false);
-	SPI_connect();
 	if (changes != NULL)
-		redo_affected_rows(statements, changes, copy);
+		redo_affected_rows(&copy, changes);
 	else
-		redo_all_rows(statements, copy);
-	SPI_finish();
+		wide_mend_all(&copy);
+	wide_copy_close(&copy);
 	wide_leave_owner(saved);
-	table_close(copy, NoLock);
+	CommandCounterIncrement();
+}
+
+/* Gives the rows of the join that have a row of one partition, which need not be attached. */
+static void
+read_partition(int table, Oid relid, Snapshot snapshot, WideCopySink *to)
+{
+	Relation partition = table_open(relid, NoLock);
+	TableScanDesc scan = table_beginscan(partition, snapshot, 0, NULL);
+	TupleTableSlot *slot = table_slot_create(partition, NULL);
+	WideCtids *rows = wide_ctids_create();
+
+	for (bool more = true; more; rows->count = 0)
+	{
+		while (rows->count < PARTITION_BATCH &&
+			   (more = table_scan_getnextslot(scan, ForwardScanDirection, slot)))
+			wide_ctids_add(rows, (WideCtid){relid, slot->tts_tid});
+		wide_rows_containing(to->copy->statements, table, rows, snapshot, wide_copy_row, to);
+	}
+	ExecDropSingleTupleTableSlot(slot);
+	table_endscan(scan);
+	table_close(partition, NoLock);
+}
+
+void
+wide_carry_partition(const WideCopyStatements *statements, int table, Oid partition, WideSide side)
+{
+	wide_check_clock_for_write();
+
+	List *members = find_all_inheritors(partition, AccessShareLock, NULL);
+	WideSavedRole saved = wide_become_copy_owner(statements);
+	WideCopy copy = wide_copy_open(statements);
+	WideDelta delta = wide_delta_begin();
+	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
+
+	foreach_oid(relid, members)
+		if (get_rel_relkind(relid) == RELKIND_RELATION)
+			read_partition(table, relid, snapshot,
+						   &(WideCopySink){&copy, wide_sorted_add, delta.sides[side]});
+	UnregisterSnapshot(snapshot);
+	carry(&copy, &delta);
+	wide_copy_close(&copy);
+	wide_leave_owner(saved);
 	CommandCounterIncrement();
 }

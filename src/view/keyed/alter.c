@@ -180,6 +180,28 @@ give_away(const char *kind, Oid relid, Oid owner)
 				 quote_identifier(GetUserNameFromId(owner, false))));
 }
 
+/* A wide table's source, and its views and summaries with all of theirs. */
+static void
+give_away_dependents(Oid relid, Oid owner)
+{
+	Relation rel = table_open(relid, AccessExclusiveLock);
+	List *views = NIL;
+
+	foreach_ptr(const WideView, view, wide_views(rel))
+		views = lappend_oid(views, view->relid);
+	foreach_ptr(const WideSummaryView, summary, wide_summaries(rel))
+		views = lappend_oid(views, summary->relid);
+	table_close(rel, NoLock);
+
+	if (OidIsValid(wide_view_source(relid)))
+		give_away("VIEW", wide_view_source(relid), owner);
+	foreach_oid(view, views)
+	{
+		give_away_dependents(view, owner);
+		give_away("FOREIGN TABLE", view, owner);
+	}
+}
+
 static void
 before_owner_change(Oid relid, Oid owner)
 {
@@ -188,25 +210,15 @@ before_owner_change(Oid relid, Oid owner)
 		return;
 	if (!wide_is_wide(relid))
 		refuse_on_source(relid);
-	if (OidIsValid(wide_view_base(relid)))
+
+	Oid own_base =
+		OidIsValid(wide_view_base(relid)) ? wide_view_base(relid) : wide_summary_base(relid);
+
+	if (OidIsValid(own_base))
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				errmsg("cannot change owner of wide view \"%s\"", get_rel_name(relid)),
-				errhint("Change the owner of its base, \"%s\", instead.",
-						get_rel_name(wide_view_base(relid))));
-	if (OidIsValid(wide_view_source(relid)))
-		give_away("VIEW", wide_view_source(relid), owner);
-
-	Relation base = table_open(relid, NoLock);
-	ListCell *cell;
-
-	foreach(cell, wide_views(base))
-	{
-		const WideView *view = lfirst(cell);
-
-		give_away("VIEW", wide_view_source(view->relid), owner);
-		give_away("FOREIGN TABLE", view->relid, owner);
-	}
-	table_close(base, NoLock);
+				errhint("Change the owner of its base, \"%s\", instead.", get_rel_name(own_base)));
+	give_away_dependents(relid, owner);
 }
 
 static void
@@ -332,8 +344,8 @@ check_view(Oid relid)
 	table_close(base, NoLock);
 }
 
-static bool
-was_ever_written(Oid relid)
+bool
+wide_was_ever_written(Oid relid)
 {
 	Oid store_relid = wide_table_store(relid);
 
@@ -357,7 +369,7 @@ catch_up_with_base(Oid relid)
 	if (!OidIsValid(base) || options.manual || options.state != WIDE_VIEW_READY)
 		return;
 	LockRelationOid(base, ShareLock);
-	if (!was_ever_written(base) && !was_ever_written(relid))
+	if (!wide_was_ever_written(base) && !wide_was_ever_written(relid))
 		return;
 	if (OidIsValid(wide_table_store(relid)))
 	{

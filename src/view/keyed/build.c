@@ -23,16 +23,12 @@
 
 #include "access/table.h"
 #include "access/xact.h"
-#include "catalog/pg_inherits.h"
 #include "commands/tablecmds.h"
 #include "miscadmin.h"
-#include "optimizer/optimizer.h"
 #include "storage/lmgr.h"
-#include "utils/acl.h"
-#include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
-#include "src/catalog/owner.h"
+#include "src/exec/observer.h"
 #include "src/host/progress.h"
 #include "src/row/writer.h"
 #include "src/view/keyed/build.h"
@@ -45,7 +41,7 @@
 static WideWriter *
 begin_writer(Relation rel, Snapshot snapshot)
 {
-	return wide_writer_begin(rel, snapshot, GetCurrentCommandId(true), NULL, NULL);
+	return wide_observed_writer(rel, snapshot, GetCurrentCommandId(true), NULL, NULL);
 }
 
 static void
@@ -89,35 +85,6 @@ refuse_if_in_use(Oid relid)
 	table_close(rel, NoLock);
 }
 
-/* Keeps writers out of the tables that a denormalized view reads. */
-static void
-lock_query_tables(Oid relid)
-{
-	Oid owner = wide_relation_owner(relid);
-	List *tables;
-	List *other_objects;
-	bool has_row_security;
-	ListCell *cell;
-
-	extract_query_dependencies((Node *) wide_source_query(wide_require_source(relid)), &tables,
-							   &other_objects, &has_row_security);
-	list_sort(tables, list_oid_cmp);
-	foreach(cell, tables)
-	{
-		Oid table = lfirst_oid(cell);
-		char kind = get_rel_relkind(table);
-
-		if (kind != RELKIND_RELATION && kind != RELKIND_PARTITIONED_TABLE)
-			continue;
-
-		/* The right to make triggers, which the view needs anyway, allows a stronger lock. */
-		if (pg_class_aclcheck(table, owner, ACL_TRIGGER) != ACLCHECK_OK)
-			aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_TABLE, get_rel_name(table));
-		LockRelationOid(table, ShareLock);
-		find_all_inheritors(table, ShareLock, NULL);
-	}
-}
-
 /* Locks the base and the view.  The view's lock keeps out other builds, and ALTER. */
 static Relation
 open_view(Oid relid, LOCKMODE base_mode)
@@ -127,8 +94,6 @@ open_view(Oid relid, LOCKMODE base_mode)
 
 	if (!denormalized)
 		LockRelationOid(base, base_mode);
-	else if (base_mode == ShareLock)
-		lock_query_tables(relid);
 
 	Relation rel = try_table_open(relid, ShareUpdateExclusiveLock);
 
@@ -205,7 +170,7 @@ wide_view_refresh(Oid relid)
 		check_unique(rel);
 	wide_view_set_state(rel, WIDE_VIEW_READY);
 
-	if (IsolationUsesXactSnapshot() && !options.manual && !options.denormalized)
+	if (IsolationUsesXactSnapshot() && !options.manual)
 		check_own_snapshot(rel);
 	table_close(rel, NoLock);
 }
@@ -261,7 +226,7 @@ wide_view_build_step(Oid relid)
 
 	if (options.state == WIDE_VIEW_READY)
 		return true;
-	if (options.manual || options.denormalized)
+	if (options.manual)
 	{
 		wide_view_refresh(relid);
 		return true;

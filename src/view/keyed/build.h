@@ -1,6 +1,8 @@
 /*
  * build.h
  *	  Filling a view, and bringing it up to date.  Checks no privilege.
+ *
+ * An immediate denormalized view has src/view/joined/build.h instead.
  */
 #ifndef WIDE_VIEW_KEYED_BUILD_H
 #define WIDE_VIEW_KEYED_BUILD_H

@@ -31,8 +31,9 @@ typedef struct CacheEntry
 	bool is_view;
 	bool is_ready;
 	bool is_index;
-	MemoryContext context; /* of the list; NULL if that is empty */
+	MemoryContext context; /* of the lists; NULL if those are empty */
 	List *views;
+	List *summaries;
 } CacheEntry;
 
 static HTAB *cache;
@@ -148,7 +149,7 @@ candidate_views(Oid relid)
 }
 
 static List *
-load_views(Relation base)
+load_views(Relation base, List **summaries)
 {
 	Oid relid = RelationGetRelid(base);
 	List *views = NIL;
@@ -156,6 +157,14 @@ load_views(Relation base)
 
 	foreach(cell, candidate_views(relid))
 	{
+		if (wide_summary_base(lfirst_oid(cell)) == relid)
+		{
+			WideSummaryView *summary = palloc(sizeof(WideSummaryView));
+
+			*summary = (WideSummaryView){lfirst_oid(cell), wide_view_source(lfirst_oid(cell))};
+			*summaries = lappend(*summaries, summary);
+		}
+
 		/* Asked before the lock, so that a stranger's table cannot hold us up. */
 		if (wide_view_base(lfirst_oid(cell)) != relid)
 			continue;
@@ -178,7 +187,7 @@ reload(CacheEntry *entry, Relation base)
 	if (entry->context)
 		MemoryContextSetParent(entry->context, TopTransactionContext);
 	entry->context = NULL;
-	entry->views = NIL;
+	entry->views = entry->summaries = NIL;
 
 	WideViewOptions options = wide_view_options(entry->relid);
 
@@ -189,16 +198,18 @@ reload(CacheEntry *entry, Relation base)
 	MemoryContext context =
 		AllocSetContextCreate(CurrentMemoryContext, "wide views", ALLOCSET_SMALL_SIZES);
 	MemoryContext caller = MemoryContextSwitchTo(context);
-	List *views = load_views(base);
+	List *summaries = NIL;
+	List *views = load_views(base, &summaries);
 
 	MemoryContextSwitchTo(caller);
-	if (views == NIL)
+	if (views == NIL && summaries == NIL)
 		MemoryContextDelete(context);
 	else
 	{
 		MemoryContextSetParent(context, CacheMemoryContext);
 		entry->context = context;
 		entry->views = views;
+		entry->summaries = summaries;
 	}
 }
 
@@ -229,6 +240,12 @@ List *
 wide_views(Relation base)
 {
 	return valid_entry(base)->views;
+}
+
+List *
+wide_summaries(Relation base)
+{
+	return valid_entry(base)->summaries;
 }
 
 bool

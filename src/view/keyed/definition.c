@@ -10,7 +10,6 @@
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
-#include "parser/parsetree.h"
 #include "rewrite/rewriteManip.h"
 #include "rewrite/rewriteSupport.h"
 #include "utils/builtins.h"
@@ -20,6 +19,7 @@
 #include "src/catalog/owner.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"
+#include "src/query/query.h"
 #include "src/view/keyed/definition.h"
 
 Query *
@@ -53,14 +53,9 @@ sole_from_item(const Query *query)
 Oid
 wide_query_base(const Query *query)
 {
-	int index = sole_from_item(query);
+	Oid relid = wide_only_relation(query);
 
-	if (index == 0)
-		return InvalidOid;
-
-	const RangeTblEntry *entry = rt_fetch(index, query->rtable);
-
-	return entry->rtekind == RTE_RELATION && wide_is_wide(entry->relid) ? entry->relid : InvalidOid;
+	return OidIsValid(relid) && wide_is_wide(relid) ? relid : InvalidOid;
 }
 
 void
@@ -80,6 +75,45 @@ wide_view_base(Oid relid)
 	Oid base = query ? wide_query_base(query) : InvalidOid;
 
 	return wide_relation_owner(base) == wide_relation_owner(relid) ? base : InvalidOid;
+}
+
+Oid
+wide_summary_base(Oid relid)
+{
+	WideViewOptions options = wide_view_options(relid);
+	Query *query =
+		options.denormalized && !options.manual ? wide_source_query(wide_view_source(relid)) : NULL;
+	Oid base = query ? wide_query_base(query) : InvalidOid;
+
+	return wide_relation_owner(base) == wide_relation_owner(relid) ? base : InvalidOid;
+}
+
+static bool
+find_relations(Node *node, void *relids)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, Query))
+		return query_tree_walker((Query *) node, find_relations, relids, QTW_EXAMINE_RTES_BEFORE);
+	if (!IsA(node, RangeTblEntry))
+		return expression_tree_walker(node, find_relations, relids);
+
+	const RangeTblEntry *entry = (RangeTblEntry *) node;
+
+	if (entry->rtekind != RTE_RELATION || list_member_oid(*(List **) relids, entry->relid))
+		return false;
+	*(List **) relids = lappend_oid(*(List **) relids, entry->relid);
+	return entry->relkind == RELKIND_VIEW &&
+		   find_relations((Node *) wide_source_query(entry->relid), relids);
+}
+
+bool
+wide_source_names(Oid source, Oid relid)
+{
+	List *relids = list_make1_oid(source);
+
+	find_relations((Node *) wide_source_query(source), &relids);
+	return list_member_oid(relids, relid);
 }
 
 static void
@@ -195,17 +229,6 @@ can_be_null(Relation base, const Expr *expr)
 		   (column->is_static || !wide_attribute_is_never_null(RelationGetDescr(base), index));
 }
 
-static Expr *
-make_not_null_test(Expr *expr)
-{
-	NullTest *test = makeNode(NullTest);
-
-	test->arg = expr;
-	test->nulltesttype = IS_NOT_NULL;
-	test->location = -1;
-	return (Expr *) test;
-}
-
 WideView *
 wide_view_define(Relation rel, Relation base)
 {
@@ -251,7 +274,7 @@ wide_view_define(Relation rel, Relation base)
 
 		view->keys = lappend(view->keys, key);
 		if (can_be_null(base, key) && !expression_returns_set((Node *) key))
-			view->predicate = list_append_unique(view->predicate, make_not_null_test(key));
+			view->predicate = list_append_unique(view->predicate, wide_null_test(key, IS_NOT_NULL));
 	}
 	return view;
 }
@@ -259,7 +282,9 @@ wide_view_define(Relation rel, Relation base)
 void
 wide_view_check(Relation rel, Relation base)
 {
-	if (wide_view_options(RelationGetRelid(base)).source)
+	WideViewOptions of_base = wide_view_options(RelationGetRelid(base));
+
+	if (of_base.source && !of_base.denormalized)
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("cannot make a view of wide view \"%s\"", RelationGetRelationName(base)),
 				errhint("Make it of that view's base table."));

@@ -24,6 +24,12 @@ extern void wide_renumber_base(Query *query);
  */
 extern Oid wide_view_base(Oid relid);
 
+/* The same for an immediate denormalized view that reads one wide table: a summary of it. */
+extern Oid wide_summary_base(Oid relid);
+
+/* Whether a source is a relation, or names it, even through views.  Takes no lock. */
+extern bool wide_source_names(Oid source, Oid relid);
+
 /* Whether an expression is a call of wide.token(). */
 extern bool wide_is_token_call(const Expr *expr);
 

@@ -8,7 +8,6 @@
 #include "executor/spi.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
-#include "utils/guc.h"
 #include "utils/lsyscache.h"
 
 #include "src/catalog/owner.h"
@@ -146,12 +145,6 @@ wide_derive_from_row(void *row_sink, TupleTableSlot *slot)
 	to->sink(to->arg, &record);
 }
 
-static void
-set_for_owner(const char *name, const char *value)
-{
-	set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
-}
-
 void
 wide_derive_from_query(Relation rel, Snapshot snapshot, WideRecordSink sink, void *arg)
 {
@@ -163,8 +156,8 @@ wide_derive_from_query(Relation rel, Snapshot snapshot, WideRecordSink sink, voi
 	WideSavedRole caller = wide_become_owner(rel->rd_rel->relowner);
 
 	/* Reading everything is the point, so the guard has nothing to say. */
-	set_for_owner("wide.allow_filtering", "on");
-	set_for_owner("wide.joins", "any");
+	wide_set_for_owner("wide.allow_filtering", "on");
+	wide_set_for_owner("wide.joins", "any");
 
 	SPI_connect();
 	wide_run_plan(wide_prepare(query, 0, NULL), NULL, snapshot, wide_derive_from_row, &rows);

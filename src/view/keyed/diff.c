@@ -119,7 +119,7 @@ report_difference(void *arg, const LsmRecord *stored, const LsmRecord *wanted)
 }
 
 void
-wide_view_verify(Relation rel, LsmReport report, void *arg)
+wide_view_verify_by(Relation rel, WideViewDiff diff, LsmReport report, void *arg)
 {
 	Oid relid = RelationGetRelid(rel);
 	WideViewOptions options = wide_view_options(relid);
@@ -145,7 +145,13 @@ wide_view_verify(Relation rel, LsmReport report, void *arg)
 		rel, report, arg, wide_may_see_source(rel),
 		AllocSetContextCreate(CurrentMemoryContext, "wide view fault", ALLOCSET_DEFAULT_SIZES)};
 
-	wide_view_diff(rel, snapshot, report_difference, &verifier);
+	diff(rel, snapshot, report_difference, &verifier);
 	MemoryContextDelete(verifier.fault_context);
 	UnregisterSnapshot(snapshot);
+}
+
+void
+wide_view_verify(Relation rel, LsmReport report, void *arg)
+{
+	wide_view_verify_by(rel, wide_view_diff, report, arg);
 }

@@ -29,8 +29,13 @@ extern void wide_diff(const WideDiff *diff, WideDifference report, void *arg);
 /* The same for a whole view and its source.  The caller has locked the base, if there is one. */
 extern void wide_view_diff(Relation rel, Snapshot snapshot, WideDifference report, void *arg);
 
-/* The same as faults, for wide.verify().  Does nothing for a table that is not a view. */
+/* That, or another like it. */
+typedef void (*WideViewDiff)(Relation rel, Snapshot snapshot, WideDifference report, void *arg);
+
+/* Their differences as faults, for wide.verify().  They do nothing for a table that is not a view.
+ */
 extern void wide_view_verify(Relation rel, LsmReport report, void *arg);
+extern void wide_view_verify_by(Relation rel, WideViewDiff diff, LsmReport report, void *arg);
 
 /* The record that mends a difference. */
 static inline LsmRecord

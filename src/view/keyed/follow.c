@@ -69,6 +69,15 @@ wide_following_views(Relation base)
 	foreach(cell, wide_views(base))
 		if (follows(lfirst(cell)))
 			relids = lappend_oid(relids, ((const WideView *) lfirst(cell))->relid);
+	foreach_ptr(const WideSummaryView, summary, wide_summaries(base))
+	{
+		Relation rel = try_table_open(summary->relid, AccessShareLock);
+
+		if (rel == NULL)
+			continue;
+		relids = list_concat(lappend_oid(relids, summary->relid), wide_following_views(rel));
+		table_close(rel, NoLock);
+	}
 	return relids;
 }
 

@@ -503,7 +503,9 @@ wide_project(WideProjector *projector, const LsmRecord *row, const LsmRecord *st
 {
 	int64 since = projector->since;
 
-	if (!wide_record_is_live(row, since))
+	/* A group that HAVING rejects is stored, but never born. */
+	if (!wide_record_is_live(row, since) ||
+		(projector->base->is_view && wide_birth(row, since) == LSM_NEVER))
 		return NULL;
 
 	MemoryContext caller = MemoryContextSwitchTo(projector->context->ecxt_per_tuple_memory);

@@ -4,6 +4,8 @@
  */
 #include "postgres.h"
 
+#include "common/hashfn.h"
+
 #include "src/view/keyed/record.h"
 
 int64
@@ -50,4 +52,22 @@ wide_same_row(const LsmRecord *a, const LsmRecord *b, int64 from, const Bitmapse
 				: x->word != y->word)
 			return false;
 	}
+}
+
+uint64
+wide_hash_record(const LsmRecord *record)
+{
+	uint64 hash = hash_bytes_extended(record->key.data, (int) record->key.len, 0);
+
+	for (int i = 0; i < record->ncells; i++)
+	{
+		const LsmCell *cell = &record->cells[i];
+
+		hash = hash_bytes_uint32_extended(cell->column, hash);
+		if (cell->kind == LSM_CELL_BYTES)
+			hash = hash_bytes_extended(cell->bytes, (int) cell->len, hash);
+		else if (cell->kind != LSM_CELL_NULL)
+			hash = hash_bytes_extended((const uint8 *) &cell->word, sizeof(cell->word), hash);
+	}
+	return hash;
 }

@@ -26,6 +26,9 @@ extern int64 wide_birth(const LsmRecord *record, int64 from);
 extern bool wide_same_row(const LsmRecord *a, const LsmRecord *b, int64 from,
 						  const Bitmapset *timed);
 
+/* Of its key and its values, and not of their times. */
+extern uint64 wide_hash_record(const LsmRecord *record);
+
 static inline int
 wide_compare_keys(LsmSlice a, LsmSlice b)
 {

@@ -19,7 +19,10 @@
 #include "utils/rel.h"
 #include "utils/snapshot.h"
 
-/* A concurrent build passes through these in turn; any other view is born ready. */
+/*
+ * A concurrent build passes through these in turn; any other view is born ready.  To a
+ * denormalized view the two in the middle mean what src/view/joined/build.c says.
+ */
 typedef enum WideViewState
 {
 	WIDE_VIEW_FILLING,	   /* writers of the base ignore it */
@@ -78,6 +81,15 @@ typedef struct WideView
  * and one may be dropped at any time: open it with try_table_open().
  */
 extern List *wide_views(Relation base);
+
+typedef struct WideSummaryView
+{
+	Oid relid;
+	Oid source;
+} WideSummaryView;
+
+/* The same of its summaries: the immediate denormalized views that group its rows. */
+extern List *wide_summaries(Relation base);
 
 /*
  * Whether a snapshot finds in the view all that it would in the base: the view

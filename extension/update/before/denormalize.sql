@@ -1,0 +1,2 @@
+DROP FUNCTION wide._follow_tables(regclass);
+DROP FUNCTION wide._followed_tables(regclass);
