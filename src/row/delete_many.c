@@ -150,12 +150,12 @@ struct WideSweep
 WideSweep *
 wide_sweep_begin(WideWriter *writer)
 {
+	/* This may be the writer's first write, which brings its late observer. */
+	MemoryContextSwitchTo(wide_writer_enter_row(writer));
 	if (writer->hooks.observers != NIL || writer->hooks.statics_first)
 		return NULL;
 
-	MemoryContext caller = wide_writer_enter_row(writer);
-
-	MemoryContextSwitchTo(writer->context);
+	MemoryContext caller = MemoryContextSwitchTo(writer->context);
 
 	WideSweep *sweep = palloc0(sizeof(WideSweep));
 

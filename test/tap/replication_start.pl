@@ -107,6 +107,20 @@ is(records_of($subscriber, 'postgres', 'busy'), records_of($publisher, 'postgres
 # A view is not written again for a new write time alone, so only its rows are alike.
 is(digest_of($subscriber, 'by_n'), digest_of($publisher, 'by_n'), 'and so is its view');
 is_sound($subscriber, 'by_n', 'on the subscriber');
+
+# This DELETE finds all of its first rows gone, and so has written nothing when it would begin to sweep.
+$publisher->safe_psql(
+	'postgres', q{
+	TRUNCATE busy;
+	INSERT INTO busy (k, c) SELECT 0, generate_series(1, 2100);
+	BEGIN; DELETE FROM busy WHERE k = 0 AND c <= 2048; PREPARE TRANSACTION 'first'});
+my $deleter = start('psql', '-Xc', 'DELETE FROM busy WHERE k = 0 AND c > 0');
+$publisher->poll_query_until('postgres', 'SELECT count(*) > 0 FROM pg_locks WHERE NOT granted') or die;
+$publisher->safe_psql('postgres', q{COMMIT PREPARED 'first'});
+$deleter->finish or die;
+replay_all($publisher, 'main');
+is($subscriber->safe_psql('postgres', 'SELECT count(*) FROM busy'), 0, 'a large DELETE is sent whole');
+
 is(logged_for_decoding('INSERT INTO late VALUES (2), (3)'), 1, 'a statement is logged as one row');
 
 done_testing();
