@@ -33,7 +33,7 @@ UPDATE_SQL = $(EXTENSION)--$(LAST_RELEASE)--$(EXTVERSION).sql
 RELEASED_SQL = extension/released/$(EXTENSION)--$(LAST_RELEASE).sql
 DATA = $(wildcard extension/released/*.sql)
 DATA_built = $(INSTALL_SQL) $(UPDATE_SQL)
-EXTRA_CLEAN = build $(EXTENSION)-*.zip $(pg_regress_clean_files)
+EXTRA_CLEAN = build $(EXTENSION)-*.zip postgresql-*.deb $(pg_regress_clean_files)
 
 # The server's headers are not written for -Wextra; as system headers they are exempt.
 PG_CPPFLAGS = $(INCLUDES) -isystem $(includedir_server) -idirafter build/fallback

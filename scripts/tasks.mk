@@ -5,7 +5,7 @@
 SUITES = tap unit clients examples regress isolation docs
 
 .PHONY: demo psql cql start stop test $(SUITES:%=test-%) test-versions test-package accept fuzz soak \
-	test-cassandra test-drivers lint lint-tidy format bench bench-cassandra dist check-meta
+	test-cassandra test-drivers lint lint-tidy format bench bench-cassandra dist deb check-meta
 
 demo:
 	@scripts/with-cluster psql -X -q -v ON_ERROR_STOP=1 -P pager=off -f examples/demo.sql
@@ -54,6 +54,9 @@ bench-cassandra:
 
 dist:
 	git archive --format=zip --prefix=$(EXTENSION)-$(EXTVERSION)/ -o $(EXTENSION)-$(EXTVERSION).zip HEAD
+
+deb:
+	@scripts/build-deb
 
 # PGXN's own validator, which takes minutes to build.
 check-meta: build/tools/bin/pgxn_meta
