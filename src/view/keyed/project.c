@@ -176,7 +176,8 @@ wide_projector_sole_inputs(const WideProjector *projector)
 {
 	Bitmapset *attnums = NULL;
 
-	if (projector->table->nkeys < projector->table->natts)
+	/* Only a whole record of a copy shows whether it was born. */
+	if (projector->table->nkeys < projector->table->natts || projector->base->is_view)
 		return NULL;
 	for (int i = 0; i < projector->base->nkeys; i++)
 		attnums = bms_add_member(attnums, projector->base->keys[i].attnum);
