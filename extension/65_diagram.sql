@@ -38,6 +38,7 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
         SELECT ftrelid FROM pg_foreign_table
         JOIN pg_foreign_server s ON s.oid = ftserver
         JOIN pg_foreign_data_wrapper w ON w.oid = s.srvfdw AND w.fdwname = 'wide_fdw'
+        WHERE NOT EXISTS (SELECT FROM pg_options_to_table(ftoptions) WHERE option_name = 'feed')
     ), drawn AS (
         SELECT relid FROM wide_tables JOIN pg_class ON oid = relid
         WHERE relnamespace = coalesce(schema, relnamespace)

@@ -13,6 +13,9 @@ SELECT wide.denormalize('videos_by_name', $$
     SELECT u.name, v.added, v.id FROM videos v JOIN users u ON u.id = v.user_id
 $$, 'name', 'added DESC, id');
 
+-- A feed's hidden table is no part of the model.
+SELECT FROM wide.create_feed('news', 'messages');
+
 -- Arrows come from the tables behind a view, and from other schemas.
 CREATE SCHEMA reports;
 SELECT wide.denormalize('reports.names', 'TABLE named', 'id', refresh => 'manual');
