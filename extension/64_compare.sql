@@ -31,23 +31,26 @@ END
 $$;
 COMMENT ON FUNCTION wide._row_count IS 'internal: about how many rows a table has';
 
--- A row of a view has one row of each table that it follows, so the average row of such a
--- table is in (rows of the view) / (rows of the table) of them. Changing it writes those.
+CREATE FUNCTION wide._upkeep(copy regclass) RETURNS TABLE (tbl regclass, writes float8)
+    AS 'MODULE_PATHNAME', 'wide_copy_upkeep' LANGUAGE c STRICT ROWS 3;
+COMMENT ON FUNCTION wide._upkeep IS 'internal: rows of a denormalized view that one changed row of each table writes';
+
+-- A row of a view of a wide table comes from one row of that table, so the average row is in
+-- (rows of the view) / (rows of the table) of them. A view of a copy is written as the copy is.
 CREATE FUNCTION wide._extra_writes(tables regclass[]) RETURNS jsonb
 LANGUAGE sql STRICT SET search_path = pg_catalog, pg_temp AS $$
     WITH copies AS MATERIALIZED (
-        SELECT v.source, wide._row_count(v.name) AS total FROM wide.views v
-        WHERE v.name = ANY (tables) AND v.refresh = 'immediate'
+        SELECT name, base, wide._row_count(name) / nullif(wide._row_count(base), 0) AS share
+        FROM wide.views WHERE name = ANY (tables) AND refresh = 'immediate' AND base IS NOT NULL
     ), followed AS (
-        SELECT DISTINCT c.*, d.refobjid AS tbl
-        FROM copies c
-        JOIN pg_rewrite r ON r.ev_class = c.source
-        JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
-        WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid <> c.source
+        SELECT tbl, writes::numeric FROM (SELECT unnest(tables) UNION SELECT base FROM copies) t (copy),
+                                         wide._upkeep(copy)
+        UNION ALL
+        SELECT coalesce(tbl, base), share * coalesce(writes::numeric, 1)
+        FROM copies LEFT JOIN wide._upkeep(base) ON true
     )
     SELECT coalesce(jsonb_object_agg(relname, trim_scale(round(writes, 2))), '{}')
-    FROM (SELECT tbl, sum(total) / nullif(wide._row_count(tbl), 0) AS writes
-          FROM followed GROUP BY tbl) w
+    FROM (SELECT tbl, sum(writes) AS writes FROM followed GROUP BY tbl) w
     JOIN pg_class ON oid = tbl
 $$;
 COMMENT ON FUNCTION wide._extra_writes IS 'internal: rows of views that one changed row of each table writes';

@@ -35,7 +35,7 @@ BEGIN
     key := concat_ws(', ', '(' || advice.partition_key || ')', advice.clustering_key);
     rows := (SELECT count(*) FROM a);
     same := ARRAY(SELECT to_jsonb(a) FROM a ORDER BY 1) = ARRAY(SELECT to_jsonb(b) FROM b ORDER BY 1);
-    notes := (SELECT string_agg(split_part(note, ':', 1), ', ') FROM unnest(advice.notes) note);
+    notes := (SELECT string_agg(split_part(note, ':', 1), ', ') FROM unnest(advice.notes[3:]) note);
     RETURN NEXT;
     DEALLOCATE asked;
     DEALLOCATE rewritten;
@@ -91,7 +91,7 @@ SELECT t.* FROM (VALUES
 ($q$ SELECT o.id AS "Order", c.id + o.id AS sum, '$$' AS dollars
     FROM orders o JOIN customers c ON c.id = o.customer AND c.name <> o.id || '$$' WHERE c.name = 'c3' $q$, ''),
 ($$ SELECT id, name, total FROM orders JOIN customers USING (id) WHERE id = 3 $$, ''),
--- What has no key, or is no plain join, is still served, by a manual view.
+-- What has no key is still served, by a manual view. So is what is no plain join, by one that follows.
 ($$ SELECT message FROM log WHERE customer = 1 $$, ''),
 ($$ SELECT id, (SELECT count(*) FROM lines WHERE order_id = o.id) AS n FROM orders o WHERE customer = 3 $$, ''),
 ($$ SELECT id FROM customers, unnest(string_to_array(email, '@')) part WHERE part = 'C7' $$, ''),
@@ -99,7 +99,7 @@ SELECT t.* FROM (VALUES
 ) q (query, arguments), try(query, arguments) t;
 
 -- A manual view's note gives the cause.
-CREATE VIEW open_orders AS SELECT * FROM orders WHERE shipped IS NULL;
+CREATE VIEW open_orders AS SELECT * FROM orders WHERE shipped IS NULL LIMIT 100;
 SELECT note FROM unnest(ARRAY['log', 'open_orders']) t, wide.advise(format('SELECT FROM %s WHERE customer = 1', t)),
                  unnest(notes) note
 WHERE note LIKE 'manual:%';
@@ -111,8 +111,10 @@ SELECT wide.advise('SELECT * FROM orders WHERE placed > $1');
 SELECT wide.advise('SELECT * FROM orders WHERE customer = 1 OR id = 2');
 SELECT wide.advise('SELECT * FROM orders WHERE shipped::date = $1');
 SELECT wide.advise('SELECT * FROM customers WHERE profile = $1');
-SELECT wide.advise('SELECT * FROM customers WHERE $1 = ANY (string_to_array(email, name))');
-SELECT wide.advise('SELECT * FROM orders WHERE id IN (SELECT order_id FROM lines WHERE sku = $1)');
+SELECT wide.advise('SELECT * FROM customers WHERE string_to_array(email, name) @> $1');
+SELECT wide.advise('SELECT * FROM orders WHERE id IN (SELECT order_id FROM lines WHERE sku = $1 LIMIT 5)');
+SELECT wide.advise('SELECT * FROM orders WHERE id IN (SELECT order_id FROM lines)');
+SELECT wide.advise('SELECT stddev(total) FROM orders');
 SELECT wide.advise('SELECT * FROM orders o LEFT JOIN lines ON order_id = id AND sku = $2 WHERE id = $1');
 SELECT wide.advise('SELECT id FROM orders WHERE id = 1 UNION SELECT 2');
 SELECT wide.advise('SELECT 1');
@@ -123,11 +125,11 @@ SELECT wide.advise('SELECT * FROM orders WHERE custmer_id = 1');
 SELECT wide.advise(NULL);
 
 -- Hotspots: few values, one dominant value, and skew that only the joined table knows of.
-SELECT unnest(notes) FROM wide.advise('SELECT id FROM orders WHERE placed = $1 ORDER BY id');
-SELECT unnest(notes) FROM wide.advise('SELECT id FROM customers WHERE country = $1 ORDER BY id');
+SELECT unnest(notes[3:]) FROM wide.advise('SELECT id FROM orders WHERE placed = $1 ORDER BY id');
+SELECT unnest(notes[3:]) FROM wide.advise('SELECT id FROM customers WHERE country = $1 ORDER BY id');
 UPDATE orders SET customer = 1 WHERE id % 4 = 0;
 ANALYZE orders;
-SELECT unnest(notes) FROM wide.advise($$
+SELECT unnest(notes[3:]) FROM wide.advise($$
     SELECT o.id FROM customers c JOIN orders o ON o.customer = c.id WHERE c.id = $1 ORDER BY o.id $$);
 
 -- Width: counted before ANALYZE and from statistics after, with a bucket that fits the rate.
@@ -135,9 +137,9 @@ CREATE TABLE readings (sensor int, taken timestamptz, PRIMARY KEY (sensor, taken
 INSERT INTO readings
 SELECT s, timestamptz '2025-01-01' + n * interval '1 s' FROM generate_series(1, 40) s, generate_series(0, 100) n;
 \set readings 'SELECT * FROM readings WHERE sensor = $1 ORDER BY taken'
-SELECT partition_rows, partition_bytes, unnest(notes) FROM wide.advise(:'readings');
+SELECT partition_rows, partition_bytes, unnest(notes[3:]) FROM wide.advise(:'readings');
 ANALYZE readings;
-SELECT partition_rows, partition_bytes, unnest(notes) FROM wide.advise(:'readings');
+SELECT partition_rows, partition_bytes, unnest(notes[3:]) FROM wide.advise(:'readings');
 SELECT * FROM try($$
     SELECT * FROM readings
     WHERE sensor = $1 AND wide.bucket(taken, '1 day') = ANY (wide.buckets($2, $3, '1 day')) ORDER BY taken

@@ -30,6 +30,13 @@ SELECT wide.denormalize('by_hand', 'TABLE outermost', 'customer', 'id', refresh 
 GRANT SELECT (id, name) ON customers TO regress_tenant;
 SELECT security_notes('SELECT id, card FROM customers WHERE name = ''ada''');
 
+-- A role that may read only a view gets advice on that view.
+CREATE VIEW names AS SELECT id, name FROM customers;
+GRANT SELECT ON names TO regress_tenant;
+SET ROLE regress_tenant;
+SELECT ddl, notes[cardinality(notes)] FROM wide.advise('SELECT id FROM names WHERE name = $1');
+RESET ROLE;
+
 -- The way out that the warning gives.
 CREATE VIEW own_orders WITH (security_barrier) AS SELECT * FROM copy WHERE tenant = current_user;
 GRANT SELECT ON own_orders TO regress_tenant;

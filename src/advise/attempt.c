@@ -4,6 +4,9 @@
  */
 #include "postgres.h"
 
+#include "access/xact.h"
+#include "miscadmin.h"
+
 #include "src/advise/attempt.h"
 #include "src/host/aside.h"
 
@@ -12,6 +15,7 @@ typedef struct Attempt
 	void (*work)(void *);
 	void *arg;
 	MemoryContext context;
+	Oid role; /* or InvalidOid */
 } Attempt;
 
 static void
@@ -20,13 +24,27 @@ run_in_context(void *arg)
 	const Attempt *attempt = arg;
 
 	MemoryContextSwitchTo(attempt->context);
+
+	/* The rollback undoes both. */
+	if (OidIsValid(attempt->role))
+	{
+		SetUserIdAndSecContext(attempt->role,
+							   SECURITY_LOCAL_USERID_CHANGE | SECURITY_RESTRICTED_OPERATION);
+		XactReadOnly = true;
+	}
 	attempt->work(attempt->arg);
 }
 
 ErrorData *
 wide_attempt(void (*work)(void *), void *arg)
 {
-	Attempt attempt = {work, arg, CurrentMemoryContext};
+	return wide_attempt_as(InvalidOid, work, arg);
+}
+
+ErrorData *
+wide_attempt_as(Oid role, void (*work)(void *), void *arg)
+{
+	Attempt attempt = {work, arg, CurrentMemoryContext, role};
 	ErrorData *volatile error = NULL;
 
 	PG_TRY();

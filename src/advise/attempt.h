@@ -11,4 +11,10 @@
  */
 extern ErrorData *wide_attempt(void (*work)(void *), void *arg);
 
+/*
+ * The same, read-only and security-restricted, with the rights of a role whose
+ * functions the work may run.
+ */
+extern ErrorData *wide_attempt_as(Oid role, void (*work)(void *), void *arg);
+
 #endif /* WIDE_ADVISE_ATTEMPT_H */

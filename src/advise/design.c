@@ -4,20 +4,18 @@
  */
 #include "postgres.h"
 
-#include "catalog/heap.h"
-#include "catalog/pg_type.h"
-#include "commands/defrem.h"
-#include "miscadmin.h"
-#include "nodes/makefuncs.h"
-#include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
-#include "parser/parsetree.h"
 #include "rewrite/rewriteManip.h"
-#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "src/advise/clauses.h"
 #include "src/advise/design.h"
+#include "src/advise/division.h"
+#include "src/advise/grouping.h"
 #include "src/advise/key_choice.h"
+#include "src/advise/key_condition.h"
+#include "src/advise/rewrite.h"
+#include "src/advise/searches.h"
 #include "src/advise/unique_key.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"
@@ -49,136 +47,25 @@ wide_design_note(WideDesign *design, const char *format, ...)
 	design->notes = lappend(design->notes, note->data);
 }
 
-/* ---- Columns ---- */
-
-WideDesignColumn *
-wide_design_find(const WideDesign *design, Expr *expr)
+bool
+wide_design_is_one_partition(const WideDesign *design)
 {
-	ListCell *cell;
-
-	foreach(cell, design->columns)
-	{
-		WideDesignColumn *column = lfirst(cell);
-
-		if (exprType((Node *) expr) == exprType((Node *) column->expr) &&
-			exprCollation((Node *) expr) == exprCollation((Node *) column->expr) &&
-			wide_same_expression(column->expr, expr))
-			return column;
-	}
-	return NULL;
-}
-
-/* The name of another output would mislead, and ORDER BY would take it for that output. */
-static bool
-name_is_taken(const WideDesign *design, const char *name, Expr *expr)
-{
-	ListCell *cell;
-	bool ours = false;
-	bool in_output = false;
-
-	foreach(cell, design->asked->targetList)
-	{
-		TargetEntry *target = lfirst(cell);
-
-		if (!target->resjunk && strcmp(target->resname, name) == 0)
-		{
-			in_output = true;
-			ours = ours || wide_same_expression(target->expr, expr);
-		}
-	}
-	if (in_output && !ours)
-		return true;
-	foreach(cell, design->columns)
-		if (strcmp(((WideDesignColumn *) lfirst(cell))->name, name) == 0)
-			return true;
-	return SystemAttributeByName(name) != NULL;
-}
-
-/* What the query's own output calls an expression, or NULL. */
-static char *
-output_name(const WideDesign *design, Expr *expr)
-{
-	ListCell *cell;
-
-	foreach(cell, design->asked->targetList)
-	{
-		TargetEntry *target = lfirst(cell);
-
-		if (!target->resjunk && wide_same_expression(target->expr, expr) &&
-			strcmp(target->resname, "?column?") != 0)
-			return target->resname;
-	}
-	return NULL;
-}
-
-/* What an expression does to its column, in a word; or NULL. */
-static const char *
-operation_name(Expr *expr)
-{
-	if (IsA(expr, FuncExpr) && ((FuncExpr *) expr)->funcformat == COERCE_EXPLICIT_CALL)
-		return get_func_name(((FuncExpr *) expr)->funcid);
-	return exprType((Node *) expr) == DATEOID ? "date" : NULL;
-}
-
-static char *
-choose_name(const WideDesign *design, Expr *expr)
-{
-	List *vars = IsA(expr, SubLink) ? NIL : pull_vars_of_level((Node *) expr, 0);
-	char *name = output_name(design, expr);
-	const char *table = NULL;
-
-	if (vars != NIL)
-	{
-		const Var *var = linitial(vars);
-		RangeTblEntry *entry = rt_fetch(var->varno, design->asked->rtable);
-
-		table =
-			entry->rtekind == RTE_RELATION ? get_rel_name(entry->relid) : entry->eref->aliasname;
-		if (name == NULL)
-			name = makeObjectName(var->varattno == 0 ? table
-													 : get_rte_attribute_name(entry, var->varattno),
-								  IsA(expr, Var) ? NULL : operation_name(expr), NULL);
-	}
-	if (name == NULL)
-		name = IsA(expr, WindowFunc) ? "row_number" : "value";
-
-	char *unique = name;
-
-	if (table != NULL && name_is_taken(design, unique, expr))
-		unique = makeObjectName(table, name, NULL);
-	for (int number = 2; name_is_taken(design, unique, expr); number++)
-		unique = makeObjectName(name, NULL, psprintf("%d", number));
-	return unique;
-}
-
-WideDesignColumn *
-wide_design_column(WideDesign *design, Expr *expr)
-{
-	WideDesignColumn *column = wide_design_find(design, expr);
-
-	if (column == NULL)
-	{
-		column = palloc(sizeof(WideDesignColumn));
-		*column = (WideDesignColumn){expr, expr, choose_name(design, expr), false};
-		design->columns = lappend(design->columns, column);
-	}
-	return column;
+	return IsA(((WideDesignColumn *) linitial(design->partition))->expr, Const);
 }
 
 Query *
 wide_design_source(const WideDesign *design)
 {
 	Query *source = copyObject(design->source);
-	ListCell *cell;
 
-	foreach(cell, design->columns)
+	foreach_ptr(WideDesignColumn, column, design->columns)
 	{
-		WideDesignColumn *column = lfirst(cell);
+		TargetEntry *target = wide_add_target(source, column->expr, column->name);
 
-		source->targetList =
-			lappend(source->targetList,
-					makeTargetEntry(column->expr, (AttrNumber) (foreach_current_index(cell) + 1),
-									column->name, false));
+		if (contain_aggs_of_level((Node *) column->expr, 0))
+			source->hasAggs = true;
+		else if (design->grain != WIDE_UNGROUPED && !IsA(column->expr, Const))
+			source->groupClause = lappend(source->groupClause, wide_clause_for(source, target));
 	}
 	source->hasSubLinks =
 		checkExprHasSubLink((Node *) list_make2(source->targetList, source->jointree));
@@ -186,118 +73,14 @@ wide_design_source(const WideDesign *design)
 	return source;
 }
 
-char *
-wide_design_key_text(List *columns, bool directions)
+Query *
+wide_design_join(const WideDesign *design)
 {
-	StringInfo text = makeStringInfo();
-	ListCell *cell;
+	Query *join = copyObject(design->source);
 
-	foreach(cell, columns)
-	{
-		const WideDesignColumn *column = lfirst(cell);
-
-		appendStringInfo(text, "%s%s%s", text->len > 0 ? ", " : "", quote_identifier(column->name),
-						 directions && column->descending ? " DESC" : "");
-	}
-	return text->data;
-}
-
-/* ---- Dividing the conditions ---- */
-
-static bool
-has_constant(Node *node, void *unused)
-{
-	return node != NULL && (IsA(node, Const) || expression_tree_walker(node, has_constant, NULL));
-}
-
-static bool
-has_subquery_parameter(Node *node, void *unused)
-{
-	if (node != NULL && IsA(node, SubLink))
-		return wide_has_parameter(node);
-	return expression_tree_walker(node, has_subquery_parameter, NULL);
-}
-
-/*
- * A constant may be only an example of the values that will be asked for, so a
- * condition that has one is left to the rewritten query, unless it joins tables.
- */
-static bool
-copy_applies(Node *condition)
-{
-	if (wide_has_parameter(condition))
-		return false;
-	return checkExprHasSubLink(condition) || bms_num_members(wide_tables_read(condition)) > 1 ||
-		   (wide_is_immutable(condition) && !has_constant(condition, NULL));
-}
-
-static List *
-keep_applied(WideDesign *design, Node *condition, List *kept)
-{
-	ListCell *cell;
-
-	check_stack_depth();
-	if (condition == NULL)
-		return kept;
-	if (is_andclause(condition))
-	{
-		foreach(cell, ((BoolExpr *) condition)->args)
-			kept = keep_applied(design, lfirst(cell), kept);
-		return kept;
-	}
-
-	Node *flat = wide_flatten_aliases(design->asked, condition);
-
-	if (has_subquery_parameter(flat, NULL))
-		wide_design_refuse("One of its conditions has a parameter within a subquery.",
-						   "Write the subquery as a join.");
-	if (copy_applies(flat))
-		return lappend(kept, condition);
-	design->conditions = lappend(design->conditions, flat);
-	return kept;
-}
-
-static void
-divide_condition(WideDesign *design, Node **condition)
-{
-	List *kept = keep_applied(design, *condition, NIL);
-
-	*condition = kept == NIL ? NULL : (Node *) make_ands_explicit(kept);
-}
-
-/* An inner join's ON is as good as WHERE, unless an outer join can make its rows NULL. */
-static void
-divide_join(WideDesign *design, Node *item)
-{
-	if (!IsA(item, JoinExpr))
-		return;
-
-	JoinExpr *join = (JoinExpr *) item;
-
-	if (join->jointype == JOIN_INNER || join->jointype == JOIN_LEFT)
-		divide_join(design, join->larg);
-	if (join->jointype == JOIN_INNER || join->jointype == JOIN_RIGHT)
-		divide_join(design, join->rarg);
-	if (join->jointype == JOIN_INNER && join->usingClause == NIL && !join->isNatural)
-		divide_condition(design, &join->quals);
-}
-
-static void
-divide_conditions(WideDesign *design)
-{
-	const Query *asked = design->asked;
-	Query *source = design->source = makeNode(Query);
-	ListCell *cell;
-
-	source->commandType = CMD_SELECT;
-	source->canSetTag = true;
-	source->cteList = asked->cteList;
-	source->hasRecursive = asked->hasRecursive;
-	source->rtable = asked->rtable;
-	source->jointree = copyObject(asked->jointree);
-	foreach(cell, source->jointree->fromlist)
-		divide_join(design, lfirst(cell));
-	divide_condition(design, &source->jointree->quals);
+	join->windowClause = NIL;
+	join->hasSubLinks = checkExprHasSubLink((Node *) join->jointree);
+	return join;
 }
 
 static void
@@ -312,9 +95,6 @@ check_query(const Query *query)
 		wide_design_refuse("It reads no table.", "Give a query over ordinary tables.");
 	if (checkExprHasSubLink((Node *) list_make2(query->limitCount, query->limitOffset)))
 		wide_design_refuse("Its LIMIT or OFFSET is a subquery.", "Use a parameter there.");
-	if (has_subquery_parameter((Node *) list_make2(query->targetList, query->havingQual), NULL))
-		wide_design_refuse("One of its columns has a parameter within a subquery.",
-						   "Refer to a column of the outer query there instead.");
 	foreach(cell, query->rtable)
 	{
 		const RangeTblEntry *entry = lfirst(cell);
@@ -326,24 +106,54 @@ check_query(const Query *query)
 	}
 }
 
+/* A condition on what is grouped by may as well come before the grouping, where it can give a key.
+ */
+static void
+move_having_to_where(Query *query)
+{
+	List *kept = NIL;
+
+	if (query->groupClause == NIL || query->groupingSets != NIL)
+		return;
+	foreach_ptr(Node, condition, wide_conjuncts(query->havingQual))
+		if (contain_aggs_of_level(condition, 0) || contain_volatile_functions(condition))
+			kept = lappend(kept, condition);
+		else
+			query->jointree->quals = make_and_qual(query->jointree->quals, condition);
+	query->havingQual = kept == NIL ? NULL : (Node *) make_ands_explicit(kept);
+}
+
 WideDesign *
-wide_design(Query *query)
+wide_design(const Query *given, WideAmbition ambition)
 {
 	WideDesign *design = palloc0(sizeof(WideDesign));
+	Query *query = copyObject(unconstify(Query *, given));
 
 	check_query(query);
 	ungroup_query(query);
 	query->targetList = (List *) wide_flatten_aliases(query, (Node *) query->targetList);
 	query->havingQual = wide_flatten_aliases(query, query->havingQual);
+	move_having_to_where(query);
+	wide_aggregate_ungroupable(query);
+	design->ambition = ambition;
 	design->asked = query;
-	design->join = wide_join(query);
+	design->order = copyObject(query->sortClause);
 
-	divide_conditions(design);
+	wide_join_searches(design);
+	wide_divide_conditions(design);
 	if (wide_has_parameter((Node *) design->source))
 		wide_design_refuse("It has a parameter in FROM, or in the condition of an outer join.",
 						   "Compare the parameter with a column in the outermost WHERE.");
-	wide_choose_partition_key(design);
-	wide_choose_clustering_key(design);
-	wide_break_ties(design);
+	if (ambition.groups)
+		wide_choose_groups(design);
+	wide_choose_keys(design);
+	if (design->grain == WIDE_UNGROUPED)
+		wide_break_ties(design);
+	else
+		wide_key_groups(design);
+
+	/* That gives the design the rest of its columns. */
+	wide_rewrite(design, "");
+	wide_choose_ranking(design);
 	return design;
 }

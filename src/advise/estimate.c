@@ -4,17 +4,18 @@
  *
  * The figures are the planner's, and those of pg_stats.  Where there are none to
  * go by, for an expression or a table that was never analyzed, rows are counted.
+ * So they are if that is cheap and the planner would guess: of groups and arrays.
  */
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
 #include "nodes/nodeFuncs.h"
 #include "parser/parsetree.h"
-#include "tcop/tcopprot.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/snapmgr.h"
 
+#include "src/advise/columns.h"
+#include "src/advise/counting.h"
 #include "src/advise/estimate.h"
 #include "src/advise/unique_key.h"
 #include "src/query/query.h"
@@ -34,22 +35,6 @@ wide_is_time(Expr *expr)
 	Oid type = getBaseType(exprType((Node *) expr));
 
 	return type == TIMESTAMPTZOID || type == TIMESTAMPOID || type == DATEOID;
-}
-
-static void
-take_numbers(void *arg, TupleTableSlot *slot)
-{
-	double *numbers = arg;
-
-	for (int i = 0; i < slot->tts_nvalid; i++)
-		numbers[i] = slot->tts_isnull[i] ? 0 : DatumGetFloat8(slot->tts_values[i]);
-}
-
-bool
-wide_select_numbers(const char *sql, double *numbers)
-{
-	return wide_run_plan(wide_prepare(sql, 0, NULL), NULL, GetActiveSnapshot(), take_numbers,
-						 numbers) > 0;
 }
 
 /* Computes something from a column's row of pg_stats.  False if there is no such row. */
@@ -75,13 +60,6 @@ read_statistic(const WideDesign *design, Expr *expr, const char *statistic, doub
 		value);
 }
 
-static const Plan *
-plan_of(const char *sql)
-{
-	return pg_plan_query(linitial(pg_rewrite_query(wide_analyze_select(sql))), sql, 0, NULL)
-		->planTree;
-}
-
 /*
  * The share of all rows that the largest partition has.  A unique column knows
  * nothing of skew, so the columns that are joined to it are asked too: users.id
@@ -96,6 +74,8 @@ read_top_share(const WideDesign *design, double *share)
 	ListCell *side;
 
 	*share = 1;
+	if (wide_design_is_one_partition(design))
+		return true;
 	foreach(cell, key)
 	{
 		if (!read_statistic(design, lfirst(cell), top_share_sql, &part))
@@ -125,9 +105,12 @@ estimate_by_statistics(const WideDesign *design, const char *source, WideDesignE
 		 !read_statistic(design, estimate->time->origin, span_sql, &estimate->span)))
 		return false;
 
-	estimate->partitions = plan_of(psprintf("SELECT DISTINCT %s FROM (%s) q",
-											wide_design_key_text(design->partition, false), source))
-							   ->plan_rows;
+	estimate->partitions =
+		wide_plan_of(psprintf("SELECT DISTINCT %s FROM (%s) q",
+							  wide_design_key_text(design->partition, false), source))
+			->plan_rows;
+	if (design->grain != WIDE_UNGROUPED)
+		share = 0;
 	estimate->largest = Max(estimate->rows * share, estimate->rows / estimate->partitions);
 	return true;
 }
@@ -167,13 +150,20 @@ wide_design_estimate(const WideDesign *design)
 	/* The planner checks no privilege, and its estimates tell of the data. */
 	wide_select_numbers(psprintf("SELECT FROM (%s) q LIMIT 0", source), NULL);
 
-	const Plan *plan = plan_of(source);
+	const Plan *plan = wide_plan_of(source);
 	WideDesignEstimate estimate = {.rows = plan->plan_rows, .row_bytes = plan->plan_width};
 
 	foreach(cell, design->clustering)
 		if (estimate.time == NULL && wide_is_time(((WideDesignColumn *) lfirst(cell))->origin))
 			estimate.time = lfirst(cell);
-	if (!estimate_by_statistics(design, source, &estimate))
+
+	bool guessed = design->grain != WIDE_UNGROUPED || design->functions != NIL ||
+				   design->join->irregular != NULL || wide_design_join(design)->hasSubLinks;
+
+	if ((guessed && wide_is_cheap(plan)) || !estimate_by_statistics(design, source, &estimate))
 		estimate_by_counting(design, source, &estimate);
+	estimate.joined = design->grain == WIDE_UNGROUPED
+						  ? estimate.rows
+						  : wide_count_rows(wide_deparse_query(wide_design_join(design), false));
 	return estimate;
 }

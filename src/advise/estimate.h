@@ -10,6 +10,7 @@
 typedef struct WideDesignEstimate
 {
 	double rows;
+	double joined; /* the rows that they are groups of, or else the same */
 	double partitions;
 	double largest;	  /* rows of the largest partition */
 	double row_bytes; /* before compression */
@@ -24,9 +25,6 @@ extern WideDesignEstimate wide_design_estimate(const WideDesign *design);
 
 /* Notes what is wrong with partitions like these. */
 extern void wide_design_warn(WideDesign *design, const WideDesignEstimate *estimate);
-
-/* Runs a query whose columns are float8.  False if it gives no row. */
-extern bool wide_select_numbers(const char *sql, double *numbers);
 
 extern bool wide_is_time(Expr *expr);
 

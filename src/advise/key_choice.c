@@ -11,21 +11,22 @@
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
-#include "parser/parse_coerce.h"
-#include "parser/parsetree.h"
+#include "rewrite/rewriteManip.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
-#include "utils/syscache.h"
 
+#include "src/advise/clauses.h"
+#include "src/advise/columns.h"
 #include "src/advise/key_choice.h"
 #include "src/advise/key_condition.h"
+#include "src/advise/nulls.h"
 #include "src/compat.h"
 #include "src/query/query.h"
 #include "src/types/key.h"
 
-static bool
-fits_key(Expr *expr)
+bool
+wide_fits_key(Expr *expr)
 {
 	Oid collation = exprCollation((Node *) expr);
 	const WideKeyType *type = wide_key_type(exprType((Node *) expr));
@@ -34,54 +35,33 @@ fits_key(Expr *expr)
 		   (!OidIsValid(collation) || get_collation_isdeterministic(collation));
 }
 
-static Expr *
-cast_to(Expr *expr, Oid type)
+bool
+wide_sorts_in_key(Expr *expr)
 {
-	return (Expr *) coerce_to_target_type(NULL, (Node *) expr, exprType((Node *) expr), type, -1,
-										  COERCION_EXPLICIT, COERCE_EXPLICIT_CAST, -1);
+	return wide_fits_key(expr) && !wide_key_is_enum(wide_key_type(exprType((Node *) expr)));
 }
 
 Expr *
 wide_as_key(Expr *expr)
 {
-	if (fits_key(expr))
+	if (wide_fits_key(expr))
 		return expr;
 
 	CollateExpr *text = makeNode(CollateExpr);
 
-	text->arg = cast_to(expr, TEXTOID);
+	text->arg = (Expr *) wide_cast_to((Node *) expr, TEXTOID);
 	text->collOid = C_COLLATION_OID;
 	text->location = -1;
 	return (Expr *) text;
 }
 
-bool
-wide_is_declared_not_null(const WideDesign *design, Expr *expr)
-{
-	if (!IsA(expr, Var))
-		return false;
-
-	const Var *var = (Var *) expr;
-	const RangeTblEntry *entry = rt_fetch(var->varno, design->asked->rtable);
-
-	if (entry->rtekind != RTE_RELATION || var->varattno <= 0)
-		return false;
-
-	HeapTuple tuple = SearchSysCacheCopyAttNum(entry->relid, var->varattno);
-
-	return ((Form_pg_attribute) GETSTRUCT(tuple))->attnotnull;
-}
-
 /* ---- The partition key ---- */
 
-/* Whether two values of the type are equal just when their casts to text are. */
-static bool
-equal_as_text(Expr *expr)
+bool
+wide_equal_as_text(Expr *expr)
 {
-	Oid type = getBaseType(exprType((Node *) expr));
-
-	return type_is_enum(type) ||
-		   (type == BPCHAROID && get_collation_isdeterministic(exprCollation((Node *) expr)));
+	return getBaseType(exprType((Node *) expr)) == BPCHAROID &&
+		   get_collation_isdeterministic(exprCollation((Node *) expr));
 }
 
 static Node *
@@ -90,19 +70,19 @@ text_equality(Node *condition, Expr *key, Expr *value)
 	value = wide_unlabelled(value);
 	if (!IsA(condition, ScalarArrayOpExpr))
 		return (Node *) make_opclause(TextEqualOperator, BOOLOID, false, key,
-									  cast_to(value, TEXTOID), InvalidOid, C_COLLATION_OID);
+									  (Expr *) wide_cast_to((Node *) value, TEXTOID), InvalidOid,
+									  C_COLLATION_OID);
 
 	ScalarArrayOpExpr *any = copyObject((ScalarArrayOpExpr *) condition);
 
 	any->opno = TextEqualOperator;
-	any->args = list_make2(key, cast_to(value, TEXTARRAYOID));
+	any->args = list_make2(key, (Expr *) wide_cast_to((Node *) value, TEXTARRAYOID));
 	return (Node *) any;
 }
 
 /* May replace the condition with one on the key's text. */
 static void
-take_equality(WideDesign *design, ListCell *condition, const WideComparison *equality,
-			  bool only_immutable)
+take_equality(WideDesign *design, ListCell *condition, const WideComparison *equality)
 {
 	if (!wide_is_immutable((Node *) equality->subject))
 		return;
@@ -111,8 +91,7 @@ take_equality(WideDesign *design, ListCell *condition, const WideComparison *equ
 
 	if (key != equality->subject)
 	{
-		if (equality->value == NULL || !equal_as_text(equality->subject) ||
-			(only_immutable && !wide_is_immutable((Node *) key)))
+		if (equality->value == NULL || !wide_equal_as_text(equality->subject))
 			return;
 		lfirst(condition) = text_equality(lfirst(condition), key, equality->value);
 	}
@@ -121,25 +100,6 @@ take_equality(WideDesign *design, ListCell *condition, const WideComparison *equ
 
 	column->origin = equality->subject;
 	design->partition = list_append_unique_ptr(design->partition, column);
-}
-
-static void
-take_equalities(WideDesign *design, bool only_immutable)
-{
-	ListCell *condition;
-	ListCell *equality;
-
-	foreach(condition, design->conditions)
-		foreach(equality, wide_implied_equalities(lfirst(condition)))
-			take_equality(design, condition, lfirst(equality), only_immutable);
-}
-
-/* Such as 'cats' = ANY (tags) */
-static bool
-searches_array(Node *condition)
-{
-	return IsA(condition, ScalarArrayOpExpr) &&
-		   wide_is_subject(lsecond(((ScalarArrayOpExpr *) condition)->args));
 }
 
 static void
@@ -161,64 +121,41 @@ refuse_for_no_key(const WideDesign *design)
 			wide_design_refuse(psprintf("Its equality is on type %s, which a key cannot hold.",
 										format_type_be(exprType(subject))),
 							   "Compare the value as text.");
-		if (searches_array(lfirst(cell)))
-			wide_design_refuse("It looks for a value in an array, and a row has but one partition.",
-							   "Put unnest() of the array in FROM, and compare its elements.");
+		if (wide_searched_array(lfirst(cell)) != NULL)
+			wide_design_refuse(
+				"It searches an array, but not for one value in its outermost WHERE.",
+				"Write the search as $1 = ANY (array), or put unnest() of the array "
+				"in FROM and compare its elements.");
+		if (checkExprHasSubLink(lfirst(cell)) && wide_has_parameter(lfirst(cell)))
+			wide_design_refuse("Its parameter is in a subquery that cannot be made a join.",
+							   "That takes an IN or EXISTS that compares a column with it, has no "
+							   "aggregate or LIMIT, and filters tables that have primary keys.");
 	}
+	if (design->asked->hasAggs)
+		wide_design_refuse("It has no equality between a column and a value to partition by, and "
+						   "the copy cannot hold its groups.",
+						   "Add a condition such as customer_id = $1, or use only count, sum, avg, "
+						   "min and max, of expressions that have no parameters.");
+	if (checkExprHasSubLink((Node *) design->asked->jointree))
+		wide_design_refuse("Its subqueries only filter or join: nothing in it is compared with a "
+						   "value that could be a partition key.",
+						   "Add a condition such as customer_id = $1, or ORDER BY and LIMIT.");
 	wide_design_refuse("It has no equality between a column and a value to partition by.",
 					   "Add a condition such as customer_id = $1. To read a range of time, add "
 					   "wide.bucket(column, '1 day') = ANY (wide.buckets($1, $2, '1 day')).");
 }
 
-void
-wide_choose_partition_key(WideDesign *design)
+static void
+choose_partition_key(WideDesign *design)
 {
-	/* An enum's label can be renamed, so a copy keyed by it cannot be immediate. */
-	take_equalities(design, true);
-	if (design->partition == NIL)
-		take_equalities(design, false);
-	if (design->partition == NIL)
-		refuse_for_no_key(design);
+	ListCell *condition;
+
+	foreach(condition, design->conditions)
+		foreach_ptr(WideComparison, equality, wide_implied_equalities(lfirst(condition)))
+			take_equality(design, condition, equality);
 }
 
 /* ---- The clustering key ---- */
-
-static bool
-cannot_be_null(const WideDesign *design, Expr *expr)
-{
-	ListCell *cell;
-
-	if (IsA(expr, Const))
-		return !((Const *) expr)->constisnull;
-	if (IsA(expr, CollateExpr))
-		return cannot_be_null(design, wide_unlabelled(((CollateExpr *) expr)->arg));
-	if (IsA(expr, CoalesceExpr))
-		return cannot_be_null(
-			design, (Expr *) eval_const_expressions(NULL, llast(((CoalesceExpr *) expr)->args)));
-
-	foreach(cell, design->join->conditions)
-	{
-		Node *condition = lfirst(cell);
-
-		if (IsA(condition, NullTest) && ((NullTest *) condition)->nulltesttype == IS_NOT_NULL &&
-			list_length(design->join->enclosing) == 1 &&
-			wide_same_expression(((NullTest *) condition)->arg, expr))
-			return true;
-	}
-	foreach(cell, design->conditions)
-	{
-		Expr *subject = wide_comparison(lfirst(cell)).subject;
-
-		if ((subject != NULL && wide_same_expression(subject, expr)) ||
-			wide_compares(wide_implied_equalities(lfirst(cell)), expr))
-			return true;
-	}
-	for (int i = 0; i < design->join->ntables && design->join->irregular == NULL; i++)
-		if (wide_is_declared_not_null(design, expr) && design->join->tables[i].group == 0 &&
-			design->join->tables[i].rti == (Index) castNode(Var, expr)->varno)
-			return true;
-	return false;
-}
 
 /* Statistics could miss the one row that the copy would then lack, so this looks. */
 static bool
@@ -235,7 +172,16 @@ is_ever_null(const WideDesign *design, const WideDesignColumn *column)
 static bool
 cluster_by(WideDesign *design, Expr *expr, bool descending)
 {
-	if (!wide_is_subject((Node *) expr) || !fits_key(expr) || !wide_is_immutable((Node *) expr))
+	if (wide_is_among(design->fixed, expr))
+		return true;
+	if (!wide_is_subject((Node *) expr) || !wide_sorts_in_key(expr) ||
+		!wide_is_immutable((Node *) expr))
+		return false;
+
+	bool nullable = !wide_is_never_null(design, expr);
+	bool at_risk = nullable && !wide_rejects_null(design, expr);
+
+	if (design->grain != WIDE_UNGROUPED && (at_risk || !wide_is_among(design->groups, expr)))
 		return false;
 
 	WideDesignColumn *column = wide_design_column(design, expr);
@@ -244,7 +190,7 @@ cluster_by(WideDesign *design, Expr *expr, bool descending)
 
 	if (list_member_ptr(design->partition, column) || list_member_ptr(design->clustering, column))
 		return true;
-	if (!cannot_be_null(design, expr))
+	if (at_risk)
 	{
 		if (is_ever_null(design, column))
 		{
@@ -256,7 +202,7 @@ cluster_by(WideDesign *design, Expr *expr, bool descending)
 		}
 		wide_design_note(
 			design,
-			"nulls: %s is never NULL today, but nothing forbids it, and the copy would "
+			"nulls: %s is never NULL today, but no constraint shows that it cannot be, and the copy would "
 			"leave such a row out. Declare what it comes from NOT NULL.",
 			name);
 	}
@@ -267,6 +213,7 @@ cluster_by(WideDesign *design, Expr *expr, bool descending)
 						 "will do, add COLLATE \"C\" to it in the query.",
 						 name);
 	column->descending = descending;
+	column->drops_nulls = nullable;
 	design->clustering = lappend(design->clustering, column);
 	return true;
 }
@@ -291,9 +238,8 @@ cluster_by_order(WideDesign *design)
 	}
 }
 
-/* Only one range can narrow a read: the first. */
-static Expr *
-find_range(const WideDesign *design)
+Expr *
+wide_first_range(const WideDesign *design)
 {
 	ListCell *cell;
 
@@ -301,21 +247,21 @@ find_range(const WideDesign *design)
 	{
 		WideComparison comparison = wide_comparison(lfirst(cell));
 
-		if (comparison.subject != NULL && !comparison.equality && fits_key(comparison.subject) &&
-			wide_is_immutable((Node *) comparison.subject))
+		if (comparison.subject != NULL && !comparison.equality &&
+			wide_sorts_in_key(comparison.subject) && wide_is_immutable((Node *) comparison.subject))
 			return comparison.subject;
 	}
 	return NULL;
 }
 
-void
-wide_choose_clustering_key(WideDesign *design)
+static void
+choose_clustering_key(WideDesign *design)
 {
-	Expr *range = find_range(design);
+	Expr *range = wide_first_range(design);
 
 	/* Order comes first, because it lets LIMIT stop the read. */
 	cluster_by_order(design);
-	if (range == NULL)
+	if (range == NULL || (design->grain != WIDE_UNGROUPED && !wide_is_among(design->groups, range)))
 		return;
 	if (design->clustering == NIL)
 		cluster_by(design, range, false);
@@ -328,4 +274,26 @@ wide_choose_clustering_key(WideDesign *design)
 						 "filter: rows lie in the order of ORDER BY, so the range on %s is checked "
 						 "row by row within the partition.",
 						 quote_identifier(column->name));
+}
+
+/* Groups are few enough for one partition, and the first rows of an order are at its head. */
+void
+wide_choose_keys(WideDesign *design)
+{
+	choose_partition_key(design);
+
+	bool keyless = design->partition == NIL;
+	bool takes_head = design->asked->sortClause != NIL && design->asked->limitCount != NULL &&
+					  !design->asked->hasAggs && design->asked->groupClause == NIL;
+
+	if (keyless && design->grain == WIDE_UNGROUPED && !takes_head)
+		refuse_for_no_key(design);
+	if (keyless)
+		design->partition =
+			list_make1(wide_design_add(design,
+									   (Expr *) makeConst(INT4OID, -1, InvalidOid, sizeof(int32),
+														  Int32GetDatum(0), false, true),
+									   "shard"));
+	choose_clustering_key(design);
+	design->nordered = list_length(design->clustering);
 }

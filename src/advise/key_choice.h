@@ -7,13 +7,20 @@
 
 #include "src/advise/design.h"
 
-extern void wide_choose_partition_key(WideDesign *design);
-extern void wide_choose_clustering_key(WideDesign *design);
+/* The clustering key may not be unique yet. */
+extern void wide_choose_keys(WideDesign *design);
+
+/* Whether a key can hold the expression; and whether it then has an order, as an enum has not. */
+extern bool wide_fits_key(Expr *expr);
+extern bool wide_sorts_in_key(Expr *expr);
 
 /* The expression itself if a key can hold it, and otherwise its cast to text. */
 extern Expr *wide_as_key(Expr *expr);
 
-/* Whether the expression is a column that its table declares NOT NULL. */
-extern bool wide_is_declared_not_null(const WideDesign *design, Expr *expr);
+/* Whether two values of the type are equal just when their casts to text are. */
+extern bool wide_equal_as_text(Expr *expr);
+
+/* The subject of the one range that can narrow a read, or NULL. */
+extern Expr *wide_first_range(const WideDesign *design);
 
 #endif /* WIDE_ADVISE_KEY_CHOICE_H */

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "access/stratnum.h"
+#include "catalog/pg_operator.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
@@ -13,14 +14,16 @@
 #include "utils/typcache.h"
 
 #include "src/advise/key_condition.h"
+#include "src/compat.h"
 #include "src/query/join.h"
 #include "src/query/query.h"
 
+/* Within a subquery, a column of the outer query is none. */
 static bool
 is_value(Node *expr)
 {
-	return !contain_vars_of_level(expr, 0) && !contain_volatile_functions(expr) &&
-		   !checkExprHasSubLink(expr);
+	return !contain_vars_of_level(expr, 0) && !contain_vars_of_level(expr, 1) &&
+		   !contain_volatile_functions(expr);
 }
 
 bool
@@ -121,4 +124,47 @@ wide_implied_equalities(Node *condition)
 	foreach(cell, found)
 		((WideComparison *) lfirst(cell))->value = NULL;
 	return found;
+}
+
+List *
+wide_conjuncts(Node *condition)
+{
+	List *parts = NIL;
+
+	check_stack_depth();
+	if (!is_andclause(condition))
+		return condition == NULL ? NIL : list_make1(condition);
+	foreach_ptr(Node, arg, ((BoolExpr *) condition)->args)
+		parts = list_concat(parts, wide_conjuncts(arg));
+	return parts;
+}
+
+List *
+wide_fixed_subjects(List *conditions)
+{
+	List *subjects = NIL;
+
+	foreach_ptr(Node, condition, conditions)
+		if (is_opclause(condition) && wide_comparison(condition).equality)
+			subjects = lappend(subjects, wide_comparison(condition).subject);
+	return subjects;
+}
+
+Node *
+wide_searched_array(Node *condition)
+{
+	Node *array = NULL;
+	Node *value = NULL;
+
+	if (IsA(condition, ScalarArrayOpExpr) && ((ScalarArrayOpExpr *) condition)->useOr)
+	{
+		value = linitial(((ScalarArrayOpExpr *) condition)->args);
+		array = lsecond(((ScalarArrayOpExpr *) condition)->args);
+	}
+	else if (is_opclause(condition) && (((OpExpr *) condition)->opno == OID_ARRAY_CONTAINS_OP))
+	{
+		array = get_leftop(condition);
+		value = get_rightop(condition);
+	}
+	return array != NULL && wide_is_subject(array) && is_value(value) ? array : NULL;
 }

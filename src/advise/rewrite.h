@@ -7,7 +7,11 @@
 
 #include "src/advise/design.h"
 
-/* The name is quoted already.  Adds to the design every column that the query needs. */
+/* The name, quoted already, is that of what it reads.  Adds to the design the columns that it
+ * needs. */
 extern char *wide_rewrite(WideDesign *design, const char *name);
+
+/* A copy of a query whose parameters keep their types when it is printed. */
+extern Query *wide_with_typed_parameters(Query *query);
 
 #endif /* WIDE_ADVISE_REWRITE_H */

@@ -13,14 +13,16 @@
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
-#include "parser/parse_coerce.h"
-#include "parser/parse_type.h"
+#include "parser/parsetree.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
-#include "utils/syscache.h"
 
+#include "src/advise/columns.h"
 #include "src/advise/key_choice.h"
+#include "src/advise/nulls.h"
+#include "src/advise/searches.h"
 #include "src/advise/unique_key.h"
+#include "src/compat.h"
 #include "src/query/query.h"
 
 typedef struct Knowledge
@@ -41,12 +43,8 @@ typedef struct Candidate
 static bool
 is_known(const Knowledge *knowledge, Expr *expr)
 {
-	ListCell *cell;
-
-	foreach(cell, knowledge->known)
-		if (wide_same_expression(lfirst(cell), expr))
-			return true;
-	return bms_is_subset(wide_tables_read((Node *) expr), knowledge->pinned);
+	return wide_is_among(knowledge->known, expr) ||
+		   bms_is_subset(wide_tables_read((Node *) expr), knowledge->pinned);
 }
 
 static List *
@@ -117,15 +115,16 @@ wide_determines(const WideJoin *join, List *given, List *wanted)
 	return unknown_parts(&knowledge, wanted) == NIL;
 }
 
-List *
-wide_design_origins(List *columns)
+Bitmapset *
+wide_pinned_tables(const WideJoin *join, List *given)
 {
-	List *origins = NIL;
-	ListCell *cell;
+	return deduce(join, given).pinned;
+}
 
-	foreach(cell, columns)
-		origins = lappend(origins, ((WideDesignColumn *) lfirst(cell))->origin);
-	return origins;
+bool
+wide_pins_all(const WideJoin *join, List *given)
+{
+	return bms_num_members(wide_pinned_tables(join, given)) == join->ntables;
 }
 
 /* ---- Choosing what to add ---- */
@@ -164,15 +163,11 @@ best_candidate(const WideDesign *design, const Knowledge *knowledge)
 		foreach(key, wide_unique_keys(join, table))
 		{
 			Candidate candidate = {table, unknown_parts(knowledge, lfirst(key)), 0, 0};
-			bool usable = candidate.missing != NIL;
 
-			foreach(part, candidate.missing)
-			{
-				usable = usable && wide_is_declared_not_null(design, lfirst(part));
-				candidate.unselected += !is_selected(design, lfirst(part));
-			}
-			if (!usable)
+			if (candidate.missing == NIL || !wide_are_declared_not_null(design, candidate.missing))
 				continue;
+			foreach(part, candidate.missing)
+				candidate.unselected += !is_selected(design, lfirst(part));
 			candidate.pins = bms_num_members(
 				deduce(join, list_concat_copy(knowledge->known, candidate.missing)).pinned);
 			if (is_better(&candidate, &best))
@@ -181,53 +176,8 @@ best_candidate(const WideDesign *design, const Knowledge *knowledge)
 	return best;
 }
 
-/* Any value of a key type. */
-static char *
-placeholder_text(Oid type)
-{
-	switch (type)
-	{
-		case TEXTOID:
-		case VARCHAROID:
-		case BYTEAOID:
-			return "";
-		case DATEOID:
-		case TIMESTAMPOID:
-		case TIMESTAMPTZOID:
-			return "-infinity";
-		case TIMEOID:
-			return "00:00";
-		case INETOID:
-			return "0.0.0.0";
-		default:
-			return TypeCategory(type) == TYPCATEGORY_USER ? "00000000-0000-1000-8000-000000000000"
-														  : "0";
-	}
-}
-
-/*
- * A row for which a left join found nothing must have a key too.  Any value will
- * do, even one in use, since no other row has the same left side.
- */
-static Expr *
-with_placeholder(Expr *expr)
-{
-	Oid type = getBaseType(exprType((Node *) expr));
-	Type about = typeidType(type);
-	CoalesceExpr *coalesce = makeNode(CoalesceExpr);
-
-	coalesce->coalescetype = type;
-	coalesce->coalescecollid = exprCollation((Node *) expr);
-	coalesce->args = list_make2(expr, makeConst(type, -1, typeTypeCollation(about), typeLen(about),
-												stringTypeDatum(about, placeholder_text(type), -1),
-												false, typeByVal(about)));
-	coalesce->location = -1;
-	ReleaseSysCache(about);
-	return (Expr *) coalesce;
-}
-
-static WideDesignColumn *
-append_to_key(WideDesign *design, Expr *expr, Expr *origin)
+WideDesignColumn *
+wide_append_to_key(WideDesign *design, Expr *expr, Expr *origin)
 {
 	WideDesignColumn *column = wide_design_column(design, expr);
 
@@ -244,6 +194,10 @@ key_so_far(const WideDesign *design)
 	return wide_design_key_text(list_concat_copy(design->partition, design->clustering), false);
 }
 
+/*
+ * A row for which a left join found nothing must have a key too.  Any value will
+ * do, even one in use, since no other row has the same left side.
+ */
 static void
 add_candidate(WideDesign *design, const Candidate *candidate)
 {
@@ -256,9 +210,9 @@ add_candidate(WideDesign *design, const Candidate *candidate)
 	{
 		Expr *expr = wide_as_key(lfirst(cell));
 
-		added =
-			lappend(added, append_to_key(design, table->group == 0 ? expr : with_placeholder(expr),
-										 lfirst(cell)));
+		added = lappend(added, wide_append_to_key(
+								   design, table->group == 0 ? expr : wide_with_placeholder(expr),
+								   lfirst(cell)));
 	}
 	wide_design_note(design,
 					 "tiebreaker: two rows of %s can have the same (%s), and one would overwrite "
@@ -278,15 +232,44 @@ number_rows(WideDesign *design)
 	number->winref = window->winref = 1;
 	number->location = -1;
 	window->frameOptions = FRAMEOPTION_DEFAULTS;
+	wide_design_add(design, (Expr *) number, "row_number");
 	design->source->windowClause = list_make1(window);
 	wide_design_note(design,
 					 "tiebreaker: no primary key shows that (%s) is unique, so the key goes on "
 					 "with %s, which counts the rows.",
-					 key, append_to_key(design, (Expr *) number, (Expr *) number)->name);
+					 key, wide_append_to_key(design, (Expr *) number, (Expr *) number)->name);
 }
 
-void
-wide_break_ties(WideDesign *design)
+/*
+ * Tells apart the rows that a function gives for one row of the tables.  The entry's
+ * names stay as they are, so that the joins above it take the column for a new one.
+ */
+static void
+add_ordinality(WideDesign *design, int rti)
+{
+	RangeTblEntry *entry = rt_fetch(rti, design->asked->rtable);
+	char *key = key_so_far(design);
+	AttrNumber attnum = 1;
+
+	foreach_node(RangeTblFunction, function, entry->functions)
+		attnum += function->funccolcount;
+	entry->funcordinality = true;
+
+	Expr *number = (Expr *) makeVar(rti, attnum, INT8OID, -1, InvalidOid, 0);
+	bool optional = list_length(design->join->enclosing) > 1;
+
+	if (!wide_is_among(wide_design_origins(design->clustering), number))
+		wide_design_note(
+			design,
+			"tiebreaker: %s can repeat a value, which would repeat (%s), so the key "
+			"goes on with %s.",
+			entry->eref->aliasname, key,
+			wide_append_to_key(design, optional ? wide_with_placeholder(number) : number, number)
+				->name);
+}
+
+static bool
+pin_every_table(WideDesign *design)
 {
 	const WideJoin *join = design->join;
 
@@ -296,7 +279,7 @@ wide_break_ties(WideDesign *design)
 			join, wide_design_origins(list_concat_copy(design->partition, design->clustering)));
 
 		if (bms_num_members(knowledge.pinned) == join->ntables)
-			return;
+			return true;
 
 		Candidate candidate = best_candidate(design, &knowledge);
 
@@ -304,5 +287,22 @@ wide_break_ties(WideDesign *design)
 			break;
 		add_candidate(design, &candidate);
 	}
-	number_rows(design);
+	return false;
+}
+
+void
+wide_break_ties(WideDesign *design)
+{
+	if (!pin_every_table(design))
+	{
+		number_rows(design);
+		return;
+	}
+
+	List *partition = wide_design_origins(design->partition);
+
+	foreach_int(rti, design->functions)
+		if (!wide_unnests_distinct(rt_fetch(rti, design->asked->rtable)) ||
+			!wide_is_among(partition, (Expr *) makeVar(rti, 1, InvalidOid, -1, InvalidOid, 0)))
+			add_ordinality(design, rti);
 }

@@ -13,7 +13,12 @@ extern void wide_break_ties(WideDesign *design);
 /* Whether rows of the join that agree on the given expressions agree on all the wanted ones. */
 extern bool wide_determines(const WideJoin *join, List *given, List *wanted);
 
-/* The origin of each of a list of columns. */
-extern List *wide_design_origins(List *columns);
+/* The range table indexes of the tables of which such rows have one row; and whether that is all.
+ */
+extern Bitmapset *wide_pinned_tables(const WideJoin *join, List *given);
+extern bool wide_pins_all(const WideJoin *join, List *given);
+
+/* Appends to the clustering key, in the direction of the column before. */
+extern WideDesignColumn *wide_append_to_key(WideDesign *design, Expr *expr, Expr *origin);
 
 #endif /* WIDE_ADVISE_UNIQUE_KEY_H */

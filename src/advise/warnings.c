@@ -13,6 +13,7 @@
 #include "utils/fmgrprotos.h"
 #include "utils/lsyscache.h"
 
+#include "src/advise/columns.h"
 #include "src/advise/estimate.h"
 #include "src/query/query.h"
 
@@ -49,7 +50,11 @@ warn_of_hotspot(WideDesign *design, const WideDesignEstimate *estimate)
 	char *key = wide_design_key_text(design->partition, false);
 	double share = estimate->largest / estimate->rows;
 
-	if (estimate->partitions < FEW_PARTITIONS)
+	if (wide_design_is_one_partition(design))
+		wide_design_note(design,
+						 "hotspot: the query has no equality, so all rows are in one partition, "
+						 "which one node of a cluster would serve.");
+	else if (estimate->partitions < FEW_PARTITIONS)
 		wide_design_note(design,
 						 "hotspot: (%s) has only %.0f value%s, too few to spread over a cluster, "
 						 "and the largest has %.0f%% of the rows. Add a column with many values "

@@ -22,7 +22,7 @@
 #include "utils/snapmgr.h"
 #include "utils/syscache.h"
 
-#include "src/advise/estimate.h"
+#include "src/advise/counting.h"
 #include "src/advise/write_timing.h"
 #include "src/compat.h"
 #include "src/host/aside.h"
@@ -51,13 +51,6 @@ typedef struct Trial
 	int end;
 	SPIPlanPtr plan;
 } Trial;
-
-static char *
-qualified_name(Oid relid)
-{
-	return quote_qualified_identifier(get_namespace_name(get_rel_namespace(relid)),
-									  get_rel_name(relid));
-}
 
 static void
 check_statement(const char *sql)
@@ -118,7 +111,8 @@ make_undoable(Oid relid)
 	HeapTuple tuple = SearchSysCacheCopy1(SEQRELID, ObjectIdGetDatum(relid));
 
 	if (HeapTupleIsValid(tuple) && object_ownercheck(RelationRelationId, relid, GetUserId()))
-		SPI_execute(psprintf("ALTER SEQUENCE %s INCREMENT " INT64_FORMAT, qualified_name(relid),
+		SPI_execute(psprintf("ALTER SEQUENCE %s INCREMENT " INT64_FORMAT,
+							 wide_qualified_name(relid),
 							 ((Form_pg_sequence) GETSTRUCT(tuple))->seqincrement),
 					false, 0);
 }
@@ -187,8 +181,8 @@ take_turn(void *arg)
 	{
 		set_config_option("client_min_messages", "warning", PGC_USERSET, PGC_S_SESSION,
 						  GUC_ACTION_LOCAL, true, 0, false);
-		SPI_execute(psprintf("DROP FOREIGN TABLE %s CASCADE", qualified_name(trial->copy)), false,
-					0);
+		SPI_execute(psprintf("DROP FOREIGN TABLE %s CASCADE", wide_qualified_name(trial->copy)),
+					false, 0);
 	}
 	trial->plan = wide_prepare(trial->sql, 0, NULL);
 	if (trial->side == WITH_COPY && trial->next == 0)

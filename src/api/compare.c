@@ -9,16 +9,26 @@
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
 #include "funcapi.h"
+#include "miscadmin.h"
+#include "utils/acl.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 
+#include "src/advise/attempt.h"
 #include "src/advise/timing.h"
+#include "src/advise/upkeep.h"
 #include "src/advise/write_timing.h"
+#include "src/catalog/owner.h"
+#include "src/compat.h"
+#include "src/query/expand.h"
+#include "src/query/query.h"
+#include "src/view/keyed/definition.h"
 
 #define MAX_ITERATIONS 1000000
 
 PG_FUNCTION_INFO_V1(wide_run_trial);
 PG_FUNCTION_INFO_V1(wide_compare_writes);
+PG_FUNCTION_INFO_V1(wide_copy_upkeep);
 
 static const char *const designs[WIDE_TRIAL_SIDES] = {"normalized", "query-first"};
 
@@ -90,6 +100,49 @@ wide_compare_writes(PG_FUNCTION_ARGS)
 									   Int64GetDatum(sides[i].median.wal_bytes),
 									   Int64GetDatum(sides[i].extra_writes)},
 							 (bool[6]){0});
+	SPI_finish();
+	return (Datum) 0;
+}
+
+typedef struct Copy
+{
+	Oid relid;
+	List *upkeep;
+} Copy;
+
+static void
+count_upkeep(void *arg)
+{
+	Copy *copy = arg;
+	WideSavedRole saved = wide_become_owner(GetUserId());
+	char *source = wide_deparse_query(wide_source_query(wide_view_source(copy->relid)), false);
+
+	copy->upkeep = wide_upkeep_of(wide_expand_query(wide_analyze_select(source)), -1);
+	wide_leave_owner(saved);
+}
+
+/* It counts as the copy's owner, whose query that is, and tells those who may read the copy. */
+Datum
+wide_copy_upkeep(PG_FUNCTION_ARGS)
+{
+	Copy copy = {.relid = PG_GETARG_OID(0)};
+	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
+
+	InitMaterializedSRF(fcinfo, 0);
+	if (!wide_view_options(copy.relid).denormalized || wide_view_options(copy.relid).manual ||
+		pg_class_aclcheck(copy.relid, GetUserId(), ACL_SELECT) != ACLCHECK_OK)
+		return (Datum) 0;
+	SPI_connect();
+
+	ErrorData *error = wide_attempt_as(wide_relation_owner(copy.relid), count_upkeep, &copy);
+
+	if (error != NULL)
+		ReThrowError(error);
+	foreach_ptr(WideUpkeep, table, copy.upkeep)
+		tuplestore_putvalues(
+			result->setResult, result->setDesc,
+			(Datum[]){ObjectIdGetDatum(table->relid), Float8GetDatum(table->writes)},
+			(bool[]){false, table->table_rows == 0});
 	SPI_finish();
 	return (Datum) 0;
 }

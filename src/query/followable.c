@@ -290,9 +290,3 @@ wide_query_shape(Query *query)
 	shape->obstacle = find_obstacle(shape, query, expanded);
 	return shape;
 }
-
-const char *
-wide_join_obstacle(WideJoin *join)
-{
-	return wide_query_shape(join->query)->obstacle;
-}

@@ -21,9 +21,6 @@ typedef struct WideShape
 /* The query is as analyzed.  Who owns the tables, and the copy's key, are not judged. */
 extern WideShape *wide_query_shape(Query *query);
 
-/* The obstacle of the join's query. */
-extern const char *wide_join_obstacle(WideJoin *join);
-
 /* Why triggers would miss changes to a table or a partition, whatever its place; or NULL. */
 extern const char *wide_storage_obstacle(Oid relid);
 
