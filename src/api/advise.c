@@ -1,6 +1,6 @@
 /*
  * advise.c
- *	  wide.advise.
+ *	  wide.advise and wide.advise_workload.
  */
 #include "postgres.h"
 
@@ -16,6 +16,7 @@
 
 #include "src/advise/columns.h"
 #include "src/advise/script.h"
+#include "src/advise/workload.h"
 #include "src/compat.h"
 #include "src/query/query.h"
 
@@ -32,7 +33,19 @@ enum
 	OUT_COUNT
 };
 
+enum
+{
+	WORKLOAD_QUERY,
+	WORKLOAD_CALLS,
+	WORKLOAD_VERDICT,
+	WORKLOAD_DDL,
+	WORKLOAD_REWRITTEN,
+	WORKLOAD_NOTES,
+	WORKLOAD_COUNT
+};
+
 PG_FUNCTION_INFO_V1(wide_advise);
+PG_FUNCTION_INFO_V1(wide_advise_workload);
 
 static Datum
 text_array(List *strings)
@@ -90,4 +103,65 @@ wide_advise(PG_FUNCTION_ARGS)
 
 	SPI_finish();
 	return result;
+}
+
+static List *
+given_statements(ArrayType *queries)
+{
+	List *statements = NIL;
+	Datum *texts;
+	bool *nulls;
+	int count;
+
+	deconstruct_array(queries, TEXTOID, -1, false, TYPALIGN_INT, &texts, &nulls, &count);
+	for (int i = 0; i < count; i++)
+		statements = lappend(statements,
+							 wide_given_statement(nulls[i] ? NULL : TextDatumGetCString(texts[i])));
+	return statements;
+}
+
+static void
+put_finding(ReturnSetInfo *result, const WideFinding *finding)
+{
+	const WideStatement *statement = finding->statement;
+	const WideAdvice *advice = finding->advice;
+	Datum values[WORKLOAD_COUNT] = {0};
+	bool nulls[WORKLOAD_COUNT] = {0};
+
+	nulls[WORKLOAD_QUERY] = statement->text == NULL;
+	if (statement->text != NULL)
+		values[WORKLOAD_QUERY] = CStringGetTextDatum(statement->text);
+	nulls[WORKLOAD_CALLS] = !statement->recorded;
+	values[WORKLOAD_CALLS] = Int64GetDatum(statement->calls);
+	nulls[WORKLOAD_VERDICT] = nulls[WORKLOAD_DDL] = nulls[WORKLOAD_REWRITTEN] = advice == NULL;
+	if (advice != NULL)
+	{
+		values[WORKLOAD_VERDICT] = CStringGetTextDatum(advice->verdict.name);
+		values[WORKLOAD_DDL] = CStringGetTextDatum(advice->ddl);
+		values[WORKLOAD_REWRITTEN] = CStringGetTextDatum(advice->rewritten);
+	}
+	values[WORKLOAD_NOTES] =
+		text_array(advice != NULL ? wide_advice_notes(advice) : list_make1(finding->refusal));
+	tuplestore_putvalues(result->setResult, result->setDesc, values, nulls);
+}
+
+Datum
+wide_advise_workload(PG_FUNCTION_ARGS)
+{
+	MemoryContext caller = CurrentMemoryContext;
+
+	if (PG_ARGISNULL(1) || PG_GETARG_INT32(1) < 1)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("top must be at least 1"));
+	InitMaterializedSRF(fcinfo, 0);
+	SPI_connect();
+	MemoryContextSwitchTo(caller);
+
+	List *findings = PG_ARGISNULL(0)
+						 ? wide_judge_workload(wide_recorded_reads(), PG_GETARG_INT32(1))
+						 : wide_judge_workload(given_statements(PG_GETARG_ARRAYTYPE_P(0)), INT_MAX);
+
+	foreach_ptr(WideFinding, finding, findings)
+		put_finding((ReturnSetInfo *) fcinfo->resultinfo, finding);
+	SPI_finish();
+	return (Datum) 0;
 }
