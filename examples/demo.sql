@@ -75,3 +75,52 @@ SELECT count(*) FROM subscriptions s JOIN messages m ON m.author = s.reader;
 \echo '7. That error was the point: a wide table serves the query that it is keyed for. So how is one'
 \echo '   designed, and is it worth it? Here is a video site, normalized and then query-first.'
 \ir videos.sql
+
+\echo '8. Not every query deserves a copy. The site has three more, and wide.advise gives each of the six'
+\echo '   a verdict: leave it, add an index, or copy. Each verdict is then tried out.'
+\echo
+CREATE TABLE more_pages (name text, query text);
+INSERT INTO more_pages VALUES
+('one_video', $$SELECT title, views FROM videos WHERE id = 7$$),
+('videos_by_title', $$SELECT id, added FROM videos WHERE title = 'video 4242' ORDER BY added DESC$$),
+('most_commented', $$SELECT video_id, count(*) FROM comments GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 10$$);
+SELECT * FROM more_pages;
+INSERT INTO advice SELECT p.*, a.* FROM more_pages p, wide.advise(p.query, p.name) a;
+
+CREATE FUNCTION try(page advice, OUT verdict text, OUT before float8, OUT after float8, OUT price text)
+LANGUAGE plpgsql SET client_min_messages = warning AS $$
+DECLARE
+    runs integer := 20;
+BEGIN
+    verdict := substring(page.notes[1] FROM '^verdict: (\w+)');
+    before := (SELECT min(median_ms) FROM wide.compare(page.query, page.query, runs));
+    IF verdict = 'leave' THEN
+        price := 'none';
+    ELSIF verdict = 'index' THEN
+        EXECUTE replace(substring(page.notes[1] FROM 'CREATE INDEX.*'), 'INDEX', 'INDEX ' || page.name);
+        after := (SELECT min(median_ms) FROM wide.compare(page.query, page.query, runs));
+        price := pg_size_pretty(pg_relation_size(page.name)) || '; one more index to keep';
+    ELSE
+        IF to_regclass(page.name) IS NULL THEN
+            EXECUTE page.ddl;
+        END IF;
+        SELECT max(median_ms) FILTER (WHERE design = 'normalized'),
+               max(median_ms) FILTER (WHERE design = 'query-first'),
+               max(format('%s; a change to %s rewrites %s',
+                          (SELECT pg_size_pretty(sum(v.bytes)) FROM wide.views v
+                           WHERE page.name::regclass IN (v.name, v.base)),
+                          worst.key, round(worst.value::numeric))) FILTER (WHERE design = 'query-first')
+        INTO before, after, price
+        FROM wide.compare(page.query, page.rewritten, runs)
+        LEFT JOIN LATERAL (SELECT * FROM jsonb_each(extra_writes) ORDER BY value DESC LIMIT 1) worst ON true;
+    END IF;
+END
+$$;
+
+\echo 'The gain is how many times faster the read has become. The price is the space taken, and the rows of'
+\echo 'the copy that changing one row rewrites, for the table where that is most.'
+\echo
+SELECT name AS query, verdict, round(before::numeric, 3) AS "ms before", round(after::numeric, 3) AS "ms after",
+       coalesce(round((before / after)::numeric, 1) || 'x', '-') AS gain, price
+FROM advice, try(advice)
+ORDER BY array_position('{leave,index,copy}', verdict), name;
