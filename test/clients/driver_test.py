@@ -187,7 +187,11 @@ def test_markers(session, keyspace):
     session.execute("CREATE TABLE t (k int PRIMARY KEY, v int, l list<int>, m frozen<map<int, int>>)")
     session.execute("INSERT INTO t (k, v, m) VALUES (3, 1, {1: 2})")
 
-    for term, names in [("blobAsInt(?)", ["arg0(system.blobasint)"]), ("1 + (int) ?", ["arg1(system._add)"])]:
+    for term, names in [
+        ("blobAsInt(?)", ["arg0(system.blobasint)"]),
+        ("1 + (int) ?", ["arg1(system._add)"]),
+        ("(int) :a + (int) :b", ["a", "b"]),
+    ]:
         prepared = session.prepare(f"SELECT v FROM t WHERE k = {term}")
         assert [marker.name for marker in prepared.column_metadata] == names
         assert not prepared.routing_key_indexes

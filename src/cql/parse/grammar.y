@@ -79,6 +79,9 @@ system_function(CqlParser *parser, const CqlTerm *keyspace, const char *name)
 %token K_JSON K_DISTINCT K_KEY_OF_MAP
 %token <const char *> K_COMPOUND_HINT
 
+/* A colon after parentheses and outside all braces, where it cannot be that of a map. */
+%token COLON_AFTER_HINT
+
 /* Put before the text by cql_parse_type(). */
 %token ONLY_A_TYPE
 
@@ -492,7 +495,7 @@ compound:
 	| '{' entries '}'							{ $$ = cql_term(parser, CQL_TERM_MAP, NULL, $2); }
 	| '(' terms ')'								{ $$ = cql_term(parser, CQL_TERM_TUPLE, NULL, $2); }
 	| '(' terms ')' hinted						{ $$ = cql_hint(parser, $2, $4); }
-	| '(' K_COMPOUND_HINT '<' types '>' ')' primary
+	| '(' K_COMPOUND_HINT '<' types '>' ')' hinted
 		{ $$ = cql_typed(parser, CQL_TERM_HINT, $7, cql_type_name(parser, $2, $4)); }
 	;
 
@@ -501,6 +504,7 @@ hinted:
 	  constant
 	| compound
 	| '?'										{ $$ = cql_marker(parser, NULL); }
+	| COLON_AFTER_HINT name						{ $$ = cql_marker(parser, $2); }
 	| NAME										{ $$ = cql_leaf(parser, CQL_TERM_COLUMN, $1); }
 	| QUOTED_NAME								{ $$ = cql_leaf(parser, CQL_TERM_COLUMN, $1); }
 	| NAME '(' optional_terms ')'				{ $$ = cql_term(parser, CQL_TERM_CALL, $1, $3); }

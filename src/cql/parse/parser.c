@@ -92,6 +92,8 @@ kind_in_context(CqlParser *parser)
 
 	if (token->kind == K_KEY && before == K_CONTAINS)
 		return K_KEY_OF_MAP;
+	if (token->kind == ':' && before == ')' && parser->braces == 0)
+		return COLON_AFTER_HINT;
 	if (starts_compound_hint(parser))
 		return K_COMPOUND_HINT;
 	if (token->kind != NAME)
@@ -185,6 +187,7 @@ cql_grammar_lex(CQL_GRAMMAR_STYPE *value, CqlParser *parser)
 
 	parser->nesting += (kind == '(' || kind == '[' || kind == '{');
 	parser->nesting -= (kind == ')' || kind == ']' || kind == '}');
+	parser->braces += (kind == '{') - (kind == '}');
 	if (parser->nesting > CQL_MAX_DEPTH)
 		cql_too_deep(parser);
 

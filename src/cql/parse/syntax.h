@@ -38,6 +38,7 @@ struct CqlParser
 	CqlToken opening[2]; /* the statement's first two */
 	int ntokens;		 /* in the statement so far */
 	int nesting;
+	int braces; /* how many of those are braces */
 	int nterms;
 	CqlList markers;
 
