@@ -94,6 +94,14 @@ CREATE FOREIGN TABLE mixed (k int, p pair, q "people type") SERVER wide OPTIONS 
 INSERT INTO mixed VALUES (1, (1, '{x}'), ROW(2));
 SELECT wide.cql($$ALTER TABLE mixed ADD r pair; UPDATE mixed SET r.b = ['y'] WHERE k = 1; SELECT * FROM mixed$$);
 
+-- Inside jsonb a field is stored by name, which SQL's renaming does not follow.
+SELECT wide.cql($$CREATE TYPE spot (x int); CREATE TABLE spots (k int PRIMARY KEY, m map<int, frozen<spot>>);
+                  INSERT INTO spots (k, m) VALUES (1, {1: {x: 2}})$$);
+ALTER TYPE spot RENAME ATTRIBUTE x TO y;
+SELECT wide.cql('SELECT m FROM spots');
+ALTER TYPE spot RENAME ATTRIBUTE y TO x;
+SELECT wide.cql('ALTER TYPE spot RENAME x TO y; SELECT m FROM spots');
+
 -- Only its owner changes a type.
 CREATE ROLE regress_cql_typist;
 GRANT USAGE ON SCHEMA shop TO regress_cql_typist;

@@ -218,6 +218,12 @@ field_of_key(const CqlType *type, const JsonbValue *key, bool stored)
 		if (strcmp(type->fields[i].stored_name, name) == 0)
 			return i;
 	}
+	if (stored && cql_find_field(type, name, true) < 0)
+		ereport(
+			ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+			errmsg("a stored value has field \"%s\", which type \"%s\" lacks", name, type->name),
+			errhint(
+				"If SQL renamed or dropped the attribute, undo that.  CQL's ALTER TYPE can rename it."));
 	return cql_find_field(type, name, false);
 }
 
