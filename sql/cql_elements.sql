@@ -120,3 +120,30 @@ SELECT wide.cql($$CREATE TABLE d (k int, c int, x int, y int, p int STATIC, q in
 SELECT wide.cql($$CREATE TABLE cold (k int PRIMARY KEY, f frozen<set<int>>);
                   INSERT INTO cold (k, f) VALUES (1, {1, 2}) USING TIMESTAMP 7;
                   SELECT writetime(f[2..]) AS held, writetime(f[3..]) AS empty FROM cold$$);
+
+-- A view that lists elements keeps a key for as long as any of them gives it, while its other inputs expire too.
+SELECT wide.cql($$CREATE TABLE g (k int PRIMARY KEY, l list<int>, m map<text, int>, x int); CREATE INDEX ON g (m)$$);
+SELECT wide.create_view('g_listed', 'g', 'unnest(l) AS i', 'coalesce(x, 0) AS y', '{}'),
+       wide.create_view('g_counted', 'g', 'unnest(l) AS i', 'cardinality(l) AS y', '{}');
+SELECT wide.cql($$UPDATE g USING TTL 1000 SET l = l + [1, 2], m['a'] = 1, m['b'] = 2 WHERE k = 1;
+                  UPDATE g USING TTL 2000 SET x = 7 WHERE k = 1;
+                  UPDATE g USING TTL 3000 SET l = l + [2, 3], m['c'] = 2 WHERE k = 1;
+                  UPDATE g SET l = l + [3], m['d'] = 3 WHERE k = 1$$);
+CREATE FUNCTION seen(after interval, OUT listed text, OUT counted text, OUT indexed int[]) LANGUAGE sql AS $f$
+    SELECT set_config('wide.clock_offset', after::text, true);
+    SELECT (SELECT string_agg((i, y)::text, ' ' ORDER BY i) FROM g_listed),
+           (SELECT string_agg((i, y)::text, ' ' ORDER BY i) FROM g_counted),
+           ARRAY(SELECT v FROM generate_series(1, 3) v, wide.cql('SELECT k FROM g WHERE m CONTAINS ?', to_jsonb(ARRAY[v])))
+$f$;
+SELECT s, (seen(s * interval '1 s')).* FROM unnest('{0, 1500, 2500, 3500}'::int[]) s;
+SELECT wide.verify(name) FROM wide.views WHERE base = 'g'::regclass;
+
+-- A table can be made ordinary once no element has yet to expire.
+SELECT wide.cql($$CREATE TABLE r (k int PRIMARY KEY, s set<int>, u pair);
+                  UPDATE r USING TTL 1000 SET s = s + {1}, u.a = 1 WHERE k = 1;
+                  UPDATE r SET s = s + {2}, u.b = 'stays' WHERE k = 1$$);
+\set VERBOSITY terse
+CALL wide.revert('r');
+SELECT wide.cql($$UPDATE r SET s = s - {1}, u.a = 3 WHERE k = 1$$);
+CALL wide.revert('r');
+SELECT * FROM r;

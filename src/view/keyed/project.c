@@ -11,7 +11,8 @@
  * for each key that it will ever have, and each says when it is born and when it ends.
  *
  * A key with a set-returning call gives a row many keys at once.  Elements that
- * are equal share a record.
+ * are equal share a record.  The expiry of an element starts no new period if the
+ * view reads its collection only element by element: see separable.h.
  */
 #include "postgres.h"
 
@@ -26,6 +27,7 @@
 #include "src/types/clock.h"
 #include "src/view/keyed/elements.h"
 #include "src/view/keyed/project.h"
+#include "src/view/keyed/separable.h"
 
 /* A view's record has, besides its columns, a marker and perhaps a birth and a deadline. */
 #define HIDDEN_CELLS 3
@@ -51,6 +53,8 @@ struct WideProjector
 
 	int ninputs; /* of those that are not in the base's key */
 	AttrNumber *inputs;
+	AttrNumber separable;
+	const LsmCell *uneven; /* its cell as last loaded, if the elements expire at different times */
 
 	TupleTableSlot *slot; /* the inputs, in their places in a row of the base */
 	WideRowSpace space;
@@ -72,6 +76,8 @@ typedef struct Period
 	const LsmRecord *row;
 	const LsmRecord *statics;
 	int64 start;
+	int64 end;
+	int64 until; /* for the records that are being made */
 	int nelements;
 	List *records; /* of WideViewRow, each born at the start */
 } Period;
@@ -84,6 +90,7 @@ find_inputs(WideProjector *projector)
 
 	pull_varattnos((Node *) view->keys, 1, &read);
 	pull_varattnos((Node *) view->filter, 1, &read);
+	projector->separable = wide_separable_column(view);
 	projector->inputs = palloc(sizeof(AttrNumber) * view->base_natts);
 
 	for (AttrNumber attnum = 1; attnum <= view->base_natts; attnum++)
@@ -222,6 +229,7 @@ load_inputs(WideProjector *projector, const LsmRecord *row, const LsmRecord *sta
 
 	wide_row_space_reset(&projector->space);
 	projector->space.now = now;
+	projector->uneven = NULL;
 	for (int i = 0; i < base->nkeys; i++)
 	{
 		const WideKeyColumn *column = &base->keys[i];
@@ -246,6 +254,11 @@ load_inputs(WideProjector *projector, const LsmRecord *row, const LsmRecord *sta
 
 		int64 change = wide_cell_next_expiry(cell, &base->columns[index].type, now);
 
+		if (projector->inputs[i] == projector->separable && change < cell->expiry)
+		{
+			projector->uneven = cell;
+			change = cell->expiry;
+		}
 		values[index] = wide_cell_get(cell, &base->columns[index].type, &projector->space);
 		next = Min(next, change);
 	}
@@ -365,8 +378,25 @@ add_element(void *arg)
 	WideKey key = wide_row_key(projector->rel, projector->table, projector->values,
 							   projector->nulls, &projector->key);
 
-	period->records = lappend(
-		period->records, make_row(projector, key, period->row, period->statics, period->start));
+	WideViewRow *made = make_row(projector, key, period->row, period->statics, period->start);
+
+	made->until = period->until;
+	period->records = lappend(period->records, made);
+}
+
+static void
+add_elements_by_expiry(WideProjector *projector, Period *period)
+{
+	int index = projector->separable - 1;
+	const WideCellType *type = &projector->base->columns[index].type;
+	WideCompound whole = wide_compound_get(projector->uneven, type, projector->space.now);
+
+	foreach_ptr(WidePiece, piece, wide_split_by_expiry(whole, type))
+	{
+		projector->slot->tts_values[index] = piece->value;
+		period->until = piece->expiry < period->end ? piece->expiry : LSM_NEVER;
+		wide_for_each_element(projector->elements, add_element, period);
+	}
 }
 
 static int
@@ -375,24 +405,39 @@ compare_rows(const WideViewRow *a, const WideViewRow *b)
 	return wide_compare_keys(a->record.key, b->record.key);
 }
 
+/* Of those with one key, the one that lasts longest is first. */
 static int
-compare_listed(const ListCell *a, const ListCell *b)
+compare_listed(const ListCell *left, const ListCell *right)
 {
-	return compare_rows(lfirst(a), lfirst(b));
+	const WideViewRow *a = lfirst(left);
+	const WideViewRow *b = lfirst(right);
+	int order = compare_rows(a, b);
+
+	return order != 0 ? order : (a->until < b->until) - (a->until > b->until);
 }
 
 /* The records that the inputs now give, in key order. */
 static List *
 present_records(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics,
-				int64 time)
+				int64 start, int64 end)
 {
-	Period period = {.projector = projector, .row = row, .statics = statics, .start = time};
+	Period period = {.projector = projector,
+					 .row = row,
+					 .statics = statics,
+					 .start = start,
+					 .end = end,
+					 .until = LSM_NEVER};
 	WideSavedRole caller = {0};
 
 	if (projector->runs_user_code)
 		caller = wide_become_owner(projector->view->owner);
 	if (ExecQual(projector->filter, projector->context))
-		wide_for_each_element(projector->elements, add_element, &period);
+	{
+		if (projector->uneven != NULL)
+			add_elements_by_expiry(projector, &period);
+		else
+			wide_for_each_element(projector->elements, add_element, &period);
+	}
 	if (projector->runs_user_code)
 		wide_leave_owner(caller);
 	list_sort(period.records, compare_listed);
@@ -458,6 +503,8 @@ merge_period(const WideProjector *projector, WideViewRow **at, List *present, in
 		}
 		else if ((*at)->ended)
 			refuse_return(projector);
+		if (fresh->until != LSM_NEVER)
+			end_row(*at, fresh->until);
 		last = *at;
 		at = &(*at)->next;
 	}
@@ -476,7 +523,7 @@ add_later_period(WideProjector *projector, const LsmRecord *row, const LsmRecord
 	projector->context->ecxt_per_tuple_memory = projector->later_memory;
 
 	int64 next = load_inputs(projector, row, statics, time);
-	List *present = present_records(projector, row, statics, time);
+	List *present = present_records(projector, row, statics, time, next);
 
 	projector->context->ecxt_per_tuple_memory = caller;
 	MemoryContextSwitchTo(caller);
@@ -491,7 +538,7 @@ project(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics
 	WideViewRow *first = NULL;
 	int64 time = load_inputs(projector, row, statics, PG_INT64_MIN);
 
-	merge_period(projector, &first, present_records(projector, row, statics, PG_INT64_MIN),
+	merge_period(projector, &first, present_records(projector, row, statics, PG_INT64_MIN, time),
 				 PG_INT64_MIN);
 	while (time < row->expiry)
 		time = add_later_period(projector, row, statics, &first, time);

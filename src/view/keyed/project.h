@@ -16,7 +16,8 @@ typedef struct WideViewRow
 {
 	LsmRecord record;
 	struct WideViewRow *next;
-	bool ended; /* its expiry is settled */
+	int64 until; /* when the element that gave it expires, if that is within its period */
+	bool ended;	 /* its expiry is settled */
 } WideViewRow;
 
 /* Lives in the current memory context.  Both relations must stay open. */
