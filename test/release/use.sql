@@ -29,6 +29,9 @@ BEGIN
         INSERT INTO shop.more (k, v) VALUES (1, 'one') IF NOT EXISTS$cql$);
     ASSERT (SELECT r::jsonb FROM wide.cql('SELECT tags, notes, prices FROM shop.carts WHERE id = 1') r)
         = '{"tags": ["a", "b", "c"], "notes": ["x", "y", "z"], "prices": {"eur": 4, "usd": 5}}';
+    ASSERT (SELECT (r->>'eur')::int8 < (r->>'usd')::int8 AND r->>'a' = r->>'eur' AND r->>'b' = r->>'eur'
+            FROM wide.cql($cql$SELECT writetime(prices['eur']) AS eur, writetime(prices['usd']) AS usd,
+                writetime(tags['a']) AS a, writetime(tags['b']) AS b FROM shop.carts WHERE id = 1$cql$) r);
     ASSERT (SELECT r->>'k' FROM wide.cql($cql$SELECT k FROM shop.more WHERE v = 'one'$cql$) r) = '1';
     ASSERT wide.describe('shop.stock') ~ 'n counter';
 

@@ -1,4 +1,4 @@
-# User-defined types and frozen keys reach a standby, outlast a crash, and come back from a dump.
+# User-defined types, frozen keys and the times of elements reach a standby, outlast a crash, and come back from a dump.
 use strict;
 use warnings;
 
@@ -47,12 +47,23 @@ cql($node, 'postgres', 'USE geo;' . insert(150, 300) . q{
 	CREATE TABLE note (k int PRIMARY KEY);
 	UPDATE marks SET home.name = 4 WHERE at = {x: 1, y: 2.5} AND path = [1] AND named = {1: {title: 'n', tags: {'a', 'b'}}};});
 
-my $everything = q{DESCRIBE geo; SELECT token(at), at, path, named, pair, home FROM geo.marks; SELECT * FROM geo.by_pair};
+cql($node, 'postgres', q{USE geo;
+	CREATE TYPE size (w int);
+	CREATE TABLE parts (k int PRIMARY KEY, m map<int, frozen<size>>, s set<int>, u size);
+	CREATE INDEX ON parts (s);
+	UPDATE parts USING TIMESTAMP 20 AND TTL 150000 SET m[1] = {w: 1}, s = s + {1}, u.w = 1 WHERE k = 1;
+	ALTER TYPE size ADD h int;
+	UPDATE parts USING TIMESTAMP 10 SET m[2] = {h: 2}, s = s + {2}, u.h = 2 WHERE k = 1;
+	DELETE m[3] FROM parts USING TIMESTAMP 30 WHERE k = 1;});
+
+my $parts = q{SELECT writetime(m), writetime(u), ttl(s[1]) / 100000 AS left FROM geo.parts WHERE s CONTAINS 1;};
+my $everything = $parts . q{DESCRIBE geo; SELECT token(at), at, path, named, pair, home FROM geo.marks; SELECT * FROM geo.by_pair};
 my $expected = cql($node, 'postgres', $everything);
 
 is(cql($node, 'postgres', 'SELECT count(*) FROM geo.marks; SELECT count(*) FROM geo.by_pair'),
 	qq{{"count": 300}\n{"count": 300}}, 'a changed type finds its old keys');
 like($expected, qr/"home": \{"title": "h1", "tags": null, "near": null, "name": 4\}/, 'the new field was written');
+is(cql($node, 'postgres', $parts), '{"writetime(m)": [20, 10], "writetime(u)": [20, 10], "left": 1}', 'elements have their own times');
 
 $node->wait_for_catchup($standby);
 is(cql($standby, 'postgres', $everything), $expected, 'a standby has the same');
@@ -71,6 +82,9 @@ is( cql($node, 'copy', q{USE geo;
 		UPDATE marks SET pair = (9, null) WHERE at = {x: 1, y: 2.5} AND path = [1] AND named = {1: {title: 'n', tags: {'a', 'b'}}};
 		SELECT home.name FROM by_pair WHERE pair = (9, null)}),
 	'{"home.name": 4}', 'and its view follows');
+is( cql($node, 'copy', q{UPDATE geo.parts USING TIMESTAMP 15 SET m[1] = {w: 9}, m[2] = {w: 9}, m[3] = {w: 9} WHERE k = 1;
+		SELECT writetime(m) FROM geo.parts}),
+	'{"writetime(m)": [20, 15]}', 'its elements, and those that were removed, still compete one by one');
 is_sound($node, 'geo.marks', 'at the end');
 
 done_testing();
