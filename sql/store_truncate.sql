@@ -59,3 +59,16 @@ ROLLBACK;
 SELECT format('TRUNCATE %s', string_agg(quote_ident(tablename), ', ' ORDER BY tablename))
 FROM pg_tables WHERE schemaname = 'public' \gexec
 SELECT * FROM after('SELECT');
+
+-- A feed hears of it, and loses no change with its own store, nor the expiries that are to come.
+\i sql/include/feed.sql
+CREATE FOREIGN TABLE fed (k int) SERVER wide OPTIONS (partition_key 'k');
+SELECT wide.create_feed('f', 'fed');
+INSERT INTO fed VALUES (1);
+SELECT op, key FROM news();
+INSERT INTO fed VALUES (2);
+TRUNCATE f_feed_store, fed_store;
+SELECT wide.put('fed', '{"k": 3}', ttl => '0.2 s');
+TRUNCATE f_feed_store;
+CALL await('expiries() = 1');
+SELECT op, key FROM news();

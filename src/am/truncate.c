@@ -1,11 +1,12 @@
 /*
  * truncate.c
- *	  What TRUNCATE of a store itself means for views.
+ *	  What TRUNCATE of a store itself means for views and feeds.
  *
  * Test cleaners truncate all of pg_tables, in any order, and a parallel restore
  * truncates each store before it loads it.  Neither may part a view from its
  * source.  So a table's store takes its views along, and the store of a view that
- * is being kept in step keeps its rows, as an index would.
+ * is being kept in step keeps its rows, as an index would.  A feed hears of
+ * it as of a TRUNCATE of its table, and the feed's own store keeps its rows too.
  */
 #include "postgres.h"
 
@@ -26,6 +27,7 @@
 #include "src/am/truncate.h"
 #include "src/catalog/link.h"
 #include "src/compat.h"
+#include "src/feed/observe.h"
 #include "src/host/store.h"
 #include "src/types/clock.h"
 #include "src/view/keyed/definition.h"
@@ -94,6 +96,8 @@ is_kept_in_step(Oid relid)
 {
 	WideViewOptions options = wide_view_options(relid);
 
+	if (OidIsValid(wide_feed_options(relid).base))
+		return true;
 	if (options.source == NULL || options.state == WIDE_VIEW_FILLING)
 		return false;
 	return options.denormalized ? OidIsValid(wide_summary_base(relid)) ||
@@ -143,6 +147,7 @@ wide_prepare_truncation(Relation store)
 	if (views != NIL && !kept && holds_records(store))
 		foreach_oid(view, views)
 			wide_empty_view(view, AccessShareLock);
+	wide_feeds_truncated(table);
 	table_close(table, NoLock);
 	return !kept;
 }

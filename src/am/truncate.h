@@ -1,6 +1,6 @@
 /*
  * truncate.h
- *	  What TRUNCATE of a store itself means for views.
+ *	  What TRUNCATE of a store itself means for views and feeds.
  */
 #ifndef WIDE_AM_TRUNCATE_H
 #define WIDE_AM_TRUNCATE_H
@@ -15,8 +15,8 @@ extern void wide_empty_table(Relation table);
 extern void wide_empty_view(Oid relid, LOCKMODE mode);
 
 /*
- * Checks the caller's right, and empties the views of the store's table.  Returns
- * false if the store must keep its rows.
+ * Checks the caller's right, empties the views of the store's table and tells its feeds.
+ * Returns false if the store must keep its rows.
  */
 extern bool wide_prepare_truncation(Relation store);
 
