@@ -58,9 +58,8 @@ role == "before" || role == "after" {
 role == "old" && /^(GRANT|REVOKE) .*;$/ { old_grants[$0] }
 
 # Comments between statements are no part of the catalog. Those in a function's body are.
-{
-	if (in_body || !/^(--|$)/)
-		text = text $0 "\n"
+in_body || !/^(--|$)/ {
+	text = text $0 "\n"
 	in_body = (in_body + gsub(/\$[a-z_]*\$/, "&")) % 2
 }
 
