@@ -113,7 +113,7 @@ SELECT wide.advise('SELECT * FROM orders WHERE shipped::date = $1');
 SELECT wide.advise('SELECT * FROM customers WHERE profile = $1');
 SELECT wide.advise('SELECT * FROM customers WHERE string_to_array(email, name) @> $1');
 SELECT wide.advise('SELECT * FROM orders WHERE id IN (SELECT order_id FROM lines WHERE sku = $1 LIMIT 5)');
-SELECT wide.advise('SELECT * FROM orders WHERE id IN (SELECT order_id FROM lines)');
+SELECT wide.advise('SELECT * FROM orders WHERE id IN (SELECT order_id FROM lines WHERE random() < 0.5)');
 SELECT wide.advise('SELECT stddev(total) FROM orders');
 SELECT wide.advise('SELECT * FROM orders o LEFT JOIN lines ON order_id = id AND sku = $2 WHERE id = $1');
 SELECT wide.advise('SELECT id FROM orders WHERE id = 1 UNION SELECT 2');

@@ -108,7 +108,11 @@ SELECT t.* FROM (VALUES
 ($$ SELECT title FROM recent WHERE customer = $1::numeric::int $$, '(2.9)'),
 ($$ SELECT r.id FROM rentals r JOIN films f ON f.id = r.film WHERE customer = 3 AND day + days < CURRENT_DATE $$, ''),
 ($$ SELECT id FROM films f WHERE rating = 'G' AND EXISTS (SELECT FROM rentals WHERE film = f.id AND day = CURRENT_DATE) $$, ''),
--- With no equality, the first rows of an order.
+-- With no equality: what a subquery, a filter or a range picks from a join, or the first rows of an order.
+($$ SELECT title FROM films f WHERE NOT EXISTS (SELECT FROM rentals WHERE film = f.id) $$, ''),
+($$ SELECT title FROM films WHERE id IN (SELECT film FROM rentals) $$, ''),
+($$ SELECT r.id, title FROM rentals r JOIN films f ON f.id = r.film WHERE tip IS NULL $$, ''),
+($$ SELECT r.id FROM rentals r JOIN films f ON f.id = r.film WHERE day + days < CURRENT_DATE ORDER BY title $$, ''),
 ($$ SELECT r.id, title FROM rentals r JOIN films f ON f.id = r.film ORDER BY at DESC, r.id DESC LIMIT 5 $$, '')
 ) q (query, arguments), try(query, arguments) t;
 

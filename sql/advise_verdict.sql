@@ -51,6 +51,8 @@ SELECT follow(query) FROM (VALUES
     ($$SELECT * FROM orders WHERE customer = 1 AND placed > '2025-02-01'$$),
     ($$SELECT * FROM orders WHERE customer IN (1, 2)$$),
     ($$SELECT * FROM orders ORDER BY placed DESC LIMIT 5$$),
+    ($$SELECT min(placed), max(placed) FROM orders WHERE customer = 1$$),
+    ($$SELECT max(total) FROM orders$$),
     ($$SELECT * FROM events WHERE customer = 1$$)
 ) q (query);
 
@@ -66,6 +68,22 @@ SELECT notes('SELECT * FROM events WHERE customer = 1');
 CREATE INDEX ON events_2 (customer);
 SELECT notes('SELECT * FROM events WHERE customer = 1');
 DROP INDEX by_date;
+
+-- Where indexes leave a few rows, nothing gains on them: unless a LIMIT can stop the read, or some reads take many.
+CREATE TABLE lines (id int PRIMARY KEY, order_id int NOT NULL, store int NOT NULL);
+INSERT INTO lines SELECT n, 1 + n % 1000, n % 2 FROM generate_series(1, 3000) n;
+CREATE INDEX ON lines (order_id);
+CREATE VIEW few AS SELECT notes(query) FROM (VALUES
+    ('SELECT * FROM lines WHERE order_id = $1 ORDER BY store'),
+    ('SELECT * FROM lines WHERE order_id = $1 ORDER BY store LIMIT 1'),
+    ('SELECT sum(store) FROM lines WHERE order_id = $1'),
+    ('SELECT l.id, total FROM lines l JOIN orders o ON o.id = order_id WHERE order_id = $1')
+) q (query);
+ANALYZE lines;
+TABLE few;
+UPDATE lines SET order_id = 1 WHERE id <= 300;
+ANALYZE lines;
+TABLE few;
 
 -- The price, and the indexes that upkeep needs. A self-join is written from both of its sides.
 \set by_store 'SELECT o.id, c.name FROM orders o JOIN customers c ON c.id = o.customer WHERE c.store = 1'

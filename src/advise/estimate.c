@@ -165,5 +165,12 @@ wide_design_estimate(const WideDesign *design)
 	estimate.joined = design->grain == WIDE_UNGROUPED
 						  ? estimate.rows
 						  : wide_count_rows(wide_deparse_query(wide_design_join(design), false));
+
+	/* Without statistics, nothing tells how the rows fall among the groups. */
+	double share;
+
+	estimate.heaviest = design->grain == WIDE_UNGROUPED	 ? estimate.largest
+						: read_top_share(design, &share) ? estimate.joined * share
+														 : estimate.joined;
 	return estimate;
 }

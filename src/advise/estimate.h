@@ -13,6 +13,7 @@ typedef struct WideDesignEstimate
 	double joined; /* the rows that they are groups of, or else the same */
 	double partitions;
 	double largest;	  /* rows of the largest partition */
+	double heaviest;  /* the most rows of the join that one partition may come from */
 	double row_bytes; /* before compression */
 
 	/* The first clustering column that is a time, or NULL; and the seconds that it spans. */

@@ -28,6 +28,7 @@
 #include "src/advise/key_condition.h"
 #include "src/advise/unique_key.h"
 #include "src/compat.h"
+#include "src/query/grouped.h"
 #include "src/query/query.h"
 
 /* ---- The need ---- */
@@ -56,8 +57,37 @@ append_column(List *columns, Expr *expr, bool descending, bool nulls_first)
 	return lappend(columns, column);
 }
 
-/* NIL if no index of this table gives the order, as none does across several values of an equality.
- */
+/* For a query of one table that asks only for the min or max of one thing, that; otherwise NIL. */
+static List *
+extreme_needed(const WideDesign *design, const WideIndexNeed *need)
+{
+	Query *query = design->asked;
+	Expr *found = NULL;
+	Oid order;
+
+	if (query->groupClause != NIL || design->join->ntables > 1 || design->functions != NIL)
+		return NIL;
+	foreach_ptr(Aggref, aggregate,
+				pull_var_clause((Node *) list_make2(query->targetList, query->havingQual),
+								PVC_INCLUDE_AGGREGATES | PVC_RECURSE_WINDOWFUNCS))
+	{
+		if (!IsA(aggregate, Aggref) || aggregate->aggfilter != NULL ||
+			wide_fold_kind(aggregate, &order) != WIDE_FOLD_EXTREME)
+			return NIL;
+
+		Expr *expr = wide_unlabelled(linitial_node(TargetEntry, aggregate->args)->expr);
+
+		if (!reads_only(need, expr) || !wide_is_immutable((Node *) expr) ||
+			(found != NULL && !wide_same_expression(found, expr)))
+			return NIL;
+		found = expr;
+	}
+	return found == NULL || wide_is_among(need->equal, found)
+			   ? NIL
+			   : append_column(NIL, found, false, false);
+}
+
+/* NIL if no index of this table gives the order. */
 static List *
 order_needed(const WideDesign *design, const WideIndexNeed *need, List *given)
 {
@@ -65,7 +95,7 @@ order_needed(const WideDesign *design, const WideIndexNeed *need, List *given)
 	List *columns = NIL;
 
 	if (query->hasAggs || query->groupClause != NIL)
-		return NIL;
+		return extreme_needed(design, need);
 	foreach_node(SortGroupClause, order, design->order)
 	{
 		Expr *expr = wide_unlabelled((Expr *) get_sortgroupclause_expr(order, query->targetList));
@@ -139,8 +169,10 @@ wide_index_need(const WideDesign *design, int table)
 			if (wide_determines(join, given, list_make1(side)))
 				add_equal(&need, side);
 
+	/* No index gives an order across several values of an equality. */
 	need.then = one_value ? order_needed(design, &need, single) : NIL;
 	need.ordered = need.then != NIL;
+	need.stops = need.ordered && (design->asked->limitCount != NULL || design->asked->hasAggs);
 	if (!need.ordered && range != NULL && reads_only(&need, range))
 		need.then = append_column(NIL, range, false, false);
 	return need;
@@ -289,7 +321,20 @@ wide_index_fit(const WideIndexNeed *need, Oid *index)
 	return worst;
 }
 
-/* A table that was never analyzed, or is empty, is taken to be one that will grow. */
+bool
+wide_was_analyzed(Oid relid)
+{
+	Relation rel = relation_open(relid, AccessShareLock);
+	bool analyzed = rel->rd_rel->reltuples > 0;
+
+	relation_close(rel, NoLock);
+	return analyzed;
+}
+
+/*
+ * A lookup costs a page of the index and one of the table.  A table that was never
+ * analyzed, or is empty, is taken to be one that will grow.
+ */
 bool
 wide_is_tiny(Oid relid)
 {
@@ -299,7 +344,7 @@ wide_is_tiny(Oid relid)
 				rows > 0 &&
 				RelationGetNumberOfBlocks(rel) * seq_page_cost +
 						rows * (cpu_tuple_cost + cpu_operator_cost) <
-					random_page_cost;
+					2 * random_page_cost;
 
 	relation_close(rel, NoLock);
 	return tiny;

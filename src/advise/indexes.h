@@ -22,6 +22,7 @@ typedef struct WideIndexNeed
 	List *equal;	  /* expressions whose values are known when the table is read */
 	List *then;		  /* WideIndexColumns that come after those */
 	bool ordered;	  /* whether these give the query's order, or only a range */
+	bool stops;		  /* whether a read in that order ends early */
 	List *conditions; /* on this table alone, which a partial index may take for granted */
 } WideIndexNeed;
 
@@ -47,6 +48,9 @@ extern WideIndexFit wide_index_fit(const WideIndexNeed *need, Oid *index);
 
 /* CREATE INDEX, with its semicolon. */
 extern char *wide_index_statement(const WideIndexNeed *need);
+
+/* Whether it had rows when it was last vacuumed or analyzed. */
+extern bool wide_was_analyzed(Oid relid);
 
 /* Whether the table is so small that the planner reads it whole, whatever its indexes. */
 extern bool wide_is_tiny(Oid relid);

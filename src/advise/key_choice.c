@@ -102,8 +102,9 @@ take_equality(WideDesign *design, ListCell *condition, const WideComparison *equ
 	design->partition = list_append_unique_ptr(design->partition, column);
 }
 
+/* For a condition that asks for one value, and yet gave no key. */
 static void
-refuse_for_no_key(const WideDesign *design)
+refuse_unfit_search(const WideDesign *design)
 {
 	ListCell *cell;
 
@@ -131,15 +132,36 @@ refuse_for_no_key(const WideDesign *design)
 							   "That takes an IN or EXISTS that compares a column with it, has no "
 							   "aggregate or LIMIT, and filters tables that have primary keys.");
 	}
+}
+
+/* Whether a copy in one partition would spare a join or a subquery, and be read only in part. */
+static bool
+picks_from_join(const WideDesign *design)
+{
+	FromExpr *from = design->source->jointree;
+
+	if (checkExprHasSubLink((Node *) from))
+		return true;
+	if (design->join->ntables < 2)
+		return false;
+	foreach_ptr(Node, condition, wide_conjuncts(from->quals))
+		if (bms_num_members(wide_tables_read(wide_flatten_aliases(design->asked, condition))) == 1)
+			return true;
+	return wide_first_range(design) != NULL;
+}
+
+static void
+refuse_for_no_key(const WideDesign *design)
+{
 	if (design->asked->hasAggs)
 		wide_design_refuse("It has no equality between a column and a value to partition by, and "
 						   "the copy cannot hold its groups.",
 						   "Add a condition such as customer_id = $1, or use only count, sum, avg, "
 						   "min and max, of expressions that have no parameters.");
 	if (checkExprHasSubLink((Node *) design->asked->jointree))
-		wide_design_refuse("Its subqueries only filter or join: nothing in it is compared with a "
-						   "value that could be a partition key.",
-						   "Add a condition such as customer_id = $1, or ORDER BY and LIMIT.");
+		wide_design_refuse(
+			"A copy cannot hold the result of its subquery, and nothing outside that is compared with a value to partition by.",
+			"Add a condition such as customer_id = $1, or ORDER BY and LIMIT.");
 	wide_design_refuse("It has no equality between a column and a value to partition by.",
 					   "Add a condition such as customer_id = $1. To read a range of time, add "
 					   "wide.bucket(column, '1 day') = ANY (wide.buckets($1, $2, '1 day')).");
@@ -259,7 +281,11 @@ choose_clustering_key(WideDesign *design)
 {
 	Expr *range = wide_first_range(design);
 
-	/* Order comes first, because it lets LIMIT stop the read. */
+	/* Order comes first, because it lets LIMIT stop the read; unless only the range narrows it. */
+	if (range != NULL && wide_design_is_one_partition(design) &&
+		design->asked->limitCount == NULL && design->grain == WIDE_UNGROUPED &&
+		cluster_by(design, range, false))
+		return;
 	cluster_by_order(design);
 	if (range == NULL || (design->grain != WIDE_UNGROUPED && !wide_is_among(design->groups, range)))
 		return;
@@ -287,7 +313,11 @@ wide_choose_keys(WideDesign *design)
 					  !design->asked->hasAggs && design->asked->groupClause == NIL;
 
 	if (keyless && design->grain == WIDE_UNGROUPED && !takes_head)
-		refuse_for_no_key(design);
+	{
+		refuse_unfit_search(design);
+		if (!picks_from_join(design))
+			refuse_for_no_key(design);
+	}
 	if (keyless)
 		design->partition =
 			list_make1(wide_design_add(design,

@@ -3,7 +3,8 @@
  *	  Whether to leave a query alone, give it an index, or build its copy.
  *
  * A copy is worth its price where it does what no index can: a join, an aggregate,
- * a subquery or a search of an array, for each of many rows.
+ * a subquery or a search of an array, for each of many rows.  Where the indexes that
+ * exist leave a read only a few rows, neither it nor another index gains anything.
  */
 #include "postgres.h"
 
@@ -27,6 +28,12 @@
 /* Sorting so few rows takes less than finding them. */
 #define FEW_ROWS 20
 
+/* Fetching so many rows through indexes takes as long as opening a partition of a copy. */
+#define FEW_FETCHES 8
+
+/* An average is believed if the largest partition has at most this many times what is few. */
+#define SLIGHT_SKEW 5
+
 typedef struct Case
 {
 	WideDesign *design;
@@ -48,6 +55,16 @@ scanned_tables(const WideDesign *design)
 	return scanned;
 }
 
+/* Tables with no rows yet say nothing of the reads to come. */
+static bool
+reads_fewer(const Case *c, double rows)
+{
+	foreach_int(table, c->scanned)
+		if (!wide_was_analyzed(c->design->join->tables[table].relid))
+			return false;
+	return c->rows > 0 && c->rows < rows && c->estimate->heaviest <= SLIGHT_SKEW * rows;
+}
+
 static bool
 is_keyed_by_element(const WideDesign *design)
 {
@@ -65,8 +82,7 @@ finds_element_soon(const Case *c)
 {
 	const WideDesign *design = c->design;
 
-	return design->join->ntables == 1 && design->asked->limitCount != NULL &&
-		   wide_index_need(design, 0).ordered && c->rows > FEW_ROWS &&
+	return design->join->ntables == 1 && wide_index_need(design, 0).stops && c->rows > FEW_ROWS &&
 		   c->rows >= UNSELECTIVE_SHARE * wide_table_rows(design->join->tables[0].relid);
 }
 
@@ -91,7 +107,7 @@ remaining_work(const Case *c)
 		return "a search within arrays";
 	if (stores_subquery(design) || (c->scanned != NIL && wide_design_join(design)->hasSubLinks))
 		return "a subquery for each row";
-	if (c->scanned == NIL)
+	if (c->scanned == NIL || (design->join->ntables == 1 && wide_index_need(design, 0).stops))
 		return NULL;
 	if (design->ranking != NIL || (design->grain != WIDE_UNGROUPED &&
 								   c->estimate->joined >= WIDE_WORTHY_GROUP * c->estimate->rows))
@@ -113,7 +129,7 @@ served_text(const WideIndexNeed *need)
 static bool
 reads_most(const Case *c, const WideIndexNeed *need)
 {
-	if (need->then != NIL && (!need->ordered || c->design->asked->limitCount != NULL))
+	if (need->then != NIL && (!need->ordered || need->stops))
 		return false;
 	return need->equal == NIL ||
 		   (c->rows > FEW_ROWS && c->rows >= UNSELECTIVE_SHARE * c->estimate->joined);
@@ -130,6 +146,14 @@ scans_for_want_of(const WideIndexNeed *need)
 
 /* ---- A copy ---- */
 
+/* Whether the copy's query has nothing but tables to read. */
+static bool
+is_plain(const WideDesign *design)
+{
+	return design->join->irregular == NULL && design->functions == NIL &&
+		   !wide_design_source(design)->hasSubLinks;
+}
+
 /* The index that would do most for the query as it is, if it lacks one. */
 static bool
 find_missing_index(const Case *c, WideIndexNeed *need)
@@ -141,7 +165,7 @@ find_missing_index(const Case *c, WideIndexNeed *need)
 		*need = wide_index_need(c->design, table);
 
 		/* An order helps only if the read then stops early, and alone only if nothing filters. */
-		bool stops = c->design->asked->limitCount != NULL && c->rows > FEW_ROWS;
+		bool stops = need->stops && c->rows > FEW_ROWS;
 
 		if ((need->equal != NIL || wide_design_is_one_partition(c->design)) &&
 			!wide_is_tiny(need->relid) && !reads_most(c, need) &&
@@ -152,8 +176,8 @@ find_missing_index(const Case *c, WideIndexNeed *need)
 }
 
 /* A change to one table is traced to the rows of the next through these. */
-static void
-note_join_indexes(WideDesign *design, const WideIndexNeed *proposed)
+static List *
+missing_join_indexes(const WideDesign *design, const WideIndexNeed *proposed)
 {
 	const WideJoin *join = wide_whole_join(wide_design_source(design));
 	List *statements = NIL;
@@ -168,11 +192,17 @@ note_join_indexes(WideDesign *design, const WideIndexNeed *proposed)
 				statements =
 					list_append_unique(statements, makeString(wide_index_statement(&need)));
 		}
-	foreach_ptr(String, statement, statements)
-		wide_design_note(design,
-						 "index: a change to one table is traced through the join, which scans "
-						 "another for want of %s",
-						 strVal(statement));
+	return statements;
+}
+
+/* Whether each read joins one row, and only once, to the many rows of another table. */
+static bool
+joins_once(const Case *c)
+{
+	const WideDesign *design = c->design;
+
+	return list_length(c->scanned) == 1 && design->join->ntables > 1 && is_plain(design) &&
+		   design->grain == WIDE_UNGROUPED;
 }
 
 static WideVerdict
@@ -180,9 +210,23 @@ for_copy(const Case *c, const char *work)
 {
 	WideIndexNeed need;
 	bool missing = find_missing_index(c, &need);
+	List *for_upkeep = missing_join_indexes(c->design, missing ? &need : NULL);
 	char *reason = psprintf("because %s would remain with any index.", work);
 
-	note_join_indexes(c->design, missing ? &need : NULL);
+	if (!missing && for_upkeep == NIL && is_plain(c->design) &&
+		reads_fewer(c, (double) FEW_FETCHES / list_length(c->scanned)))
+		return (WideVerdict){"leave",
+							 psprintf("because a read takes only about %s, which a copy would "
+									  "give no sooner. Ask again when that has grown.",
+									  wide_rows_text(c->rows))};
+	foreach_ptr(String, statement, for_upkeep)
+		wide_design_note(c->design,
+						 "index: a change to one table is traced through the join, which scans "
+						 "another for want of %s",
+						 strVal(statement));
+	if (joins_once(c))
+		reason = psprintf(
+			"%s It is done once for each read, so expect to save pages more than time.", reason);
 	if (missing)
 		reason = psprintf("%s An index would serve %s for less, so measure that too: %s", reason,
 						  served_text(&need), wide_index_statement(&need));
@@ -220,10 +264,15 @@ for_table(const Case *c, int table)
 							 psprintf("because it needs about %s, too much of %s for an index "
 									  "to help.",
 									  wide_rows_text(c->rows), name)};
+	if (fit == WIDE_INDEX_FILTERS && need.ordered && !need.stops && reads_fewer(c, FEW_ROWS))
+		return (WideVerdict){
+			"leave", psprintf("because index %s serves the filter, and leaves only about %s "
+							  "to sort. Ask again when that has grown.",
+							  quote_identifier(get_rel_name(index)), wide_rows_text(c->rows))};
 	return (WideVerdict){
 		"index",
 		psprintf("because one btree would serve %s%s: %s", served_text(&need),
-				 fit == WIDE_INDEX_FILTERS && c->rows < FEW_ROWS
+				 fit == WIDE_INDEX_FILTERS && reads_fewer(c, FEW_ROWS)
 					 ? psprintf(", though it gains little while index %s leaves about %s",
 								quote_identifier(get_rel_name(index)), wide_rows_text(c->rows))
 					 : "",
