@@ -3,11 +3,12 @@
 CREATE FUNCTION wide._stores(OUT tbl regclass, OUT store regclass, OUT kind text) RETURNS SETOF record
     LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     SELECT ftrelid, objid,
-           CASE (wide._view_info(ftrelid)).manual WHEN true THEN 'manual' WHEN false THEN 'immediate' ELSE 'table' END
-    FROM pg_foreign_table JOIN pg_depend ON refobjid = ftrelid
+           CASE WHEN manual THEN 'manual' WHEN NOT manual THEN 'immediate'
+                WHEN wide._options_of(ftrelid) ? 'feed' THEN 'feed' ELSE 'table' END
+    FROM pg_foreign_table JOIN pg_depend ON refobjid = ftrelid, wide._view_info(ftrelid)
     WHERE deptype = 'e' AND classid = 'pg_class'::regclass AND refclassid = classid
 $$;
-COMMENT ON FUNCTION wide._stores IS 'internal: each wide table with its store, and whether it is a table or which kind of view';
+COMMENT ON FUNCTION wide._stores IS 'internal: each wide table with its store, and whether it is a table, a feed or which kind of view';
 
 CREATE FUNCTION wide._warn_of(tables regclass[], message text, detail text, hint text) RETURNS void
     LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$

@@ -159,8 +159,8 @@ restore_record(Restore *restore, TupleTableSlot *given)
 	if (kind == WIDE_MESSAGE_VIEW)
 		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("the publisher does not send the rows of \"%s\"", name),
-				errdetail("It is an immediate view there, but not here."),
-				errhint("Make it an immediate view here too, and subscribe to its tables."));
+				errdetail("It is an immediate view or a feed there, but not here."),
+				errhint("Define it here as it is there, and subscribe to its tables."));
 	if (kind == WIDE_MESSAGE_COPY && !restore->headed)
 		take_heading(restore, body);
 	else

@@ -33,7 +33,9 @@ my $schema = q{
 	CREATE FOREIGN TABLE empty (k int) SERVER wide OPTIONS (partition_key 'k');
 	SELECT wide.cql($$
 	    CREATE TABLE things (k int, c int, s int static, tags set<text>, m map<text, int>, v text, PRIMARY KEY (k, c));
-	    CREATE TABLE hits (k int PRIMARY KEY, n counter)$$);};
+	    CREATE TABLE hits (k int PRIMARY KEY, n counter)$$);
+	SELECT wide.denormalize('tally', 'SELECT n % 2 AS odd, count(*), sum(n) FROM hits GROUP BY 1', 'odd');
+	SELECT wide.create_feed('counted', 'hits');};
 my @tables = qw(posts by_topic users by_email empty things hits);
 
 $_->[0]->safe_psql($_->[1], $schema)
@@ -47,7 +49,7 @@ $publisher->safe_psql(
 $subscriber->safe_psql('postgres', 'CREATE PUBLICATION everything FOR ALL TABLES');
 
 # The third database has its first copy of empty tables, so the second's reaches it as changes.
-subscribe($publisher, 'third', $subscriber, 'onward', 'everything');
+subscribe($publisher, 'third', $subscriber, 'onward', 'everything', 'binary, two_phase');
 subscribe($subscriber, 'postgres', $publisher, 'main', 'everything', 'streaming = ' . best_streaming($subscriber));
 
 sub all_equal
@@ -189,13 +191,18 @@ $publisher->safe_psql(
 	'postgres', q{
 	INSERT INTO hits VALUES (1, 1);
 	BEGIN; UPDATE hits SET n = 2 WHERE k = 1; PREPARE TRANSACTION 'kept';
-	BEGIN; INSERT INTO hits VALUES (2, 2); PREPARE TRANSACTION 'dropped'});
+	BEGIN; INSERT INTO empty VALUES (2); PREPARE TRANSACTION 'dropped'});
 $publisher->stop('immediate');
 $publisher->start;
 $subscriber->start;
 carries 'crashes', q{COMMIT PREPARED 'kept'; ROLLBACK PREPARED 'dropped'; VACUUM things_store};
 
-is_sound($subscriber, $_, 'on the subscriber') for @tables;
+is_sound($subscriber, $_, 'on the subscriber') for @tables, 'tally';
+is($subscriber->safe_psql('postgres', 'TABLE tally'), '0|1|2', 'a summary has followed');
+is( $subscriber->safe_psql(
+		'postgres', q{SELECT string_agg(concat(op, ' ', new->>'n'), ', ') FROM wide.changes('counted') WHERE key = '{"k": 1}'}),
+	'insert 2, update -5, insert 1, update 2',
+	"the subscriber's feed has the changes");
 
 replay_all($publisher, $standby);
 is( records_of($standby, 'postgres', @tables),

@@ -80,6 +80,7 @@ on_both q{
 	ALTER FOREIGN TABLE t OWNER TO keeper;
 	GRANT CREATE ON SCHEMA public TO keeper;
 	SELECT wide.create_view('by_v', 't', 'v'), wide.create_view('nightly', 't', 'c', refresh => 'manual');
+	SELECT wide.create_feed('news', 't');
 	CREATE TABLE parent (k int) PARTITION BY RANGE (k);
 	CREATE FOREIGN TABLE part PARTITION OF parent DEFAULT SERVER wide OPTIONS (partition_key 'k')};
 $publisher->safe_psql('postgres', q{INSERT INTO t VALUES (1, 1, 1); SELECT wide.refresh_view('nightly')});
@@ -127,6 +128,22 @@ says $subscriber, 'ALTER SUBSCRIPTION main REFRESH PUBLICATION';
 wait_until_ready($subscriber, 'postgres');
 $publisher->safe_psql('postgres', 'INSERT INTO parent VALUES (2)');
 has 'SELECT sum(k) FROM parent', 3, 'a partition is carried under its own name';
+
+SKIP:
+{
+	skip 'origin = none needs PostgreSQL 16', 1 if $subscriber->safe_psql('postgres', 'SHOW server_version_num') < 160000;
+
+	$subscriber->safe_psql('postgres', 'ALTER SUBSCRIPTION main SET (origin = none); CREATE PUBLICATION back FOR TABLE part');
+	subscribe($publisher, 'postgres', $subscriber, 'back', 'back', 'origin = none, copy_data = false');
+	$publisher->safe_psql('postgres', 'INSERT INTO parent VALUES (10)');
+	replay_all($publisher, 'main');
+	$publisher->safe_psql('postgres', 'DELETE FROM parent WHERE k = 10');
+	$subscriber->safe_psql('postgres', 'INSERT INTO parent VALUES (20)');
+	replay_all($publisher, 'main');
+	replay_all($subscriber, 'back');
+	is($publisher->safe_psql('postgres', 'SELECT sum(k) FROM parent'), 23, 'two servers can publish to each other');
+	$publisher->safe_psql('postgres', 'DROP SUBSCRIPTION back');
+}
 
 # ---- Changes to the tables ----
 
