@@ -52,6 +52,8 @@ SELECT ddl FROM advice \gexec
 -- By id, two index lookups are as cheap as a read can be, and the normalized side wins. By customer
 -- it draws or wins, because a covering index is itself a copy in the order of the query. Only by
 -- date is the copy worth its price: there each order needs another customer, which no index holds.
+-- The warning is about the second: its ORDER BY leaves a day's orders tied, and each design breaks
+-- the tie in its own way.
 SELECT name AS page, :figures FROM advice, wide.compare(query, rewritten, timing => :timing);
 
 -- A customer is renamed. One row changes in the normalized design, and in each copy one for
