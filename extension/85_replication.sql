@@ -67,7 +67,7 @@ BEGIN
         'An immediate view is not sent. It follows its tables on the subscriber.',
         'Publish the tables that these views read.');
     IF tables <> '{}' AND (pub.puballtables OR EXISTS (SELECT FROM pg_publication_namespace WHERE pnpubid = pub.oid)) THEN
-        RAISE NOTICE USING
+        RAISE WARNING USING
             MESSAGE = it || ' includes wide tables',
             DETAIL = 'A subscriber needs wide_fdw 1.1.0 or later, and those tables.',
             HINT = 'For a subscriber without the extension, make a publication that lists its tables.';

@@ -19,14 +19,14 @@ sub on_both
 	return;
 }
 
-# The first line of each warning and error, and of each notice of ours.
+# The first line of each warning and error.
 sub says
 {
 	my ($node, $sql, @expected) = @_;
 	my (undef, undef, $stderr) = $node->psql('postgres', $sql);
 
 	local $Test::Builder::Level = $Test::Builder::Level + 1;
-	return is_deeply([ grep { !/replication slot/ } $stderr =~ /(?:WARNING|ERROR|NOTICE):  (.*)/g ], \@expected, $sql);
+	return is_deeply([ grep { !/replication slot/ } $stderr =~ /(?:WARNING|ERROR):  (.*)/g ], \@expected, $sql);
 }
 
 sub has
