@@ -10,16 +10,18 @@
 #include "utils/guc.h"
 #include "utils/resowner.h"
 
+#include "src/compat.h"
 #include "src/host/polite_lock.h"
 
 #define LAST_PATIENCE 6400
 
-static bool
-lock_within(Oid relid, LOCKMODE mode, int milliseconds)
+/* Takes all the locks, or none.  Returns the relation that it could not have, or InvalidOid. */
+static Oid
+lock_within(List *relids, LOCKMODE mode, int milliseconds)
 {
 	MemoryContext context = CurrentMemoryContext;
 	ResourceOwner owner = CurrentResourceOwner;
-	volatile bool granted = true;
+	volatile Oid wanted = InvalidOid;
 
 	BeginInternalSubTransaction(NULL);
 	PG_TRY();
@@ -28,10 +30,15 @@ lock_within(Oid relid, LOCKMODE mode, int milliseconds)
 
 		set_config_option("lock_timeout", psprintf("%d", milliseconds), PGC_USERSET, PGC_S_SESSION,
 						  GUC_ACTION_SAVE, true, 0, false);
-		LockRelationOid(relid, mode);
+		foreach_oid(relid, relids)
+		{
+			wanted = relid;
+			LockRelationOid(relid, mode);
+		}
 		CHECK_FOR_INTERRUPTS();
 		AtEOXact_GUC(true, level);
 		ReleaseCurrentSubTransaction();
+		wanted = InvalidOid;
 	}
 	PG_CATCH();
 	{
@@ -42,34 +49,52 @@ lock_within(Oid relid, LOCKMODE mode, int milliseconds)
 		FlushErrorState();
 		RollbackAndReleaseCurrentSubTransaction();
 		CurrentResourceOwner = owner;
-		if (error->sqlerrcode != ERRCODE_LOCK_NOT_AVAILABLE)
+		if (error->sqlerrcode != ERRCODE_LOCK_NOT_AVAILABLE &&
+			error->sqlerrcode != ERRCODE_T_R_DEADLOCK_DETECTED)
 			ReThrowError(error);
-		granted = false;
 	}
 	PG_END_TRY();
 	MemoryContextSwitchTo(context);
 	CurrentResourceOwner = owner;
-	return granted;
+	return wanted;
+}
+
+static void
+outwait(Oid relid, LOCKMODE mode, int *patience)
+{
+	LOCKTAG tag;
+
+	*patience = Min(2 * *patience, LAST_PATIENCE);
+	SET_LOCKTAG_RELATION(tag, MyDatabaseId, relid);
+	WaitForLockers(tag, mode, false);
 }
 
 bool
 wide_try_lock(Oid relid, LOCKMODE mode, int *patience)
 {
-	LOCKTAG tag;
-
-	if (lock_within(relid, mode, *patience))
+	if (!OidIsValid(lock_within(list_make1_oid(relid), mode, *patience)))
 		return true;
-	*patience = Min(2 * *patience, LAST_PATIENCE);
-	SET_LOCKTAG_RELATION(tag, MyDatabaseId, relid);
-	WaitForLockers(tag, mode, false);
+	outwait(relid, mode, patience);
 	return false;
+}
+
+/* The one that failed goes first next time, which tends to the order that the others use. */
+void
+wide_lock_all_politely(List *relids, LOCKMODE mode)
+{
+	int patience = WIDE_FIRST_PATIENCE;
+
+	relids = list_copy(relids);
+	for (Oid busy; OidIsValid(busy = lock_within(relids, mode, patience));)
+	{
+		outwait(busy, mode, &patience);
+		relids = lcons_oid(busy, list_delete_oid(relids, busy));
+		CHECK_FOR_INTERRUPTS();
+	}
 }
 
 void
 wide_lock_politely(Oid relid, LOCKMODE mode)
 {
-	int patience = WIDE_FIRST_PATIENCE;
-
-	while (!wide_try_lock(relid, mode, &patience))
-		CHECK_FOR_INTERRUPTS();
+	wide_lock_all_politely(list_make1_oid(relid), mode);
 }

@@ -5,6 +5,7 @@
 #ifndef WIDE_HOST_POLITE_LOCK_H
 #define WIDE_HOST_POLITE_LOCK_H
 
+#include "nodes/pg_list.h"
 #include "storage/lockdefs.h"
 
 /* How long a lock is waited for at first, in milliseconds. */
@@ -16,7 +17,8 @@
  */
 extern bool wide_try_lock(Oid relid, LOCKMODE mode, int *patience);
 
-/* Tries until it has the lock. */
+/* Tries until it has them all, and holds none between tries. */
+extern void wide_lock_all_politely(List *relids, LOCKMODE mode);
 extern void wide_lock_politely(Oid relid, LOCKMODE mode);
 
 #endif /* WIDE_HOST_POLITE_LOCK_H */

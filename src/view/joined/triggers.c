@@ -32,6 +32,7 @@
 #include "utils/syscache.h"
 
 #include "src/compat.h"
+#include "src/host/polite_lock.h"
 #include "src/view/joined/cache.h"
 #include "src/view/joined/triggers.h"
 
@@ -254,6 +255,16 @@ wide_leave_partition(const WideFollower *follower, Oid relid)
 	CommandCounterIncrement();
 }
 
+static List *
+with_partitions(List *tables)
+{
+	List *relids = NIL;
+
+	foreach_oid(relid, tables)
+		relids = list_concat(relids, find_all_inheritors(relid, AccessShareLock, NULL));
+	return relids;
+}
+
 void
 wide_follow_tables(Oid source)
 {
@@ -271,6 +282,7 @@ wide_follow_tables(Oid source)
 			tables = list_append_unique_oid(tables, relid);
 	}
 	list_sort(tables, list_oid_cmp);
+	wide_lock_all_politely(with_partitions(tables), ShareRowExclusiveLock);
 	foreach_oid(relid, tables)
 	{
 		if (statement_triggers(relid, source) != NIL)
