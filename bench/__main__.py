@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import chart, cliffs, cql, endurance, expiry, headline, page, scans, server, variants, views
+from bench import chart, cliffs, copies, cql, endurance, expiry, headline, page, scans, server, variants, views
 from bench.report import Section, progress
 from bench.session import Session
 
@@ -24,6 +24,7 @@ GROUPS: dict[str, list[Workload]] = {
     ],
     "scans": [scans.scan_messages, scans.scan_readings],
     "views": [views.view_build, views.view_writes],
+    "copies": [copies.join_upkeep, copies.group_upkeep],
     "cql": [cql.cql_read, cql.cql_insert, cql.cql_script],
     "ttl": [expiry.ttl_cost, expiry.ttl_removal, expiry.ttl_stream],
     "cliffs": [
