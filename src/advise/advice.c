@@ -166,7 +166,14 @@ note_what_remains(WideDesign *design)
 	if (design->grain == WIDE_GROUPED_ALIKE)
 		return;
 	foreach_ptr(Node, group, get_sortgrouplist_exprs(asked->groupClause, asked->targetList))
-		if (contain_mutable_functions(group) && !wide_is_immutable(group))
+		if (wide_has_parameter(group))
+		{
+			wide_design_note(design,
+							 "grouping: an expression of GROUP BY has a parameter, so each read "
+							 "computes it. If its value never varies, write that, and ask again.");
+			return;
+		}
+		else if (contain_mutable_functions(group) && !wide_is_immutable(group))
 		{
 			wide_design_note(design,
 							 "grouping: an expression of GROUP BY is not immutable, so each read "

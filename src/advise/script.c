@@ -45,7 +45,13 @@ wide_default_name(const WideDesign *design, List **taken)
 
 	foreach_ptr(WideDesignColumn, column,
 				keyless ? list_copy_head(design->clustering, 1) : design->partition)
-		key = psprintf("%s_%s", key, column->name);
+	{
+		/* A group that can be NULL is keyed by a test of that first. */
+		const WideDesignColumn *origin =
+			IsA(column->expr, NullTest) ? wide_design_find(design, column->origin) : NULL;
+
+		key = psprintf("%s_%s", key, (origin != NULL ? origin : column)->name);
+	}
 	return free_name(NULL, table, keyless && design->clustering == NIL ? "totals" : key, taken);
 }
 

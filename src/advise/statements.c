@@ -20,17 +20,27 @@
 #include "src/query/query.h"
 
 /*
- * A constant becomes a parameter even where the grammar has none: interval $1, and
- * extract($1 FROM t).  What was run by EXECUTE still starts with its PREPARE.
+ * A constant becomes a parameter even where the grammar has none, as in interval $1
+ * and extract($1 FROM t); and where its value is nothing to the query, as in count($1)
+ * and EXISTS (SELECT $1.  What was run by EXECUTE still starts with its PREPARE.
  */
+static const struct
+{
+	const char *pattern;
+	const char *replacement;
+} mends[] = {
+	{"^\\s*prepare\\s.*?\\mas\\M", ""},
+	{"\\m(interval|date|(?:timestamp|time)(?:tz|\\s+with(?:out)?\\s+time\\s+zone)?|uuid|numeric|jsonb?)"
+	 "\\s+(\\$\\d+)",
+	 "\\2::\\1"},
+	{"\\mextract\\s*\\(\\s*(\\$\\d+)\\s+from\\M", "pg_catalog.extract(\\1,"},
+	{"\\mcount\\s*\\(\\s*\\$\\d+\\s*\\)", "count(*)"},
+	{"\\m(exists[\\s(]+select)\\s+\\$\\d+", "\\1 1"},
+};
+
 static const char statements_sql[] =
 	"SELECT query, userid, sum(calls)::int8, sum(total_plan_time + total_exec_time), "
-	"sum(rows)::float8, mended FROM %s.pg_stat_statements, "
-	"regexp_replace(regexp_replace(regexp_replace(query, "
-	"$$^\\s*prepare\\s.*?\\mas\\M$$, '', 'i'), "
-	"$$\\m(interval|date|(?:timestamp|time)(?:tz|\\s+with(?:out)?\\s+time\\s+zone)?|uuid|numeric|jsonb?)"
-	"\\s+(\\$\\d+)$$, $$\\2::\\1$$, 'gi'), "
-	"$$\\mextract\\s*\\(\\s*(\\$\\d+)\\s+from\\M$$, $$pg_catalog.extract(\\1,$$, 'gi') mended "
+	"sum(rows)::float8, mended FROM %s.pg_stat_statements, %s mended "
 	"WHERE dbid = %u AND %s AND mended ~* $$^(?:\\s|\\(|--[^\\n]*\\n|/\\*.*?\\*/)*(?:%s)\\M$$ "
 	"AND mended ~* $$\\m(?:from|table|set)\\M$$ GROUP BY query, userid, mended";
 
@@ -122,9 +132,14 @@ static void
 read_statements(void *arg)
 {
 	Reading *reading = arg;
+	const char *mended = "query";
 
+	for (size_t i = 0; i < lengthof(mends); i++)
+		mended = psprintf("regexp_replace(%s, $$%s$$, $$%s$$, 'gi')", mended, mends[i].pattern,
+						  mends[i].replacement);
 	reading->context = CurrentMemoryContext;
-	run(psprintf(statements_sql, its_schema(), MyDatabaseId, reading->roles, reading->verbs),
+	run(psprintf(statements_sql, its_schema(), mended, MyDatabaseId, reading->roles,
+				 reading->verbs),
 		take_statement, reading);
 }
 

@@ -95,6 +95,22 @@ hear(void *arg)
 		hearing->finding.advice = wide_advice_on(query);
 }
 
+static char *
+refusal_of(const Hearing *hearing, const ErrorData *error)
+{
+	const WideStatement *statement = hearing->finding.statement;
+	const char *hint = error->hint;
+
+	/* It ran once, so unless what it names has gone, only its constants are missing. */
+	if (statement->recorded && !hearing->analyzed && strchr(statement->sql, '$') != NULL &&
+		error->sqlerrcode != ERRCODE_UNDEFINED_TABLE &&
+		error->sqlerrcode != ERRCODE_UNDEFINED_COLUMN &&
+		error->sqlerrcode != ERRCODE_INSUFFICIENT_PRIVILEGE)
+		hint = "It was recorded without its constants. Put them back, and pass it in the array.";
+	return psprintf("refused: %s.%s%s%s%s", error->message, error->detail ? " " : "",
+					error->detail ? error->detail : "", hint ? " " : "", hint ? hint : "");
+}
+
 /* NULL if it is no part of the workload. */
 static WideFinding *
 find(const WideStatement *statement)
@@ -110,10 +126,7 @@ find(const WideStatement *statement)
 		error->sqlerrcode == ERRCODE_INVALID_PARAMETER_VALUE)
 		return NULL;
 	if (error != NULL)
-		hearing->finding.refusal =
-			psprintf("refused: %s.%s%s%s%s", error->message, error->detail ? " " : "",
-					 error->detail ? error->detail : "", error->hint ? " " : "",
-					 error->hint ? error->hint : "");
+		hearing->finding.refusal = refusal_of(hearing, error);
 	return hearing->is_read ? &hearing->finding : NULL;
 }
 

@@ -52,6 +52,27 @@ like(
 	qr/contention: [^.]* customers: score \(updated in 500 rows\)\./,
 	'recorded updates tell which column changes');
 
+admin(q{
+	SELECT pg_stat_statements_reset();
+	SELECT id FROM customers c WHERE city = 1 AND NOT EXISTS (SELECT 1 FROM orders WHERE customer = c.id);
+	SELECT name, count(1) FROM customers GROUP BY name;
+	SELECT date_trunc('month', placed), sum(id) FROM orders WHERE customer = 1 GROUP BY 1;
+	SELECT extract(year FROM placed) FROM orders GROUP BY extract(year FROM placed)});
+like(admin(q{SELECT ddl FROM wide.advise_workload() WHERE query LIKE '%EXISTS%'}),
+	qr/EXISTS/, 'the constant in EXISTS is no parameter');
+like(
+	admin(q{SELECT ddl FROM wide.advise_workload() WHERE query LIKE 'SELECT name%'}),
+	qr/'customers_totals_by_name'.*count\(\*\)/s,
+	'nor is the one that is counted');
+like(
+	admin(q{SELECT notes FROM wide.advise_workload() WHERE query LIKE 'SELECT date_trunc%'}),
+	qr/grouping: [^.]* has a parameter/,
+	'a note tells of one that keeps groups out of the copy');
+like(
+	admin(q{SELECT notes FROM wide.advise_workload() WHERE query LIKE 'SELECT extract%'}),
+	qr/refused: .* recorded without its constants/,
+	'and a refusal of those without which the query is invalid');
+
 # Its function fails with the name of the role that it runs as, and what that may do.
 run_as('clerk', q{
 	CREATE TABLE notes (id int PRIMARY KEY, topic int);
