@@ -87,40 +87,43 @@ INSERT INTO more_pages VALUES
 SELECT * FROM more_pages;
 INSERT INTO advice SELECT p.*, a.* FROM more_pages p, wide.advise(p.query, p.name) a;
 
-CREATE FUNCTION try(page advice, OUT verdict text, OUT before float8, OUT after float8, OUT price text)
+CREATE FUNCTION try(page advice, OUT verdict text, OUT before float8, OUT after float8, OUT pages text, OUT price text)
 LANGUAGE plpgsql SET client_min_messages = warning AS $$
 DECLARE
-    runs integer := 20;
+    runs integer := 11;
 BEGIN
     verdict := substring(page.notes[1] FROM '^verdict: (\w+)');
-    before := (SELECT min(median_ms) FROM wide.compare(page.query, page.query, runs));
-    IF verdict = 'leave' THEN
-        price := 'none';
-    ELSIF verdict = 'index' THEN
-        EXECUTE replace(substring(page.notes[1] FROM 'CREATE INDEX.*'), 'INDEX', 'INDEX ' || page.name);
-        after := (SELECT min(median_ms) FROM wide.compare(page.query, page.query, runs));
-        price := pg_size_pretty(pg_relation_size(page.name)) || '; one more index to keep';
-    ELSE
+    IF verdict = 'copy' THEN
         IF to_regclass(page.name) IS NULL THEN
             EXECUTE page.ddl;
         END IF;
         SELECT max(median_ms) FILTER (WHERE design = 'normalized'),
                max(median_ms) FILTER (WHERE design = 'query-first'),
+               string_agg(buffers::text, ' -> ' ORDER BY design),
                max(format('%s; a change to %s rewrites %s',
                           (SELECT pg_size_pretty(sum(v.bytes)) FROM wide.views v
                            WHERE page.name::regclass IN (v.name, v.base)),
                           worst.key, round(worst.value::numeric))) FILTER (WHERE design = 'query-first')
-        INTO before, after, price
+        INTO before, after, pages, price
         FROM wide.compare(page.query, page.rewritten, runs)
         LEFT JOIN LATERAL (SELECT * FROM jsonb_each(extra_writes) ORDER BY value DESC LIMIT 1) worst ON true;
+        RETURN;
+    END IF;
+
+    SELECT min(median_ms), min(buffers), 'none' INTO before, pages, price FROM wide.compare(page.query, page.query, runs);
+    IF verdict = 'index' THEN
+        EXECUTE replace(substring(page.notes[1] FROM 'CREATE INDEX.*'), 'INDEX', 'INDEX ' || page.name);
+        SELECT min(median_ms), pages || ' -> ' || min(buffers) INTO after, pages
+        FROM wide.compare(page.query, page.query, runs);
+        price := pg_size_pretty(pg_relation_size(page.name)) || '; one more index to keep';
     END IF;
 END
 $$;
 
-\echo 'The gain is how many times faster the read has become. The price is the space taken, and the rows of'
-\echo 'the copy that changing one row rewrites, for the table where that is most.'
+\echo 'The gain is how many times faster the read has become. Fewer pages matter once they come from disk.'
+\echo 'The price is the space taken, and the rows of the copy that one changed row rewrites, where that is most.'
 \echo
-SELECT name AS query, verdict, round(before::numeric, 3) AS "ms before", round(after::numeric, 3) AS "ms after",
-       coalesce(round((before / after)::numeric, 1) || 'x', '-') AS gain, price
+SELECT name AS query, verdict, concat_ws(' -> ', round(before::numeric, 3), round(after::numeric, 3)) AS ms,
+       coalesce(round((before / after)::numeric, (before < 10 * after)::int) || 'x', '-') AS gain, pages, price
 FROM advice, try(advice)
 ORDER BY array_position('{leave,index,copy}', verdict), name;

@@ -17,8 +17,8 @@ FROM generate_series(1, 40) sensor,
 ORDER BY taken, sensor;
 VACUUM ANALYZE readings;
 
--- The plain design has one partition for each sensor. The advice warns that it has no end,
--- and works out a bucket from the rate of the busiest.
+-- On one server the primary key serves this query, and the verdict says so. For a cluster, the plain design
+-- has one partition for each sensor. The advice warns that it has no end, and works out a bucket from the rate.
 SELECT ddl, partition_key, clustering_key, array_to_string(notes, E'\n') AS notes
 FROM wide.advise($$
     SELECT taken, celsius FROM readings WHERE sensor = $1 AND taken BETWEEN $2 AND $3 ORDER BY taken
