@@ -71,3 +71,23 @@ ALTER FOREIGN TABLE later ALTER ends TYPE bigint USING 2;
 COMMIT;
 CALL await($$expiries('later') = 2$$);
 SELECT * FROM news('later');
+
+-- An element that expires is an update, whoever comes first, and still beats a back-dated write.
+SELECT FROM wide.cql('CREATE TABLE things (k int PRIMARY KEY, m map<text, int>, v int); CREATE INDEX ON things (m)');
+SELECT wide.create_feed('things', 'things');
+SELECT FROM wide.cql($$
+    UPDATE things USING TIMESTAMP 10 SET m['kept'] = 0 WHERE k IN (1, 2);
+    UPDATE things USING TIMESTAMP 10 AND TTL 1 SET m['brief'] = 1 WHERE k = 1$$);
+BEGIN;
+SELECT FROM wide.cql($$UPDATE things USING TIMESTAMP 10 AND TTL 1 SET m['brief'] = 1 WHERE k = 2$$);
+SELECT FROM pg_sleep(1);  -- The least TTL of CQL passes while the row is held.
+UPDATE things SET v = 1 WHERE k = 2;
+COMMIT;
+CALL await($$EXISTS (SELECT FROM wide.changes('things') WHERE key = '{"k": 1}' AND old->'m' ? 'brief')$$);
+SELECT wide.compact('things');
+SELECT FROM wide.cql($$UPDATE things USING TIMESTAMP 5 SET m['brief'] = 2, m['late'] = 2 WHERE k IN (1, 2)$$);
+SELECT wide.apply_ttl('things', '1 microsecond');
+CALL await($$expiries('things') = 2$$);
+SELECT op, key, old - 'k' AS old, new - 'k' AS new FROM news('things') WITH ORDINALITY
+WHERE old IS DISTINCT FROM new ORDER BY key, ordinality;
+SELECT wide.verify('things_m_idx');

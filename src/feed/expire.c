@@ -73,7 +73,7 @@ settle(Settler *settler, const LsmRecord *row)
 	if (lapse > settler->now)
 		return lapse;
 
-	LsmRecord *settled = wide_record_after(row, settler->now);
+	LsmRecord *settled = wide_record_after(settler->table, row, settler->now);
 
 	settled->time = settler->now;
 	if (row->expiry <= settler->now)

@@ -22,6 +22,7 @@
 #include "src/compat.h"
 #include "src/feed/image.h"
 #include "src/line/record.h"
+#include "src/types/compound.h"
 
 struct WideImager
 {
@@ -154,7 +155,7 @@ is_shown(const WideTable *table, const WideColumn *column, bool statics, bool ke
 }
 
 Jsonb *
-wide_image(WideImager *imager, const LsmRecord *record, int64 now, bool key_only)
+wide_image(WideImager *imager, const LsmRecord *record, bool key_only)
 {
 	const WideTable *table = imager->table;
 	TupleTableSlot *slot = imager->slot;
@@ -162,7 +163,7 @@ wide_image(WideImager *imager, const LsmRecord *record, int64 now, bool key_only
 	JsonbParseState *object = NULL;
 	WideSavedRole caller = {.user = InvalidOid};
 
-	wide_record_to_slot_at(table, record, NULL, now, slot);
+	wide_record_to_slot_at(table, record, NULL, WIDE_SPENT, slot);
 	pushJsonbValue(&object, WJB_BEGIN_OBJECT, NULL);
 	for (int i = 0; i < table->natts; i++)
 	{

@@ -16,9 +16,9 @@ extern WideImager *wide_imager_begin(Relation rel);
 
 /*
  * A row's image has its columns that are not static, and that of statics has the partition
- * key and those.  Collections lack the elements that have expired by now.  With key_only,
+ * key and those.  Collections lack the elements that are spent.  With key_only,
  * it has just the key.  The result is in the current memory context.
  */
-extern Jsonb *wide_image(WideImager *imager, const LsmRecord *record, int64 now, bool key_only);
+extern Jsonb *wide_image(WideImager *imager, const LsmRecord *record, bool key_only);
 
 #endif /* WIDE_FEED_IMAGE_H */

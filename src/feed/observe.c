@@ -35,17 +35,17 @@ typedef struct Observer
 	WideKeyAccess *timeless; /* NULL until needed */
 } Observer;
 
-/* Either record may be NULL.  Collections are shown as they were at that time. */
+/* Either record may be NULL. */
 static void
 tell(const Observer *observer, LsmXid xid, const char *op, const LsmRecord *old,
-	 const LsmRecord *new, int64 time)
+	 const LsmRecord *new)
 {
 	WideImager *imager = observer->imager;
 	Jsonb *old_image =
-		old != NULL && observer->with_old != NIL ? wide_image(imager, old, time, false) : NULL;
+		old != NULL && observer->with_old != NIL ? wide_image(imager, old, false) : NULL;
 	WideFeedChange change = {.op = op,
-							 .key = wide_image(imager, new != NULL ? new : old, time, true),
-							 .new = new != NULL ? wide_image(imager, new, time, false) : NULL};
+							 .key = wide_image(imager, new != NULL ? new : old, true),
+							 .new = new != NULL ? wide_image(imager, new, false) : NULL};
 
 	foreach_ptr(WideOutbox, outbox, observer->all)
 	{
@@ -62,10 +62,10 @@ tell_lapses(const Observer *observer, LsmXid xid, const LsmRecord *row)
 
 	while ((lapse = wide_next_lapse(observer->table, row)) <= observer->now)
 	{
-		const LsmRecord *rest = lapse < row->expiry ? wide_record_after(row, lapse) : NULL;
+		const LsmRecord *rest =
+			lapse < row->expiry ? wide_record_after(observer->table, row, lapse) : NULL;
 
-		tell(observer, xid, rest != NULL ? "update" : "expire", row, rest,
-			 lapse > PG_INT64_MIN ? lapse - 1 : lapse);
+		tell(observer, xid, rest != NULL ? "update" : "expire", row, rest);
 		row = rest;
 	}
 	return row;
@@ -115,11 +115,11 @@ changed(WideObserver *base, const LsmRecord *before, const LsmRecord *after)
 	int64 lapse = wide_next_lapse(observer->table, new);
 
 	if (old == NULL && new != NULL)
-		tell(observer, after->xid, "insert", NULL, new, observer->now);
+		tell(observer, after->xid, "insert", NULL, new);
 	else if (old != NULL && new == NULL)
-		tell(observer, after->xid, "delete", old, NULL, observer->now);
+		tell(observer, after->xid, "delete", old, NULL);
 	else if (old != NULL && !left_no_trace(old, new))
-		tell(observer, after->xid, "update", old, new, observer->now);
+		tell(observer, after->xid, "update", old, new);
 
 	/* An alarm that is too early is set again, so a row that is kept alive needs only one. */
 	if (lapse < wide_next_lapse(observer->table, stored))

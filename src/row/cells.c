@@ -111,6 +111,8 @@ wide_finish_record(Relation rel, const WideTable *table, LsmRecord *record)
 			if (unlikely(wide_cell_is_stamped(cell, &column_of(table, cell)->type)))
 				wide_cell_level_expiries(cell, &column_of(table, cell)->type, wide_now());
 		}
+		if (table->feeds != NIL && cell->kind == LSM_CELL_BYTES && column_of(table, cell) != NULL)
+			wide_cell_spend_elements(cell, &column_of(table, cell)->type, wide_now());
 	}
 	if (unlikely(record->ncells > LSM_MAX_CELLS))
 		ereport(

@@ -396,3 +396,20 @@ wide_cell_level_expiries(LsmCell *cell, const WideCellType *type, int64 now)
 		compound.stamps[i].expiry = cell->expiry;
 	wide_compound_set(cell, type, compound);
 }
+
+void
+wide_cell_spend_elements(LsmCell *cell, const WideCellType *type, int64 time)
+{
+	int64 next = wide_cell_next_expiry(cell, type, WIDE_SPENT);
+
+	if (next > time || next == cell->expiry)
+		return;
+
+	WideCompound compound = wide_compound_get(cell, type, PG_INT64_MIN);
+	int64 expiry = cell->expiry;
+
+	for (LsmCell *stamp = compound.stamps; stamp < compound.stamps + compound.count; stamp++)
+		if (stamp->expiry <= time && stamp->expiry < expiry)
+			stamp->expiry = WIDE_SPENT;
+	wide_compound_set(cell, type, compound);
+}

@@ -58,4 +58,13 @@ extern int64 wide_cell_next_expiry(const LsmCell *cell, const WideCellType *type
 /* Has the elements of any cell that have not expired last as long as it does. */
 extern void wide_cell_level_expiries(LsmCell *cell, const WideCellType *type, int64 now);
 
+/*
+ * The expiry of a spent element: one whose end its table's feeds have heard of.  Like any
+ * that has expired, it stays for its write time.
+ */
+#define WIDE_SPENT (PG_INT64_MIN + 1)
+
+/* Marks as spent the elements of any cell that expire before it does, and by then. */
+extern void wide_cell_spend_elements(LsmCell *cell, const WideCellType *type, int64 time);
+
 #endif /* WIDE_TYPES_COMPOUND_H */
