@@ -72,3 +72,15 @@ SELECT wide.cql($$
     SELECT k FROM shapes WHERE at = {x: 1, y: 2} AND token(k) = token({'a': 1});
     SELECT k FROM shapes WHERE path CONTAINS {x: 3};
 $$);
+
+-- SAI takes a range of uuids that descend.  Beside an index, every other condition still holds.
+SELECT wide.cql($$
+    CREATE TABLE ids (p int, q int, id uuid, v int, f frozen<set<int>>, PRIMARY KEY ((p, q), id)) WITH CLUSTERING ORDER BY (id DESC);
+    CREATE INDEX ON ids (id) USING 'sai';
+    CREATE CUSTOM INDEX ON ids (v) USING 'org.apache.cassandra.index.sasi.SASIIndex';
+    INSERT INTO ids (p, q, id, v, f) VALUES (1, 1, f81d4fae-7dec-11d0-a765-00a0c91e6bf6, 0, {1});
+    INSERT INTO ids (p, q, id, v, f) VALUES (1, 2, 00000000-0000-4000-8000-000000000001, 0, {2});
+    SELECT q AS later FROM ids WHERE id > 50554d6e-29bb-11e5-b345-feff819cdc9f;
+    SELECT q AS holding FROM ids WHERE id = f81d4fae-7dec-11d0-a765-00a0c91e6bf6 AND f CONTAINS 1 ALLOW FILTERING;
+    SELECT q AS filtered FROM ids WHERE v = 0 AND q = (int) cast(2.9 AS int) ALLOW FILTERING;
+$$);

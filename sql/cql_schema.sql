@@ -56,6 +56,7 @@ SELECT * FROM wide.cql($$
     SELECT id FROM users WHERE tags CONTAINS 'x'$$);
 EXPLAIN (COSTS OFF) SELECT id FROM users WHERE email = 'ada@example.com';
 SELECT r->>'create_statement' FROM wide.cql('DESCRIBE TABLE users') r;
+SELECT r->>'name' FROM wide.cql('DESCRIBE TABLE users WITH INTERNALS') r;
 
 -- Tutorials write these, and Cassandra refuses them.
 SELECT * FROM wide.cql($$

@@ -233,6 +233,7 @@ cql_mentions_index(Oid relid, const char *name)
 	return mentioned;
 }
 
+/* SAI knows a uuid for one, and so takes only =, unless the column descends. */
 static bool
 serves_ranges(const CqlIndex *index)
 {
@@ -243,7 +244,7 @@ serves_ranges(const CqlIndex *index)
 	if (index->method == CQL_INDEX_SASI)
 		return !index->finds_infixes;
 	return index->method == CQL_INDEX_SAI && cql_is_scalar(type) && type->kind != CQL_BOOLEAN &&
-		   type->kind != CQL_UUID;
+		   (type->kind != CQL_UUID || index->column->descending);
 }
 
 bool

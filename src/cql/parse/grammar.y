@@ -54,6 +54,14 @@ system_function(CqlParser *parser, const CqlTerm *keyspace, const char *name)
 		cql_unsupported(parser, "user-defined functions are not supported", NULL);
 	return name;
 }
+
+static CqlTerm *
+cast(CqlParser *parser, const char *function, CqlTerm *term, CqlTypeName *type)
+{
+	if (strcmp(function, "cast") != 0)
+		cql_syntax_error(parser);
+	return cql_typed(parser, CQL_TERM_CAST, term, type);
+}
 }
 
 %token END_OF_SCRIPT 0
@@ -451,7 +459,17 @@ index_class:
 	| K_USING STRING							{ DEFINITION->index_class = $2; }
 	;
 
-describe: describe_word described ;
+describe: describe_word described internals ;
+
+/* These are a table's id and its dropped columns, of which nothing is kept. */
+internals:
+	  %empty
+	| K_WITH NAME
+		{
+			if (strcmp($2, "internals") != 0)
+				cql_syntax_error(parser);
+		}
+	;
 
 describe_word: K_DESCRIBE | K_DESC ;
 
@@ -508,6 +526,7 @@ hinted:
 	| NAME										{ $$ = cql_leaf(parser, CQL_TERM_COLUMN, $1); }
 	| QUOTED_NAME								{ $$ = cql_leaf(parser, CQL_TERM_COLUMN, $1); }
 	| NAME '(' optional_terms ')'				{ $$ = cql_term(parser, CQL_TERM_CALL, $1, $3); }
+	| NAME '(' term K_AS type ')'				{ $$ = cast(parser, $1, $3, $5); }
 	;
 
 /* These can be subscripted as a target can, but not assigned to. */
@@ -529,12 +548,7 @@ call:
 				cql_malformed(parser, "only count takes *", NULL);
 			$$ = cql_term(parser, CQL_TERM_CALL, $1, NONE);
 		}
-	| function '(' term K_AS type ')'
-		{
-			if (strcmp($1, "cast") != 0)
-				cql_syntax_error(parser);
-			$$ = cql_typed(parser, CQL_TERM_CAST, $3, $5);
-		}
+	| function '(' term K_AS type ')'			{ $$ = cast(parser, $1, $3, $5); }
 	;
 
 target:

@@ -136,3 +136,14 @@ UPDATE odd SET y = 30 WHERE k = 1 IF l < [];
 UPDATE odd SET y = 30 WHERE k = 1 IF l >= [];
 UPDATE odd SET y = 30 WHERE k = 1 IF f < ['a'];
 SELECT x / y, y / x, x / 3, y / 7, x / 3000, 2 * x / 3, y * 100000 / 7, x / 8, x / 0.03, 5 * x / y, x % y FROM odd;
+
+-- SAI takes a range of uuids only if they descend.
+CREATE TABLE ids (k int, down uuid, up uuid, PRIMARY KEY (k, down)) WITH CLUSTERING ORDER BY (down DESC);
+CREATE INDEX ON ids (down) USING 'sai';
+CREATE INDEX ON ids (up) USING 'sai';
+INSERT INTO ids (k, down, up) VALUES (1, f81d4fae-7dec-11d0-a765-00a0c91e6bf6, f81d4fae-7dec-11d0-a765-00a0c91e6bf6);
+INSERT INTO ids (k, down) VALUES (2, 00000000-0000-4000-8000-000000000001);
+SELECT k FROM ids WHERE down > 50554d6e-29bb-11e5-b345-feff819cdc9f;
+SELECT k FROM ids WHERE down < 50554d6e-29bb-11e5-b345-feff819cdc9f;
+SELECT k FROM ids WHERE up < 50554d6e-29bb-11e5-b345-feff819cdc9f;
+SELECT down FROM ids WHERE k = (int) cast(1.9 AS int);
