@@ -67,3 +67,12 @@ SELECT * FROM wide.cql($$
     INSERT INTO log (p, at, id, seen) VALUES (1, now(), uuid(), currentTimestamp());
     SELECT count(*) FROM log WHERE p = 1 AND at > minTimeuuid(currentTimestamp() - 1h)$$);
 SELECT count(DISTINCT id), bool_and(seen BETWEEN now() - interval '1 hour' AND now()) FROM log;
+
+-- The delete of a range of uuids takes the rows that are there, and hides no write to another.
+SELECT * FROM wide.cql($$
+    CREATE TABLE ids (p int, id uuid, PRIMARY KEY (p, id));
+    INSERT INTO ids (p, id) VALUES (1, 00000000-0000-4000-8000-000000000001) USING TIMESTAMP 1;
+    DELETE FROM ids USING TIMESTAMP 9 WHERE p = 1 AND id > ffffffff-0000-1000-8000-000000000000;
+    INSERT INTO ids (p, id) VALUES (1, 00000000-0000-4000-8000-000000000001) USING TIMESTAMP 2;
+    INSERT INTO ids (p, id) VALUES (1, 00000000-0000-4000-8000-000000000002) USING TIMESTAMP 2;
+    SELECT id FROM ids$$);

@@ -31,6 +31,9 @@ class Generator:
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
 
+    def has_index(self, kind: str) -> bool:
+        return kind in "".join(self.table.index_classes)
+
     def some(self, items: list, least: int = 1, most: int = 3) -> list:
         return self.rng.sample(items, min(len(items), self.rng.randint(least, most)))
 
@@ -87,7 +90,7 @@ class Generator:
     def test(self, column: Column, in_if: bool = False) -> str:
         of = column.type
         null = 0.2 if in_if else 0.01
-        if of.name == "text" and self.chance(0.6 if SASI in "".join(self.table.index_classes) else 0.01):
+        if of.name == "text" and self.chance(0.6 if self.has_index(SASI) else 0.01):
             part = self.rng.choice(["a", "b", "A", "é", "wide", "ñ"])
             before, after = self.rng.choice(["", "", "%"]), self.rng.choice(["", "%", "%"])
             return f"{column.name} LIKE '{before}{part}{after}'"
@@ -98,8 +101,10 @@ class Generator:
             return f"{column.name} {self.rng.choice(SLICES)} {self.rng.choice(FAR[of.name])}"
         elif of.name in ("list", "set", "map") and self.chance(0.8 if of.unfrozen else 0.4):
             kind = self.rng.choice(["", "", "KEY", "element"] if of.name == "map" else [""] * 5 + ["element"])
-            # Cassandra's IF misses what a frozen collection held before its type gained a field.
-            if kind != "element" and not (in_if and of.frozen and of.user_types()):
+            # Cassandra's IF misses what a frozen collection held before its type gained a field,
+            # and SAI finds nothing in one.
+            missed = of.frozen and (of.user_types() if in_if else self.has_index("sai"))
+            if kind != "element" and not missed:
                 return f"{column.name} CONTAINS {kind} {self.value(of.members[0 if kind else -1])}"
             if operators := element_operators(of) if in_if else ["="]:
                 subscript = self.value(of.members[0]) if of.name == "map" else self.rng.randrange(3)
@@ -107,7 +112,11 @@ class Generator:
                 return f"{column.name}[{subscript}] {operator} {self.value(of.members[-1], null)}"
         if self.chance(0.15):
             return f"{column.name} IN {self.values(of)}"
-        operator = self.rng.choice(["="] * 6 + SLICES + ["!="] * (4 if in_if else 0))
+        # SASI finds nothing in a range of a text that it indexes.
+        missed = (
+            not in_if and of.name == "text" and self.has_index(SASI) and column.name in self.table.indexes
+        )
+        operator = self.rng.choice(["="] * 6 + ([] if missed else SLICES) + ["!="] * (4 if in_if else 0))
         return f"{column.name} {operator} {self.value(of, null if operator in ('=', '!=') else 0.01)}"
 
     def token_bound(self, table: Table, operators: list[str]) -> str:
@@ -177,7 +186,9 @@ class Generator:
             relations = self.clustering_range(table)
         if self.chance(0.5 if table.indexes else 0.25):
             indexed = [c for c in table.columns if any(c.name in target for target in table.indexes)]
-            relations += [self.test(column) for column in self.some(table.columns + indexed * 4, 1, 2)]
+            # SASI ignores a filter on the partition key.
+            columns = table.columns[len(table.partition) if self.has_index(SASI) else 0 :]
+            relations += [self.test(column) for column in self.some(columns + indexed * 4, 1, 2)]
         return relations
 
     def order_by(self, table: Table) -> str:
@@ -316,7 +327,11 @@ class Generator:
         targets = self.targets(key is None) if self.chance(0.5) else []
         names = ", ".join(map(self.deletion, targets))
         if not targets and key is None and not conditional and self.chance(0.6):
-            where = self.where([self.fixed(c, 0.1) for c in table.partition] + self.clustering_range(table))
+            rows = self.clustering_range(table)
+            # The delete of a range of uuids hides no later write.
+            if table.flavor == "dated" and any(column.type.name == "uuid" for column in table.clustering):
+                rows = [each for each in rows if not re.search(" [<>]=? ", each)]
+            where = self.where([self.fixed(c, 0.1) for c in table.partition] + rows)
         else:
             where = self.key_of(targets, key, 0 if "]" in names else 0.02 if conditional else 0.1)
         condition = self.condition() if conditional else ""
