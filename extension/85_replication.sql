@@ -66,6 +66,11 @@ BEGIN
         it || ' does not carry views without their tables',
         'An immediate view is not sent. It follows its tables on the subscriber.',
         'Publish the tables that these views read.');
+    PERFORM wide._warn_of(
+        ARRAY(SELECT hidden FROM wide._feeds() WHERE store = ANY (members) AND tbl <> ALL (tables)),
+        it || ' does not carry feeds without their tables',
+        'A feed is not sent. It follows its table on the subscriber.',
+        'Publish the tables of these feeds.');
     IF tables <> '{}' AND (pub.puballtables OR EXISTS (SELECT FROM pg_publication_namespace WHERE pnpubid = pub.oid)) THEN
         RAISE WARNING USING
             MESSAGE = it || ' includes wide tables',

@@ -102,6 +102,8 @@ says $publisher, "BEGIN; $_->[0]; ROLLBACK", @{$_}[ 1 .. $#$_ ]
 		'publication "p" cannot leave out the updates and deletes of wide tables: public.t' ],
 	[   'CREATE PUBLICATION p FOR TABLE t, by_v; ALTER PUBLICATION p DROP TABLE t',
 		'publication "p" does not carry views without their tables: public.by_v' ],
+	[   'CREATE PUBLICATION p FOR TABLE news_feed',
+		'publication "p" does not carry feeds without their tables: public.news_feed' ],
 	[ 'CREATE PUBLICATION p FOR TABLE t WHERE (k > 1)', 'cannot publish only a part of wide table "t"' ],
 	[ 'CREATE PUBLICATION p FOR TABLE t (k, c)', 'cannot publish only a part of wide table "t"' ],
 	[   'GRANT CREATE ON DATABASE postgres TO keeper; SET ROLE keeper; CREATE PUBLICATION p FOR TABLE t, part',
