@@ -420,9 +420,6 @@ typedef struct LsmInfo
 	int nlayers;
 	LsmLayerInfo *layers; /* newest first */
 	uint32_t used_pages;
-	uint64_t flushes;
-	uint64_t compactions;
-	uint64_t written_bytes; /* to runs, over the store's life */
 } LsmInfo;
 
 extern LsmStatus lsm_info(Lsm *db, LsmArena *arena, LsmInfo *info);

@@ -249,6 +249,16 @@ lsm_put64(LsmBuffer *buffer, uint64_t value)
 	buffer->len += 8;
 }
 
+/* Whether a buffer of such numbers has one. */
+static inline bool
+lsm_has64(const LsmBuffer *buffer, uint64_t value)
+{
+	for (size_t at = 0; at < buffer->len; at += 8)
+		if (lsm_load64(buffer->data + at) == value)
+			return true;
+	return false;
+}
+
 static inline void
 lsm_put_varint(LsmBuffer *buffer, uint64_t value)
 {

@@ -42,14 +42,14 @@ may_borrow(const LsmCell *cell, const LsmRecord *record, const LsmRecord *replac
 static bool
 is_aborted(const Lsm *db, LsmXid xid)
 {
-	return xid != LSM_FROZEN && lsm_env_xid_status(db->env, xid) == LSM_XID_ABORTED;
+	return lsm_xid_status(db, xid) == LSM_XID_ABORTED;
 }
 
 /* Another's version may yet abort, and leave the key unchanged with other values. */
 static bool
 is_final(const Lsm *db, LsmXid xid)
 {
-	LsmXidStatus status = xid == LSM_FROZEN ? LSM_XID_COMMITTED : lsm_env_xid_status(db->env, xid);
+	LsmXidStatus status = lsm_xid_status(db, xid);
 
 	return status == LSM_XID_COMMITTED || status == LSM_XID_MINE;
 }
@@ -77,10 +77,9 @@ find_row(LsmProbe *probe, const LsmRecord *key, LsmRecord **row)
 static LsmStatus
 read_newest(Lsm *db, LsmArena *arena, const LsmRecord *key, LsmRecord **row)
 {
-	static const LsmProjection everything = {NULL, 0};
 	LsmProbe *probe = lsm_env_alloc(arena, sizeof(LsmProbe));
 
-	lsm_probe_init(probe, db, arena, &everything, lsm_alloc_zero(arena, sizeof(LsmScanStats)));
+	lsm_probe_init(probe, db, arena, &lsm_all_cells, lsm_alloc_zero(arena, sizeof(LsmScanStats)));
 	return find_row(probe, key, row);
 }
 
@@ -137,7 +136,6 @@ lsm_borrow(Lsm *db, LsmArena *arena, LsmInput *input, const LsmRecord *replaced,
 static LsmStatus
 read_from_log(LsmInput *input, uint64_t position, LsmRecord *lender)
 {
-	static const LsmProjection everything = {NULL, 0};
 	LsmSource *source = &input->source.source;
 	LsmBuffer buffer = {.arena = input->loans};
 	LsmBuffer cells = {.arena = input->loans};
@@ -148,7 +146,7 @@ read_from_log(LsmInput *input, uint64_t position, LsmRecord *lender)
 		return source->damaged(source, position, "a value is borrowed from a later record");
 	LSM_TRY(lsm_log_next_record(&reader, lender, &body));
 	if (!lsm_equal(lender->key, input->cursor->record.key) ||
-		!lsm_record_decode_body(body, &everything, &cells, lender))
+		!lsm_record_decode_body(body, &lsm_all_cells, &cells, lender))
 		return source->damaged(source, position, "a value is borrowed from a wrong record");
 	return LSM_OK;
 }

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "storage/log/memtable.h"
+#include "storage/record/record.h"
 
 struct LsmCoverLayer
 {
@@ -280,12 +281,6 @@ lsm_covers_find(LsmCovers *covers, const LsmRecord *key)
 	return LSM_OK;
 }
 
-static bool
-is_seen(const LsmRangeDelete *deletion, const LsmView *view)
-{
-	return deletion->xid == LSM_FROZEN || view->sees(view, deletion->xid, deletion->cid);
-}
-
 static LsmStatus
 hide_by_found(LsmCovers *covers, const LsmInput *input, const LsmView *view, const LsmCover **cover)
 {
@@ -297,7 +292,7 @@ hide_by_found(LsmCovers *covers, const LsmInput *input, const LsmView *view, con
 			continue;
 		if (deletion->xid != LSM_FROZEN && lsm_env_xid_is_forgotten(deletion->xid))
 			return lsm_fail(covers->db, LSM_STALE, "a record names a forgotten transaction");
-		if (is_seen(deletion, view))
+		if (lsm_sees(view, deletion->xid, deletion->cid))
 		{
 			*cover = &covers->found[i];
 			break;
@@ -341,7 +336,7 @@ lsm_covers_floor(LsmCovers *covers, LsmSlice partition, LsmSlice from, const Lsm
 			continue;
 		LSM_TRY(lsm_input_cover(input, &cover));
 		if (cover.admits == 0 && lsm_range_contains(&cover.deletion.range, &rest) &&
-			is_seen(&cover.deletion, view))
+			lsm_sees(view, cover.deletion.xid, cover.deletion.cid))
 		{
 			*depth = cover.depth;
 			*xid = cover.deletion.xid;

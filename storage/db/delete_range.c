@@ -39,9 +39,7 @@ static LsmXidStatus
 judge(Deleter *self, const LsmRecord *record)
 {
 	const LsmView *view = self->guard->view;
-	LsmXidStatus status = record->xid == LSM_FROZEN
-							  ? LSM_XID_COMMITTED
-							  : lsm_env_xid_status(self->db->env, record->xid);
+	LsmXidStatus status = lsm_xid_status(self->db, record->xid);
 
 	if (status == LSM_XID_OPEN)
 	{
@@ -155,7 +153,6 @@ check_covers(Deleter *self, const LsmLayer *layer)
 static LsmStatus
 check_log_from(Deleter *self, const LsmLayer *log, uint64_t position, uint64_t end)
 {
-	static const LsmProjection everything = {NULL, 0};
 	LsmLayerSource source = lsm_layer_source(self->db, log);
 	LsmBuffer buffer = {.arena = self->arena};
 	LsmBuffer cells = {.arena = self->arena};
@@ -170,7 +167,7 @@ check_log_from(Deleter *self, const LsmLayer *log, uint64_t position, uint64_t e
 		LSM_TRY(lsm_log_next_record(&reader, &record, &body));
 		if (!lsm_equal(lsm_partition(&record), self->deletion->range.partition))
 			continue;
-		if (!lsm_record_decode_body(body, &everything, &cells, &record) ||
+		if (!lsm_record_decode_body(body, &lsm_all_cells, &cells, &record) ||
 			(record.kind == LSM_DELETE_RANGE && !lsm_cover_read(&record, &cover)))
 			return lsm_stream_damaged(self->db, log, position, "a record is malformed");
 		if (record.kind == LSM_DELETE_RANGE)

@@ -39,7 +39,7 @@ date_tombstone(LsmScan *scan, LsmRecord *tombstone)
 		const LsmRangeDelete *cover = lsm_probe_cover(&scan->probe, i);
 
 		if (cover != NULL && (latest == NULL || cover->time > latest->time) &&
-			(cover->xid == LSM_FROZEN || view->sees(view, cover->xid, cover->cid)))
+			lsm_sees(view, cover->xid, cover->cid))
 			latest = cover;
 	}
 	if (latest != NULL)

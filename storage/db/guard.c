@@ -10,9 +10,7 @@ void
 lsm_guard_probe(LsmProbe *probe, Lsm *db, LsmArena *arena, const LsmGuard *guard, LsmXid writer,
 				int64_t time)
 {
-	static const LsmProjection everything = {NULL, 0};
-
-	lsm_probe_init(probe, db, arena, &everything, lsm_alloc_zero(arena, sizeof(LsmScanStats)));
+	lsm_probe_init(probe, db, arena, &lsm_all_cells, lsm_alloc_zero(arena, sizeof(LsmScanStats)));
 	probe->xmin = guard->view->xmin;
 	probe->writer = writer;
 	if (!guard->unused)
@@ -38,20 +36,13 @@ rule_busy(LsmRuling *ruling, const LsmRecord *record, LsmXid holder)
 	ruling->key_hash = lsm_env_crc(record->key.data, record->key.len);
 }
 
-static LsmXidStatus
-status_of(const LsmProbe *probe, LsmXid xid)
-{
-	return xid == LSM_FROZEN ? LSM_XID_COMMITTED : lsm_env_xid_status(probe->db->env, xid);
-}
-
 /* The probe is on the key's newest version, and nobody else holds the key. */
 static LsmStatus
 judge_version(LsmProbe *probe, const LsmGuard *guard, int64_t time, LsmVerdict *verdict)
 {
 	const LsmRecord *newest = lsm_input_record(probe->current);
 
-	if (guard->unchanged && newest->xid != LSM_FROZEN &&
-		!guard->view->sees(guard->view, newest->xid, newest->cid))
+	if (guard->unchanged && !lsm_sees(guard->view, newest->xid, newest->cid))
 		*verdict = LSM_CHANGED;
 	else if (guard->unused)
 		*verdict = LSM_IN_USE;
@@ -71,7 +62,7 @@ check_versions(LsmProbe *probe, const LsmGuard *guard, const LsmRecord *record, 
 	while (probe->current != NULL)
 	{
 		const LsmRecord *version = lsm_input_record(probe->current);
-		LsmXidStatus status = status_of(probe, version->xid);
+		LsmXidStatus status = lsm_xid_status(probe->db, version->xid);
 		bool shared = version->kind == LSM_SHARE;
 		bool shed = lsm_input_sheds(probe->current, status);
 
@@ -105,7 +96,8 @@ check_covers(const LsmProbe *probe, const LsmGuard *guard, const LsmRecord *reco
 	for (int i = 0; i < probe->covers.count; i++)
 	{
 		const LsmRangeDelete *cover = lsm_probe_cover(probe, i);
-		LsmXidStatus status = cover != NULL ? status_of(probe, cover->xid) : LSM_XID_ABORTED;
+		LsmXidStatus status =
+			cover != NULL ? lsm_xid_status(probe->db, cover->xid) : LSM_XID_ABORTED;
 
 		if (status == LSM_XID_OPEN)
 			rule_busy(ruling, record, cover->xid);

@@ -184,15 +184,6 @@ check_layer(Load *load, LsmProbe *probe, const LsmLayer *layer)
 	return LSM_OK;
 }
 
-static bool
-is_checked(const Load *load, uint64_t id)
-{
-	for (size_t at = 0; at < load->checked.len; at += 8)
-		if (lsm_load64(load->checked.data + at) == id)
-			return true;
-	return false;
-}
-
 /* Checks the sealed layers that have not been, and stops at the first objection. */
 static LsmStatus
 check_layers(Load *load)
@@ -208,7 +199,7 @@ check_layers(Load *load)
 		const LsmLayer *layer = &manifest->layers[i];
 
 		if (layer->kind == LSM_OPEN_LOG || !lsm_probe_concerns(&probe, layer) ||
-			is_checked(load, layer->id))
+			lsm_has64(&load->checked, layer->id))
 			continue;
 		LSM_TRY(check_layer(load, &probe, layer));
 		if (load->ruling.verdict != LSM_WRITTEN)

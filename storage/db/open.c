@@ -125,10 +125,7 @@ describe(Lsm *db, LsmArena *arena, LsmInfo *info)
 
 	*info = (LsmInfo){.nlayers = depth,
 					  .layers = lsm_env_alloc(arena, (size_t) depth * sizeof(LsmLayerInfo)),
-					  .used_pages = manifest->version == 0 ? 0 : lsm_space_used(manifest),
-					  .flushes = manifest->flushes,
-					  .compactions = manifest->compactions,
-					  .written_bytes = manifest->written_bytes};
+					  .used_pages = manifest->version == 0 ? 0 : lsm_space_used(manifest)};
 	for (int i = 0; i < depth; i++)
 	{
 		const LsmLayer *layer = &manifest->layers[i];

@@ -49,12 +49,6 @@ lsm_purge_init(LsmPurge *purge, Lsm *db, LsmArena *arena, const LsmHorizon *hori
 				(LsmOlderLayer){.input = lsm_input(db, &layers[i]), .summary = layers[i].summary};
 }
 
-LsmXidStatus
-lsm_purge_status(const LsmPurge *purge, LsmXid xid)
-{
-	return xid == LSM_FROZEN ? LSM_XID_COMMITTED : lsm_env_xid_status(purge->db->env, xid);
-}
-
 static LsmStatus
 may_hold(LsmOlderLayer *older, uint64_t token, bool *maybe)
 {
@@ -222,7 +216,7 @@ keep_last(LsmPurge *purge, LsmMerge *merge, LsmBuilder *builder)
 static bool
 is_settled(const LsmPurge *purge, LsmXid xid)
 {
-	return xid < purge->horizon->xmin && lsm_purge_status(purge, xid) == LSM_XID_COMMITTED;
+	return xid < purge->horizon->xmin && lsm_xid_status(purge->db, xid) == LSM_XID_COMMITTED;
 }
 
 /*
@@ -244,7 +238,7 @@ cover_above(LsmPurge *purge, const LsmInput *input)
 		const LsmCover *cover = &covers->found[i];
 
 		if (lsm_cover_is_above(cover, input) && lsm_range_holds(&cover->deletion.range, key) &&
-			lsm_purge_status(purge, cover->deletion.xid) != LSM_XID_ABORTED)
+			lsm_xid_status(purge->db, cover->deletion.xid) != LSM_XID_ABORTED)
 			return cover;
 	}
 	return NULL;
@@ -271,7 +265,7 @@ lsm_purge_key(LsmPurge *purge, LsmMerge *merge, LsmBuilder *builder)
 	{
 		LsmInput *input = merge->current;
 		const LsmRecord *record = lsm_input_record(input);
-		LsmXidStatus status = lsm_purge_status(purge, record->xid);
+		LsmXidStatus status = lsm_xid_status(purge->db, record->xid);
 		bool committed = status == LSM_XID_COMMITTED;
 
 		if (status != LSM_XID_ABORTED && !(committed && lsm_is_lock(record->kind)))

@@ -32,8 +32,6 @@ extern void lsm_purge_init(LsmPurge *purge, Lsm *db, LsmArena *arena, const LsmH
 /* Passes what must stay of the merge's present key to the builder. */
 extern LsmStatus lsm_purge_key(LsmPurge *purge, LsmMerge *merge, LsmBuilder *builder);
 
-extern LsmXidStatus lsm_purge_status(const LsmPurge *purge, LsmXid xid);
-
 /* Whether a tombstone must stay.  It is for one key of the partition, or with NULL for any. */
 extern LsmStatus lsm_purge_may_cover(LsmPurge *purge, LsmSlice partition, const LsmRecord *key,
 									 bool *covers);

@@ -165,7 +165,7 @@ gather(Ranges *self, LsmInput *input)
 		!lsm_equal(first->deletion.range.partition, lsm_partition(&input->cursor->record)))
 		LSM_TRY(write_partition(self));
 	LSM_TRY(lsm_input_cover(input, &cover));
-	if (cover.admits == 0 && lsm_purge_status(self->purge, cover.deletion.xid) != LSM_XID_ABORTED)
+	if (cover.admits == 0 && lsm_xid_status(self->purge->db, cover.deletion.xid) != LSM_XID_ABORTED)
 	{
 		lsm_cover_keep(&cover, self->work);
 		lsm_put_bytes(&self->list, &cover, sizeof(cover));

@@ -62,10 +62,7 @@ extern LsmStatus lsm_walk_over(LsmScan *scan, bool one_partition, LsmSlab *slab)
 static inline bool
 lsm_scan_sees(const LsmScan *scan, const LsmRecord *record)
 {
-	const LsmView *view = scan->options.view;
-
-	return !lsm_is_lock(record->kind) &&
-		   (record->xid == LSM_FROZEN || view->sees(view, record->xid, record->cid));
+	return !lsm_is_lock(record->kind) && lsm_sees(scan->options.view, record->xid, record->cid);
 }
 
 /* For a version that the view does not see: whether no view ever will. */

@@ -52,7 +52,6 @@ is_range(const LsmRecord *record)
 static LsmStatus
 check_log(Verifier *verifier, const LsmLayer *log)
 {
-	static const LsmProjection everything = {NULL, 0};
 	LsmLayerSource source = lsm_layer_source(verifier->db, log);
 	LsmBuffer buffer = {.arena = verifier->work};
 	LsmBuffer cells = {.arena = verifier->work};
@@ -69,7 +68,7 @@ check_log(Verifier *verifier, const LsmLayer *log)
 		if (encoded.data == NULL)
 			break;
 		if (!lsm_record_decode_head(encoded, &record, &body) ||
-			!lsm_record_decode_body(body, &everything, &cells, &record) ||
+			!lsm_record_decode_body(body, &lsm_all_cells, &cells, &record) ||
 			(record.kind == LSM_DELETE_RANGE && !(log->ranges && is_range(&record))))
 			return lsm_stream_damaged(verifier->db, log, position, "a record is malformed");
 		lsm_env_check();
@@ -150,15 +149,6 @@ check_run(Verifier *verifier, const LsmLayer *run)
 	return LSM_OK;
 }
 
-static bool
-is_checked(const Verifier *verifier, uint64_t id)
-{
-	for (size_t at = 0; at < verifier->checked.len; at += 8)
-		if (lsm_load64(verifier->checked.data + at) == id)
-			return true;
-	return false;
-}
-
 static LsmStatus
 check_layers(Verifier *verifier)
 {
@@ -170,7 +160,7 @@ check_layers(Verifier *verifier)
 		uint64_t id = layer->id;
 		uint64_t epoch = db->epoch;
 
-		if (is_checked(verifier, id))
+		if (lsm_has64(&verifier->checked, id))
 			continue;
 		lsm_env_arena_reset(verifier->work);
 

@@ -40,6 +40,12 @@ lsm_never_stale(LsmStatus status)
 	return status == LSM_STALE ? LSM_CORRUPT : status;
 }
 
+static inline LsmXidStatus
+lsm_xid_status(const Lsm *db, LsmXid xid)
+{
+	return xid == LSM_FROZEN ? LSM_XID_COMMITTED : lsm_env_xid_status(db->env, xid);
+}
+
 /* Makes the handle's manifest the current one; lsm_reload() even if it seems so. */
 extern LsmStatus lsm_refresh(Lsm *db);
 extern LsmStatus lsm_reload(Lsm *db);

@@ -141,10 +141,10 @@ add_record(LsmMemtableRef *ref, uint64_t position, const LsmEntry *entry)
 	{
 		if (!latch(ref, true))
 			return EVICTED;
-		if (memtable->position == position && lsm_skiplist_add(ref->pool, memtable, entry))
-			memtable->position += LSM_FRAME_HEADER + entry->len;
+		if (memtable->info.position == position && lsm_skiplist_add(ref->pool, memtable, entry))
+			memtable->info.position += LSM_FRAME_HEADER + entry->len;
 
-		bool added = memtable->position > position;
+		bool added = memtable->info.position > position;
 
 		lsm_pool_unlatch(ref->pool, memtable);
 		if (added)
@@ -184,7 +184,7 @@ catch_up(LsmLayerSource *source, LsmMemtableRef *ref, Progress *progress)
 	if (!latch(ref, false))
 		return LSM_OK;
 
-	LsmLogReader reader = {.source = source, .position = ref->memtable->position};
+	LsmLogReader reader = {.source = source, .position = ref->memtable->info.position};
 
 	lsm_pool_touch(ref->pool, ref->memtable);
 	lsm_pool_unlatch(ref->pool, ref->memtable);
@@ -245,18 +245,9 @@ lsm_memtable_info(Lsm *db, const LsmLayer *log, LsmMemtableInfo *info)
 
 	LsmMemtable *memtable = ref->memtable;
 
-	if (memtable->position == 0)
+	if (memtable->info.position == 0)
 		lsm_pool_note_new_log(ref->pool, memtable);
-	*info = (LsmMemtableInfo){.position = memtable->position,
-							  .rows = memtable->rows,
-							  .records = memtable->records,
-							  .tombstones = memtable->tombstones,
-							  .partitions = memtable->partitions,
-							  .min_xid = memtable->min_xid,
-							  .first_expiry = memtable->first_expiry,
-							  .end_of_life = memtable->end_of_life,
-							  .borrowed = memtable->borrowed,
-							  .crowding = memtable->crowding};
+	*info = memtable->info;
 	lsm_pool_unlatch(ref->pool, memtable);
 	return LSM_OK;
 }
@@ -289,7 +280,7 @@ lsm_memtable_tail(Lsm *db, const LsmLayer *log, LsmXid xid, int64_t time, LsmLog
 
 	const LsmMark *mark = &ref->memtable->end;
 
-	*tail = (LsmLogTail){ref->memtable->position, ref->memtable->position, mark->max_xid};
+	*tail = (LsmLogTail){ref->memtable->info.position, ref->memtable->info.position, mark->max_xid};
 	while (tail->start > 0 && (mark->max_xid >= xid || mark->max_time > time))
 	{
 		mark = mark->earlier != 0 ? lsm_pool_at(ref->pool, mark->earlier) : NULL;

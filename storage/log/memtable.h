@@ -25,20 +25,6 @@ struct LsmMemtableRef
 	LsmBuffer buffer;	 /* for reading the log */
 };
 
-typedef struct LsmMemtableInfo
-{
-	uint64_t position; /* the log's length */
-	uint64_t rows;
-	uint64_t records;
-	uint64_t tombstones;
-	uint64_t partitions;
-	LsmXid min_xid;
-	int64_t first_expiry;
-	int64_t end_of_life;
-	uint64_t borrowed; /* bytes */
-	bool crowding;	   /* the log should be sealed to make room for others */
-} LsmMemtableInfo;
-
 /* Brings a log's memtable up to the log's end, and returns with its latch shared. */
 extern LsmStatus lsm_memtable_acquire(LsmLayerSource *source, LsmMemtableRef **acquired);
 

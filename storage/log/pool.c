@@ -32,8 +32,7 @@ static void
 clear_slot(LsmMemtable *memtable, uint64_t generation)
 {
 	*memtable = (LsmMemtable){.generation = generation,
-							  .first_expiry = LSM_NEVER,
-							  .end_of_life = INT64_MIN,
+							  .info = {.first_expiry = LSM_NEVER, .end_of_life = INT64_MIN},
 							  .end.max_time = INT64_MIN};
 }
 
@@ -224,7 +223,7 @@ take_chunk(LsmPool *pool, LsmMemtable *memtable)
 		POKE(pool->clock, pool->clock + 1);
 		memtable->nchunks++;
 		lsm_pool_touch(pool, memtable);
-		memtable->crowding = is_crowding(pool, memtable);
+		memtable->info.crowding = is_crowding(pool, memtable);
 	}
 	unlatch_pool(pool);
 	return chunk;

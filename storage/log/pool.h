@@ -39,16 +39,8 @@ typedef struct LsmMark
 	LsmPtr earlier;
 } LsmMark;
 
-typedef struct LsmMemtable
+typedef struct LsmMemtableInfo
 {
-	LsmLogName name;
-	uint64_t generation; /* grows at each eviction */
-	uint64_t last_used;	 /* a hint, which needs no latch */
-	uint64_t log_began;	 /* the same; 0 if the memtable was built from an older log */
-	bool crowding;		 /* it took more than its share of a full pool */
-	uint32_t nchunks;	 /* changes under both latches */
-	LsmPtr chunk;		 /* the newest, which starts with a pointer to the next */
-	uint32_t chunk_used;
 	uint64_t position; /* it holds every record of the log before this */
 	uint64_t rows;	   /* keys that were ever put */
 	uint64_t records;
@@ -58,7 +50,20 @@ typedef struct LsmMemtable
 	int64_t first_expiry;
 	int64_t end_of_life;
 	uint64_t borrowed; /* bytes */
-	LsmMark end;	   /* of all its records, but with the position of the mark before */
+	bool crowding;	   /* it took more than its share of a full pool, so its log should be sealed */
+} LsmMemtableInfo;
+
+typedef struct LsmMemtable
+{
+	LsmLogName name;
+	uint64_t generation; /* grows at each eviction */
+	uint64_t last_used;	 /* a hint, which needs no latch */
+	uint64_t log_began;	 /* the same; 0 if the memtable was built from an older log */
+	uint32_t nchunks;	 /* changes under both latches */
+	LsmPtr chunk;		 /* the newest, which starts with a pointer to the next */
+	uint32_t chunk_used;
+	LsmMemtableInfo info;
+	LsmMark end; /* of all its records, but with the position of the mark before */
 	LsmLists keys;
 	LsmLists ranges;
 } LsmMemtable;

@@ -273,7 +273,7 @@ extend_reach(LsmPool *pool, LsmNode *node, const LsmEntry *entry, LsmPtr lower)
 static LsmNode *
 add_node(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, const Splice *splice)
 {
-	int height = choose_height(memtable->position);
+	int height = choose_height(memtable->info.position);
 	LsmPtr following = *splice->links[0];
 	size_t before = head->kind == LSM_DELETE_RANGE ? REACH_LINK : 0;
 	LsmPtr ptr =
@@ -301,7 +301,7 @@ add_node(LsmPool *pool, LsmMemtable *memtable, const LsmRecord *head, const Spli
 
 	if (before == 0 && !starts_with(pool, splice->previous, lsm_partition(head)) &&
 		!starts_with(pool, following, lsm_partition(head)))
-		memtable->partitions++;
+		memtable->info.partitions++;
 	return node;
 }
 
@@ -314,7 +314,7 @@ leave_mark(LsmPool *pool, LsmMemtable *memtable)
 
 	if (mark == 0)
 		return;
-	end->position = memtable->position;
+	end->position = memtable->info.position;
 	*(LsmMark *) lsm_pool_at(pool, mark) = *end;
 	end->earlier = mark;
 }
@@ -324,19 +324,19 @@ count_record(LsmMemtable *memtable, LsmNode *node, const LsmEntry *entry)
 {
 	const LsmRecord *head = &entry->head;
 
-	memtable->records++;
-	memtable->tombstones += head->kind == LSM_DELETE || head->kind == LSM_DELETE_RANGE;
-	memtable->borrowed += entry->survey.borrowed;
+	memtable->info.records++;
+	memtable->info.tombstones += head->kind == LSM_DELETE || head->kind == LSM_DELETE_RANGE;
+	memtable->info.borrowed += entry->survey.borrowed;
 	memtable->end.max_xid = LSM_MAX(memtable->end.max_xid, head->xid);
 	memtable->end.max_time = LSM_MAX(memtable->end.max_time, entry->survey.latest);
-	if (memtable->min_xid == LSM_FROZEN || head->xid < memtable->min_xid)
-		memtable->min_xid = head->xid;
+	if (memtable->info.min_xid == LSM_FROZEN || head->xid < memtable->info.min_xid)
+		memtable->info.min_xid = head->xid;
 	if (head->kind == LSM_PUT)
 	{
-		memtable->rows += !node->was_put;
+		memtable->info.rows += !node->was_put;
 		node->was_put = true;
-		memtable->first_expiry = LSM_MIN(memtable->first_expiry, head->expiry);
-		memtable->end_of_life = LSM_MAX(memtable->end_of_life, head->expiry);
+		memtable->info.first_expiry = LSM_MIN(memtable->info.first_expiry, head->expiry);
+		memtable->info.end_of_life = LSM_MAX(memtable->info.end_of_life, head->expiry);
 	}
 }
 
@@ -383,7 +383,7 @@ lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmEntry *entry)
 	const LsmVersion *newest = lsm_pool_at(pool, node->newest);
 	bool replaces = node->newest != 0 && makes_needless(head, newest);
 
-	version->position = memtable->position;
+	version->position = memtable->info.position;
 	version->xid = head->xid;
 	version->expiry = head->expiry;
 	version->older = replaces ? newest->older : node->newest;
@@ -399,7 +399,7 @@ lsm_skiplist_add(LsmPool *pool, LsmMemtable *memtable, const LsmEntry *entry)
 		extend_reach(pool, node, entry, lower);
 	}
 	node->newest = ptr;
-	if (memtable->position >= memtable->end.position + MARK_INTERVAL)
+	if (memtable->info.position >= memtable->end.position + MARK_INTERVAL)
 		leave_mark(pool, memtable);
 	count_record(memtable, node, entry);
 	return true;

@@ -295,7 +295,6 @@ pass_key(LsmBatch *batch)
 const LsmRecord *
 lsm_batch_next(LsmBatch *batch)
 {
-	static const LsmProjection everything = {NULL, 0};
 	LsmSlice body;
 
 	if (batch->started && batch->nheap > 0)
@@ -305,6 +304,6 @@ lsm_batch_next(LsmBatch *batch)
 		return NULL;
 
 	lsm_record_decode_head(batch->heap[0]->encoded, &batch->record, &body);
-	lsm_record_decode_body(body, &everything, &batch->cells, &batch->record);
+	lsm_record_decode_body(body, &lsm_all_cells, &batch->cells, &batch->record);
 	return &batch->record;
 }

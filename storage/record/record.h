@@ -16,6 +16,14 @@ lsm_is_lock(LsmKind kind)
 	return kind == LSM_LOCK || kind == LSM_SHARE;
 }
 
+static inline bool
+lsm_sees(const LsmView *view, LsmXid xid, uint32_t cid)
+{
+	return xid == LSM_FROZEN || view->sees(view, xid, cid);
+}
+
+static const LsmProjection lsm_all_cells = {NULL, 0};
+
 /* No less than what lsm_record_encode() writes. */
 extern size_t lsm_record_bound(const LsmRecord *record);
 

@@ -29,7 +29,7 @@ client_writing_xid(Client *client)
 								   : client->process.xid;
 }
 
-void
+static void
 act_commit(Client *client)
 {
 	client_end(client, true);

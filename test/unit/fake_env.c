@@ -32,7 +32,6 @@ fake_call(void)
 	CHECK(fake_process->pinned == NULL);
 	if (fake_pause != NULL)
 		fake_pause(FAKE_PREEMPTED);
-	fake_process->ncalls++;
 	if (fake_process->fail_in > 0 && --fake_process->fail_in == 0)
 		fake_fail();
 }

@@ -19,7 +19,6 @@ typedef struct FakeProcess
 {
 	LsmXid xid;	  /* of its transaction, or 0 */
 	long fail_in; /* if positive, the call through the seam this far ahead fails */
-	long ncalls;  /* that could have failed */
 
 	jmp_buf *on_failure;
 	LsmArena *scratch;

@@ -62,7 +62,7 @@ next_double(Series *series)
 	return series->style <= 5 ? (float) decimal : decimal * M_PI;
 }
 
-uint64_t
+static uint64_t
 series_word(Series *series)
 {
 	if (series->kind == LSM_CELL_INT || series->bits > 60)
@@ -403,7 +403,6 @@ run_read(LsmSource *source, uint64_t offset, size_t len, uint8_t *to)
 	offset -= run->origin;
 	CHECK(offset >= run->floor && offset <= run->bytes.len && len <= run->bytes.len - offset);
 	memcpy(to, run->bytes.data + offset, len);
-	run->bytes_read += len;
 	return LSM_OK;
 }
 

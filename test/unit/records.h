@@ -19,7 +19,6 @@ typedef struct Series
 } Series;
 
 extern Series random_series(LsmCellKind kind);
-extern uint64_t series_word(Series *series);
 extern LsmSlice series_bytes(Series *series, LsmArena *arena);
 
 /* Sets a cell's kind and value. */
@@ -53,7 +52,6 @@ typedef struct MemoryRun
 	LsmRunRoot root;
 	uint64_t origin; /* of the bytes within the run */
 	uint64_t floor;	 /* a read below it fails the test */
-	uint64_t bytes_read;
 	int complaints;
 } MemoryRun;
 

@@ -100,7 +100,6 @@ extern void act_load(Client *client);
 extern void act_delete_range(Client *client);
 extern void act_delete_stretch(Client *client);
 extern void act_update(Client *client);
-extern void act_commit(Client *client);
 extern void act_read_all(Client *client);
 extern void act_get(Client *client);
 extern void act_flush(Client *client);
