@@ -11,6 +11,7 @@
 #include "utils/lsyscache.h"
 
 #include "src/am/access.h"
+#include "src/catalog/lookup.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"
 #include "src/feed/read.h"
@@ -97,7 +98,6 @@ wide_check_store_writable(Relation store)
 {
 	Oid relid = table_of(store);
 
-	if (!object_ownercheck(RelationRelationId, relid, GetUserId()))
-		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_FOREIGN_TABLE, get_rel_name(relid));
+	wide_require_owner(relid, OBJECT_FOREIGN_TABLE);
 	return relid;
 }

@@ -15,7 +15,6 @@
 #include "commands/vacuum.h"
 #include "miscadmin.h"
 #include "postmaster/autovacuum.h"
-#include "storage/lmgr.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
@@ -26,26 +25,15 @@
 typedef struct Visit
 {
 	Oid store_relid;
-	WideTally tally; /* before the store's ANALYZE, which finds no rows, has cleared it */
+	WideRowCounts counts; /* before the store's ANALYZE, which finds no rows, has cleared it */
 } Visit;
 
 static List *visits = NIL; /* in TopTransactionContext */
 
-/* Others lock the table before its store, so here the table is not waited for. */
-static Relation
-try_table_of(Oid store_relid)
-{
-	Oid relid = wide_store_table(store_relid);
-
-	return OidIsValid(relid) && ConditionalLockRelationOid(relid, AccessShareLock)
-			   ? try_relation_open(relid, NoLock)
-			   : NULL;
-}
-
 static bool
-is_due(Relation table, const WideTally *tally)
+is_due(Relation table, const WideRowCounts *counts)
 {
-	int64 changes = wide_add_unanalyzed(RelationGetRelid(table), tally->changes);
+	int64 changes = wide_add_unanalyzed(RelationGetRelid(table), counts->changes);
 
 	return MyBackendType != B_AUTOVAC_WORKER ||
 		   changes >
@@ -55,7 +43,7 @@ is_due(Relation table, const WideTally *tally)
 static void
 finish_visit(const Visit *visit)
 {
-	Relation table = try_table_of(visit->store_relid);
+	Relation table = wide_try_table_of(visit->store_relid);
 
 	if (table == NULL)
 		return;
@@ -63,9 +51,9 @@ finish_visit(const Visit *visit)
 	WideStore *store = wide_store_open_unchecked(table, NoLock);
 	VacuumParams params = {.options = VACOPT_ANALYZE | VACOPT_SKIP_LOCKED, .log_min_duration = -1};
 
-	wide_report_live_rows(store, visit->tally.live);
+	wide_report_live_rows(store, visit->counts.live);
 	wide_store_close(store);
-	if (is_due(table, &visit->tally))
+	if (is_due(table, &visit->counts))
 	{
 		PushActiveSnapshot(GetTransactionSnapshot());
 		analyze_rel(RelationGetRelid(table), NULL, &params, NIL, true, NULL);
@@ -96,7 +84,7 @@ wide_analyze_table_later(Relation store)
 	if (!registered)
 		RegisterXactCallback(at_end_of_transaction, NULL);
 	registered = true;
-	*visit = (Visit){RelationGetRelid(store), wide_store_tally(RelationGetRelid(store))};
+	*visit = (Visit){RelationGetRelid(store), wide_row_counts(RelationGetRelid(store))};
 	visits = lappend(visits, visit);
 	MemoryContextSwitchTo(caller);
 }

@@ -21,7 +21,7 @@
 #include "src/am/access.h"
 #include "src/am/analyze.h"
 #include "src/am/routines.h"
-#include "src/catalog/missing.h"
+#include "src/catalog/snapshot.h"
 #include "src/host/store.h"
 #include "src/host/visibility.h"
 #include "src/line/record.h"

@@ -1,6 +1,6 @@
 /*
  * file.c
- *	  Creating, truncating, copying and vacuuming a store's file.
+ *	  Creating, truncating and copying a store's file.
  */
 #include "postgres.h"
 
@@ -8,7 +8,6 @@
 #include "access/relation.h"
 #include "catalog/storage.h"
 #include "storage/bufmgr.h"
-#include "storage/lmgr.h"
 #include "utils/lsyscache.h"
 
 #include "src/am/file.h"
@@ -69,14 +68,10 @@ truncate_new_file(Relation rel)
 	RelationSetNewRelfilenumber(rel, rel->rd_rel->relpersistence);
 }
 
-/* Others lock the table before its store, so here the table is not waited for. */
 static void
 try_to_compact(Relation store)
 {
-	Oid relid = wide_store_table(RelationGetRelid(store));
-	Relation table = OidIsValid(relid) && ConditionalLockRelationOid(relid, AccessShareLock)
-						 ? try_relation_open(relid, NoLock)
-						 : NULL;
+	Relation table = wide_try_table_of(RelationGetRelid(store));
 
 	if (table == NULL)
 		return;
@@ -97,12 +92,6 @@ rewrite(Relation old, Relation new, Relation index, bool use_sort, TransactionId
 						old->rd_rel->relpersistence);
 	*xid_cutoff = old->rd_rel->relfrozenxid;
 	*multi_cutoff = InvalidMultiXactId;
-}
-
-static void
-vacuum_store(Relation rel, VacuumParams *params, BufferAccessStrategy strategy)
-{
-	wide_vacuum(rel, params);
 }
 
 static bool
@@ -126,7 +115,6 @@ wide_add_file_routines(TableAmRoutine *routine)
 	routine->relation_nontransactional_truncate = truncate_new_file;
 	routine->relation_copy_data = GetHeapamTableAmRoutine()->relation_copy_data;
 	routine->relation_copy_for_cluster = rewrite;
-	routine->relation_vacuum = vacuum_store;
 	routine->relation_size = table_block_relation_size;
 	routine->relation_needs_toast_table = needs_toast_table;
 	routine->relation_estimate_size = estimate_size;

@@ -30,6 +30,7 @@ fill_routine(TableAmRoutine *routine)
 	wide_add_dump_routines(routine);
 	wide_add_restore_routines(routine);
 	wide_add_file_routines(routine);
+	wide_add_vacuum_routines(routine);
 
 	REFUSE(index_fetch_begin);
 	REFUSE(index_fetch_reset);

@@ -10,5 +10,6 @@
 extern void wide_add_dump_routines(TableAmRoutine *routine);
 extern void wide_add_restore_routines(TableAmRoutine *routine);
 extern void wide_add_file_routines(TableAmRoutine *routine);
+extern void wide_add_vacuum_routines(TableAmRoutine *routine);
 
 #endif /* WIDE_AM_ROUTINES_H */

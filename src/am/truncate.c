@@ -10,22 +10,20 @@
  */
 #include "postgres.h"
 
-#include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "catalog/objectaddress.h"
-#include "catalog/pg_depend.h"
 #include "catalog/pg_trigger.h"
 #include "commands/tablecmds.h"
 #include "commands/trigger.h"
 #include "pgstat.h"
 #include "storage/predicate.h"
-#include "utils/fmgroids.h"
 
 #include "src/am/access.h"
 #include "src/am/file.h"
 #include "src/am/truncate.h"
 #include "src/catalog/link.h"
+#include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/feed/observe.h"
 #include "src/host/store.h"
@@ -64,31 +62,15 @@ is_disabled(Oid trigger)
 static bool
 has_working_triggers(Oid source)
 {
-	Relation catalog = table_open(DependRelationId, AccessShareLock);
 	bool any = false;
-	bool disabled = false;
-	ScanKeyData keys[2];
-	HeapTuple tuple;
 
-	ScanKeyInit(&keys[0], Anum_pg_depend_refclassid, BTEqualStrategyNumber, F_OIDEQ,
-				ObjectIdGetDatum(RelationRelationId));
-	ScanKeyInit(&keys[1], Anum_pg_depend_refobjid, BTEqualStrategyNumber, F_OIDEQ,
-				ObjectIdGetDatum(source));
-
-	SysScanDesc scan = systable_beginscan(catalog, DependReferenceIndexId, true, NULL, 2, keys);
-
-	while ((tuple = systable_getnext(scan)) != NULL)
+	foreach_ptr(FormData_pg_depend, user, wide_dependencies_on(RelationRelationId, source))
 	{
-		Form_pg_depend user = (Form_pg_depend) GETSTRUCT(tuple);
-
-		if (user->classid != TriggerRelationId)
-			continue;
-		any = true;
-		disabled |= is_disabled(user->objid);
+		if (user->classid == TriggerRelationId && is_disabled(user->objid))
+			return false;
+		any |= user->classid == TriggerRelationId;
 	}
-	systable_endscan(scan);
-	table_close(catalog, AccessShareLock);
-	return any && !disabled;
+	return any;
 }
 
 static bool

@@ -181,7 +181,7 @@ choose_expiry(const Job *job, const Match *match, const LsmRecord *record, int64
 static void
 set_expiry(const Job *job, const LsmRecord *record, int64 expiry)
 {
-	LsmRecord *changed = lsm_record_copy(wide_arena(CurrentMemoryContext), record);
+	LsmRecord *changed = wide_copy_record(record);
 
 	for (int i = 0; i < changed->ncells; i++)
 	{

@@ -18,6 +18,7 @@
 #include "src/advise/timing.h"
 #include "src/advise/upkeep.h"
 #include "src/advise/write_timing.h"
+#include "src/catalog/lookup.h"
 #include "src/catalog/owner.h"
 #include "src/compat.h"
 #include "src/query/expand.h"

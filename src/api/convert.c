@@ -29,6 +29,7 @@
 #include "utils/ruleutils.h"
 
 #include "src/api/call.h"
+#include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/convert/capture.h"
 #include "src/convert/copy.h"
@@ -55,13 +56,9 @@ static Oid
 own_table_argument(FunctionCallInfo fcinfo, int argno)
 {
 	Oid relid = DatumGetObjectId(wide_required_arg(fcinfo, argno, "tbl"));
-	const char *name = get_rel_name(relid);
+	const char *name = wide_require_name(relid);
 
-	if (name == NULL)
-		ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
-				errmsg("relation with OID %u does not exist", relid));
-	if (!object_ownercheck(RelationRelationId, relid, GetUserId()))
-		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_TABLE, name);
+	wide_require_owner(relid, OBJECT_TABLE);
 	if (get_rel_relkind(relid) == RELKIND_PARTITIONED_TABLE)
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				errmsg("\"%s\" is a partitioned table", name),
@@ -237,8 +234,7 @@ wide_sql_key_of(PG_FUNCTION_ARGS)
 	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
 	Oid relid = PG_GETARG_OID(0);
 
-	if (!object_ownercheck(RelationRelationId, relid, GetUserId()))
-		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_TABLE, get_rel_name(relid));
+	wide_require_owner(relid, OBJECT_TABLE);
 
 	Relation rel = wide_open_table(relid, AccessShareLock);
 	const WideTable *table = wide_table(rel);

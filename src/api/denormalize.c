@@ -13,7 +13,7 @@
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
-#include "src/catalog/owner.h"
+#include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/query/restriction.h"
 #include "src/view/joined/alter.h"
@@ -104,8 +104,7 @@ wide_sql_follow_tables(PG_FUNCTION_ARGS)
 
 	if (get_rel_relkind(source) != RELKIND_VIEW)
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE), errmsg("relation is not a view"));
-	if (!object_ownercheck(RelationRelationId, source, GetUserId()))
-		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_VIEW, get_rel_name(source));
+	wide_require_owner(source, OBJECT_VIEW);
 	wide_follow_tables(source);
 
 	Oid base = wide_query_base(wide_source_query(source));

@@ -24,6 +24,7 @@
 #include "utils/timestamp.h"
 
 #include "src/api/call.h"
+#include "src/catalog/lookup.h"
 #include "src/catalog/owner.h"
 #include "src/compat.h"
 #include "src/ddl/feeds.h"
@@ -156,8 +157,7 @@ wide_drop_feed(PG_FUNCTION_ARGS)
 	Oid base = wide_feed_options(relid).base;
 
 	PreventCommandIfReadOnly("wide.drop_feed()");
-	if (!object_ownercheck(RelationRelationId, base, GetUserId()))
-		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_FOREIGN_TABLE, get_rel_name(base));
+	wide_require_owner(base, OBJECT_FOREIGN_TABLE);
 	LockRelationOid(base, AccessShareLock);
 	LockRelationOid(relid, AccessExclusiveLock);
 	if (!wide_is_feed(relid))

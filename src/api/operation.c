@@ -116,10 +116,9 @@ wide_runs(PG_FUNCTION_ARGS)
 {
 	Relation rel = open_to_read(PG_GETARG_OID(0));
 	WideStore *store = wide_store_open_unchecked(rel, AccessShareLock);
-	LsmInfo info;
+	LsmInfo info = wide_store_info(store);
 
 	InitMaterializedSRF(fcinfo, 0);
-	wide_store_check(store, lsm_info(store->db, wide_arena(CurrentMemoryContext), &info));
 	for (int i = 0; i < info.nlayers; i++)
 		put_layer((ReturnSetInfo *) fcinfo->resultinfo, &info.layers[i]);
 	wide_store_close(store);

@@ -13,7 +13,7 @@
 #include "utils/lsyscache.h"
 #include "utils/timestamp.h"
 
-#include "src/catalog/owner.h"
+#include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/host/horizon.h"
 

@@ -21,6 +21,8 @@
 #include "utils/timestamp.h"
 #include "utils/varlena.h"
 
+#include "src/catalog/lookup.h"
+#include "src/catalog/options.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"
 #include "src/view/joined/build.h"
@@ -78,16 +80,12 @@ optional_text(FunctionCallInfo fcinfo, int number)
 static void
 require_owner(Oid relid, bool is_right_kind, const char *kind)
 {
-	const char *name = get_rel_name(relid);
+	const char *name = wide_require_name(relid);
 
-	if (name == NULL)
-		ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
-				errmsg("relation with OID %u does not exist", relid));
 	if (!is_right_kind)
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				errmsg("\"%s\" is not a wide %s", name, kind));
-	if (!object_ownercheck(RelationRelationId, relid, GetUserId()))
-		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_FOREIGN_TABLE, name);
+	wide_require_owner(relid, OBJECT_FOREIGN_TABLE);
 }
 
 static Oid
@@ -175,7 +173,7 @@ wide_sql_declare_unique(PG_FUNCTION_ARGS)
 
 	for (int argument = 1; argument <= 2; argument++)
 		count += list_length(wide_parse_key(base, optional_text(fcinfo, argument), "key"));
-	wide_view_set_option(relid, "unique_columns", psprintf("%d", count));
+	wide_set_table_option(relid, "unique_columns", psprintf("%d", count));
 	table_close(base, NoLock);
 	PG_RETURN_VOID();
 }

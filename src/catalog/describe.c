@@ -20,6 +20,7 @@
 #include "src/catalog/describe.h"
 #include "src/catalog/missing.h"
 #include "src/catalog/options.h"
+#include "src/catalog/snapshot.h"
 #include "src/compat.h"
 #include "src/types/domain.h"
 
@@ -213,7 +214,6 @@ wide_describe_table(Relation rel)
 	TupleDesc descriptor = RelationGetDescr(rel);
 	List *options = GetForeignTable(RelationGetRelid(rel))->options;
 	WideTable *table = palloc0(sizeof(WideTable));
-	ListCell *cell;
 
 	table->relid = RelationGetRelid(rel);
 	table->natts = descriptor->natts;
@@ -246,8 +246,8 @@ wide_describe_table(Relation rel)
 		if (!table->columns[i].dropped)
 			read_column_options(table, TupleDescAttr(descriptor, i));
 	mark_constrained(table, descriptor);
-	foreach(cell, rel->rd_rel->relispartition ? get_partition_ancestors(table->relid) : NIL)
-		mark_partitioned_by(table, lfirst_oid(cell));
+	foreach_oid(parent, rel->rd_rel->relispartition ? get_partition_ancestors(table->relid) : NIL)
+		mark_partitioned_by(table, parent);
 	for (int i = 0; i < table->natts; i++)
 		table->constrained_statics |= table->columns[i].is_static && table->columns[i].constrained;
 

@@ -4,53 +4,18 @@
  */
 #include "postgres.h"
 
-#include "access/genam.h"
-#include "access/htup_details.h"
-#include "access/table.h"
 #include "access/xact.h"
 #include "catalog/dependency.h"
 #include "catalog/pg_class.h"
-#include "catalog/pg_depend.h"
-#include "catalog/pg_foreign_table.h"
 #include "foreign/foreign.h"
-#include "utils/fmgroids.h"
 #include "utils/inval.h"
 #include "utils/memutils.h"
 
 #include "src/catalog/feed_link.h"
+#include "src/catalog/lookup.h"
 #include "src/catalog/options.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"
-
-/* The relations that go with this one or, with upward, that it goes with. */
-static List *
-companions(Oid relid, bool upward)
-{
-	Relation catalog = table_open(DependRelationId, AccessShareLock);
-	List *found = NIL;
-	ScanKeyData keys[2];
-	HeapTuple tuple;
-
-	ScanKeyInit(&keys[0], upward ? Anum_pg_depend_classid : Anum_pg_depend_refclassid,
-				BTEqualStrategyNumber, F_OIDEQ, ObjectIdGetDatum(RelationRelationId));
-	ScanKeyInit(&keys[1], upward ? Anum_pg_depend_objid : Anum_pg_depend_refobjid,
-				BTEqualStrategyNumber, F_OIDEQ, ObjectIdGetDatum(relid));
-
-	SysScanDesc scan = systable_beginscan(
-		catalog, upward ? DependDependerIndexId : DependReferenceIndexId, true, NULL, 2, keys);
-
-	while ((tuple = systable_getnext(scan)) != NULL)
-	{
-		Form_pg_depend form = (Form_pg_depend) GETSTRUCT(tuple);
-
-		if (form->deptype == DEPENDENCY_AUTO && form->classid == form->refclassid)
-			found = lappend_oid(found, upward ? form->refobjid : form->objid);
-	}
-	systable_endscan(scan);
-	table_close(catalog, AccessShareLock);
-	list_sort(found, list_oid_cmp);
-	return found;
-}
 
 static const char *
 feed_name(Oid relid)
@@ -68,7 +33,7 @@ wide_is_feed(Oid relid)
 static Oid
 feed_base(Oid relid)
 {
-	foreach_oid(whole, companions(relid, true))
+	foreach_oid(whole, wide_bound_relations(relid, DEPENDENCY_AUTO, true))
 		if (wide_is_wide(whole))
 			return whole;
 	return InvalidOid;
@@ -93,7 +58,7 @@ wide_feeds_of(Oid base)
 {
 	List *feeds = NIL;
 
-	foreach_oid(part, companions(base, false))
+	foreach_oid(part, wide_bound_relations(base, DEPENDENCY_AUTO, false))
 		if (wide_is_feed(part))
 			feeds = lappend_oid(feeds, part);
 	return feeds;
@@ -102,20 +67,11 @@ wide_feeds_of(Oid base)
 List *
 wide_all_feeds(void)
 {
-	Relation catalog = table_open(ForeignTableRelationId, AccessShareLock);
-	SysScanDesc scan = systable_beginscan(catalog, ForeignTableRelidIndexId, true, NULL, 0, NULL);
 	List *feeds = NIL;
-	HeapTuple tuple;
 
-	while ((tuple = systable_getnext(scan)) != NULL)
-	{
-		Oid relid = ((Form_pg_foreign_table) GETSTRUCT(tuple))->ftrelid;
-
+	foreach_oid(relid, wide_foreign_tables())
 		if (wide_is_feed(relid) && OidIsValid(feed_base(relid)))
 			feeds = lappend_oid(feeds, relid);
-	}
-	systable_endscan(scan);
-	table_close(catalog, AccessShareLock);
 	return feeds;
 }
 

@@ -10,19 +10,18 @@
  */
 #include "postgres.h"
 
-#include "access/genam.h"
 #include "access/htup_details.h"
-#include "access/table.h"
+#include "access/relation.h"
 #include "access/xact.h"
 #include "catalog/dependency.h"
 #include "catalog/pg_class.h"
-#include "catalog/pg_depend.h"
 #include "commands/defrem.h"
-#include "utils/fmgroids.h"
+#include "storage/lmgr.h"
 #include "utils/inval.h"
 #include "utils/syscache.h"
 
 #include "src/catalog/link.h"
+#include "src/catalog/lookup.h"
 
 #define DEPENDENCY_STORE DEPENDENCY_EXTENSION
 
@@ -44,29 +43,9 @@ wide_is_store(Oid relid)
 static Oid
 other_end(Oid relid, bool of_store)
 {
-	Relation catalog = table_open(DependRelationId, AccessShareLock);
-	Oid found = InvalidOid;
-	ScanKeyData keys[2];
-	HeapTuple tuple;
+	List *found = wide_bound_relations(relid, DEPENDENCY_STORE, of_store);
 
-	ScanKeyInit(&keys[0], of_store ? Anum_pg_depend_classid : Anum_pg_depend_refclassid,
-				BTEqualStrategyNumber, F_OIDEQ, ObjectIdGetDatum(RelationRelationId));
-	ScanKeyInit(&keys[1], of_store ? Anum_pg_depend_objid : Anum_pg_depend_refobjid,
-				BTEqualStrategyNumber, F_OIDEQ, ObjectIdGetDatum(relid));
-
-	SysScanDesc scan = systable_beginscan(
-		catalog, of_store ? DependDependerIndexId : DependReferenceIndexId, true, NULL, 2, keys);
-
-	while (!OidIsValid(found) && (tuple = systable_getnext(scan)) != NULL)
-	{
-		Form_pg_depend form = (Form_pg_depend) GETSTRUCT(tuple);
-
-		if (form->deptype == DEPENDENCY_STORE && form->classid == form->refclassid)
-			found = of_store ? form->refobjid : form->objid;
-	}
-	systable_endscan(scan);
-	table_close(catalog, AccessShareLock);
-	return found;
+	return found != NIL ? linitial_oid(found) : InvalidOid;
 }
 
 Oid
@@ -79,6 +58,16 @@ Oid
 wide_store_table(Oid store_relid)
 {
 	return other_end(store_relid, true);
+}
+
+Relation
+wide_try_table_of(Oid store_relid)
+{
+	Oid relid = wide_store_table(store_relid);
+
+	return OidIsValid(relid) && ConditionalLockRelationOid(relid, AccessShareLock)
+			   ? try_relation_open(relid, NoLock)
+			   : NULL;
 }
 
 void

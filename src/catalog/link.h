@@ -8,12 +8,18 @@
 #ifndef WIDE_CATALOG_LINK_H
 #define WIDE_CATALOG_LINK_H
 
+#include "utils/relcache.h"
+
 /* Whether a relation has the access method of stores, with or without a table. */
 extern bool wide_is_store(Oid relid);
 
 /* The store of a wide table and the table of a store, or InvalidOid.  Neither is locked. */
 extern Oid wide_table_store(Oid relid);
 extern Oid wide_store_table(Oid store_relid);
+
+/* Opens the table of a locked store.  Others lock the table first, so it is NULL if that would
+ * wait. */
+extern Relation wide_try_table_of(Oid store_relid);
 
 /* The caller has locked both, and found that neither is linked. */
 extern void wide_link(Oid relid, Oid store_relid);

@@ -8,8 +8,6 @@
 #ifndef WIDE_CATALOG_MISSING_H
 #define WIDE_CATALOG_MISSING_H
 
-#include "utils/snapshot.h"
-
 #include "src/catalog/table.h"
 
 /* The option of a column whose values were computed row by row, and stored. */
@@ -23,17 +21,5 @@ extern void wide_describe_missing(WideTable *table, AttrNumber attnum, const cha
 
 /* A column's option, or NULL. */
 extern const char *wide_get_missing(Oid relid, AttrNumber attnum);
-
-/* Sets, or with NULL drops, the option, with no validator or trigger. */
-extern void wide_set_missing(Oid relid, AttrNumber attnum, const char *option);
-
-/* The transaction that last wrote a relation's pg_class row, as adding a column does. */
-extern TransactionId wide_last_altered_by(Oid relid);
-
-/* How many columns the table had as a snapshot sees it; all, if it does not see the table. */
-extern int wide_columns_in_snapshot(const WideTable *table, Snapshot snapshot);
-
-/* Refuses, with 40001, a snapshot that knows the table but not the store that it now has. */
-extern void wide_check_store_in_snapshot(Relation rel, const WideTable *table, Snapshot snapshot);
 
 #endif /* WIDE_CATALOG_MISSING_H */

@@ -24,6 +24,7 @@
 #include "utils/varlena.h"
 
 #include "src/catalog/options.h"
+#include "src/compat.h"
 #include "src/types/clock.h"
 
 typedef enum OptionForm
@@ -79,11 +80,9 @@ static const Option known_options[] = {
 const char *
 wide_option(List *options, const char *name)
 {
-	ListCell *cell;
-
-	foreach(cell, options)
-		if (strcmp(lfirst_node(DefElem, cell)->defname, name) == 0)
-			return defGetString(lfirst(cell));
+	foreach_node(DefElem, option, options)
+		if (strcmp(option->defname, name) == 0)
+			return defGetString(option);
 	return NULL;
 }
 
@@ -285,38 +284,57 @@ PG_FUNCTION_INFO_V1(wide_fdw_validator);
 Datum
 wide_fdw_validator(PG_FUNCTION_ARGS)
 {
-	ListCell *cell;
-
-	foreach(cell, untransformRelOptions(PG_GETARG_DATUM(0)))
-		check_option(lfirst(cell), PG_GETARG_OID(1));
+	foreach_node(DefElem, option, untransformRelOptions(PG_GETARG_DATUM(0)))
+		check_option(option, PG_GETARG_OID(1));
 	PG_RETURN_VOID();
+}
+
+/* Sets, or with NULL drops, an option in a copy of a catalog's row, and stores that. */
+static void
+set_option(Oid catalog_id, HeapTuple tuple, int column, const char *name, const char *value)
+{
+	if (!HeapTupleIsValid(tuple))
+		elog(ERROR, "cache lookup failed for the owner of option \"%s\"", name);
+
+	Relation catalog = table_open(catalog_id, RowExclusiveLock);
+	bool isnull;
+	Datum stored = heap_getattr(tuple, column, RelationGetDescr(catalog), &isnull);
+	Datum array = isnull ? (Datum) 0 : stored;
+	bool present = wide_option(untransformRelOptions(array), name) != NULL;
+
+	if (value != NULL || present)
+	{
+		DefElem *change = makeDefElemExtended(
+			NULL, pstrdup(name), value != NULL ? (Node *) makeString(pstrdup(value)) : NULL,
+			value == NULL ? DEFELEM_DROP
+			: present	  ? DEFELEM_SET
+						  : DEFELEM_ADD,
+			-1);
+
+		array = transformGenericOptions(catalog_id, array, list_make1(change), InvalidOid);
+		isnull = array == (Datum) 0;
+		tuple = heap_modify_tuple_by_cols(tuple, RelationGetDescr(catalog), 1, &column, &array,
+										  &isnull);
+		CatalogTupleUpdate(catalog, &tuple->t_self, tuple);
+	}
+	table_close(catalog, RowExclusiveLock);
 }
 
 void
 wide_set_table_option(Oid relid, const char *name, const char *value)
 {
-	List *options = GetForeignTable(relid)->options;
-	Relation catalog = table_open(ForeignTableRelationId, RowExclusiveLock);
-	HeapTuple tuple = SearchSysCacheCopy1(FOREIGNTABLEREL, ObjectIdGetDatum(relid));
-	DefElem *change =
-		makeDefElemExtended(NULL, pstrdup(name), value ? (Node *) makeString(pstrdup(value)) : NULL,
-							value == NULL ? DEFELEM_DROP : DEFELEM_SET, -1);
-	int column = Anum_pg_foreign_table_ftoptions;
-	bool isnull;
-	Datum array = heap_getattr(tuple, column, RelationGetDescr(catalog), &isnull);
+	set_option(ForeignTableRelationId,
+			   SearchSysCacheCopy1(FOREIGNTABLEREL, ObjectIdGetDatum(relid)),
+			   Anum_pg_foreign_table_ftoptions, name, value);
+	CacheInvalidateRelcacheByRelid(relid);
+	CommandCounterIncrement();
+}
 
-	if (wide_option(options, name) == NULL)
-		change->defaction = DEFELEM_ADD;
-	if (change->arg != NULL || change->defaction == DEFELEM_DROP)
-	{
-		array = transformGenericOptions(ForeignTableRelationId, isnull ? (Datum) 0 : array,
-										list_make1(change), InvalidOid);
-		isnull = array == (Datum) 0;
-		tuple = heap_modify_tuple_by_cols(tuple, RelationGetDescr(catalog), 1, &column, &array,
-										  &isnull);
-		CatalogTupleUpdate(catalog, &tuple->t_self, tuple);
-		CacheInvalidateRelcacheByRelid(relid);
-	}
-	table_close(catalog, RowExclusiveLock);
+void
+wide_set_column_option(Oid relid, AttrNumber attnum, const char *name, const char *value)
+{
+	set_option(AttributeRelationId,
+			   SearchSysCacheCopy2(ATTNUM, ObjectIdGetDatum(relid), Int16GetDatum(attnum)),
+			   Anum_pg_attribute_attfdwoptions, name, value);
 	CommandCounterIncrement();
 }

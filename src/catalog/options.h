@@ -5,6 +5,7 @@
 #ifndef WIDE_CATALOG_OPTIONS_H
 #define WIDE_CATALOG_OPTIONS_H
 
+#include "access/attnum.h"
 #include "nodes/pg_list.h"
 
 typedef struct WideKeyName
@@ -24,8 +25,10 @@ extern char *wide_parse_name(const char *option, const char *value);
 /* An interval, or a bare number of seconds, in microseconds. */
 extern int64 wide_parse_ttl(const char *option, const char *value);
 
-/* Sets, or with NULL drops, a table's option, with no validator or trigger. */
+/* Sets, or with NULL drops, an option, with no validator or trigger. */
 extern void wide_set_table_option(Oid relid, const char *name, const char *value);
+extern void wide_set_column_option(Oid relid, AttrNumber attnum, const char *name,
+								   const char *value);
 
 /* Whether the option on_conflict says that an INSERT of a live key is an error. */
 extern bool wide_is_strict(List *options);

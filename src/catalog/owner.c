@@ -48,20 +48,6 @@ wide_leave_owner(WideSavedRole saved)
 	SetUserIdAndSecContext(saved.user, saved.security_context);
 }
 
-Oid
-wide_relation_owner(Oid relid)
-{
-	HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(relid));
-
-	if (!HeapTupleIsValid(tuple))
-		return InvalidOid;
-
-	Oid owner = ((Form_pg_class) GETSTRUCT(tuple))->relowner;
-
-	ReleaseSysCache(tuple);
-	return owner;
-}
-
 static bool
 is_user_function(Oid function, void *context)
 {

@@ -30,7 +30,4 @@ extern void wide_set_for_owner(const char *name, const char *value);
 /* False only if it cannot matter who evaluates the expression. */
 extern bool wide_may_run_user_code(Node *expr);
 
-/* InvalidOid if the relation is gone. */
-extern Oid wide_relation_owner(Oid relid);
-
 #endif /* WIDE_CATALOG_OWNER_H */

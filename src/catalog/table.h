@@ -68,14 +68,4 @@ extern bool wide_is_wide(Oid relid);
  */
 extern const WideTable *wide_table(Relation rel);
 
-/* One type for all those whose values are stored, and can be read, alike. */
-extern Oid wide_stored_type(Oid type);
-
-/*
- * The types of the columns, as the store keeps them in its label, and
- * a check that rows written under a label can be read as the table is now.
- */
-extern LsmSlice wide_table_fingerprint(Relation rel);
-extern void wide_table_check_fingerprint(Relation rel, LsmSlice label);
-
 #endif /* WIDE_CATALOG_TABLE_H */

@@ -35,8 +35,9 @@ typedef struct Recorder
 	WideSorted *keys;
 } Recorder;
 
-char *
-wide_change_log_name(Oid relid)
+/* The name of a table's log, which is in its schema. */
+static char *
+change_log_name(Oid relid)
 {
 	return psprintf("wide_convert_%u", relid);
 }
@@ -82,8 +83,7 @@ has_converter(Oid relid)
 static Oid
 find_log(Relation rel)
 {
-	return get_relname_relid(wide_change_log_name(RelationGetRelid(rel)),
-							 RelationGetNamespace(rel));
+	return get_relname_relid(change_log_name(RelationGetRelid(rel)), RelationGetNamespace(rel));
 }
 
 static Relation

@@ -10,9 +10,6 @@
 
 #include "src/row/row.h"
 
-/* The name of a table's log, which is in its schema. */
-extern char *wide_change_log_name(Oid relid);
-
 /*
  * Between these, writers of the table fill its log if it has one, and DDL waits.
  * The span outlasts commits, but an abort or the session's end closes it.

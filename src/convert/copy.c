@@ -26,8 +26,8 @@
 
 #include "src/compat.h"
 #include "src/convert/capture.h"
+#include "src/convert/converter.h"
 #include "src/convert/copy.h"
-#include "src/convert/source.h"
 #include "src/exec/observer.h"
 #include "src/host/polite_lock.h"
 #include "src/host/progress.h"
@@ -89,20 +89,20 @@ count_records(Relation rel)
 static void
 copy_rows(Relation rel, Relation shadow, Snapshot snapshot)
 {
-	WideSource *source = wide_source_begin(rel, shadow, snapshot);
+	WideConverter *converter = wide_converter_begin(rel, shadow, snapshot);
 	WideWriter *writer = wide_writer_begin(shadow, snapshot, GetCurrentCommandId(true), NULL, NULL);
 	uint64 total = estimate_rows(rel);
 	uint64 count = 0;
 	const LsmRecord *record;
 
 	wide_progress_begin(RelationGetRelid(rel), "convert", "rows");
-	while ((record = wide_source_next(source)) != NULL)
+	while ((record = wide_converter_next(converter)) != NULL)
 	{
 		wide_writer_put(writer, record);
 		wide_progress_update(++count, total);
 	}
 	wide_writer_end(writer);
-	wide_source_end(source);
+	wide_converter_end(converter);
 	if (count_records(shadow) < count)
 		refuse_duplicate(rel, "Rows with the same key were written as the conversion began.");
 	wide_progress_end();
@@ -147,7 +147,7 @@ insert_row(Relation rel, Relation shadow, WideWriter *writer, const LsmRecord *r
 static uint64
 visit_places(Relation rel, Relation shadow, Snapshot snapshot, Tuplesortstate *places, Action act)
 {
-	WideSource *source = wide_source_begin(rel, shadow, snapshot);
+	WideConverter *converter = wide_converter_begin(rel, shadow, snapshot);
 	Snapshot latest = latest_snapshot();
 	WideWriter *writer =
 		wide_observed_writer(shadow, latest, GetCurrentCommandId(true), NULL, NULL);
@@ -165,7 +165,7 @@ visit_places(Relation rel, Relation shadow, Snapshot snapshot, Tuplesortstate *p
 		if (previous == NULL || VARSIZE_ANY_EXHDR(previous) != place.len ||
 			memcmp(VARDATA_ANY(previous), place.data, place.len) != 0)
 		{
-			const LsmRecord *record = wide_source_at(source, place);
+			const LsmRecord *record = wide_converter_at(converter, place);
 
 			if (record != NULL)
 				act(rel, shadow, writer, record);
@@ -177,7 +177,7 @@ visit_places(Relation rel, Relation shadow, Snapshot snapshot, Tuplesortstate *p
 	}
 	wide_writer_end(writer);
 	UnregisterSnapshot(latest);
-	wide_source_end(source);
+	wide_converter_end(converter);
 	return count;
 }
 

@@ -30,6 +30,7 @@
 #include "utils/syscache.h"
 
 #include "src/catalog/missing.h"
+#include "src/catalog/options.h"
 #include "src/compat.h"
 #include "src/convert/exchange.h"
 #include "src/ddl/grants.h"
@@ -116,7 +117,7 @@ forget_missing_values(Oid relid, bool stays_wide)
 	table_close(rel, NoLock);
 	for (AttrNumber attnum = 1; is_wide && attnum <= natts; attnum++)
 		if (stays_wide)
-			wide_set_missing(relid, attnum, NULL);
+			wide_set_column_option(relid, attnum, "missing", NULL);
 		else
 			update_column(
 				AttributeRelationId,

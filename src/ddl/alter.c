@@ -26,10 +26,8 @@
 bool
 wide_alter_has(const AlterTableStmt *statement, AlterTableType type)
 {
-	ListCell *cell;
-
-	foreach(cell, statement->cmds)
-		if (lfirst_node(AlterTableCmd, cell)->subtype == type)
+	foreach_node(AlterTableCmd, command, statement->cmds)
+		if (command->subtype == type)
 			return true;
 	return false;
 }
@@ -56,10 +54,8 @@ recurses(const AlterTableCmd *command)
 bool
 wide_alter_recurses(const AlterTableStmt *statement)
 {
-	ListCell *cell;
-
-	foreach(cell, statement->cmds)
-		if (recurses(lfirst(cell)))
+	foreach_node(AlterTableCmd, command, statement->cmds)
+		if (recurses(command))
 			return true;
 	return false;
 }

@@ -10,13 +10,11 @@
  */
 #include "postgres.h"
 
-#include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/reloptions.h"
 #include "access/table.h"
 #include "access/xact.h"
 #include "catalog/indexing.h"
-#include "catalog/pg_foreign_table.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_type.h"
 #include "commands/defrem.h"
@@ -28,8 +26,9 @@
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
+#include "src/catalog/lookup.h"
 #include "src/catalog/options.h"
-#include "src/catalog/owner.h"
+#include "src/compat.h"
 #include "src/ddl/create.h"
 #include "src/ddl/key_dependencies.h"
 #include "src/replicate/members.h"
@@ -192,19 +191,12 @@ waits_for(Oid relid, Oid store)
 static void
 find_table(Oid store)
 {
-	Relation catalog = table_open(ForeignTableRelationId, AccessShareLock);
-	SysScanDesc scan = systable_beginscan(catalog, InvalidOid, false, NULL, 0, NULL);
-	Oid found = InvalidOid;
-	HeapTuple tuple;
-
-	while (!OidIsValid(found) && (tuple = systable_getnext(scan)) != NULL)
-		if (waits_for(((Form_pg_foreign_table) GETSTRUCT(tuple))->ftrelid, store))
-			found = ((Form_pg_foreign_table) GETSTRUCT(tuple))->ftrelid;
-	systable_endscan(scan);
-	table_close(catalog, AccessShareLock);
-
-	if (OidIsValid(found))
-		find_store(found);
+	foreach_oid(relid, wide_foreign_tables())
+		if (waits_for(relid, store))
+		{
+			find_store(relid);
+			return;
+		}
 }
 
 void

@@ -8,13 +8,10 @@
  */
 #include "postgres.h"
 
-#include "access/genam.h"
-#include "access/htup_details.h"
 #include "access/table.h"
 #include "access/xact.h"
 #include "catalog/dependency.h"
 #include "catalog/namespace.h"
-#include "catalog/pg_depend.h"
 #include "catalog/pg_foreign_table.h"
 #include "catalog/pg_trigger.h"
 #include "commands/defrem.h"
@@ -24,34 +21,30 @@
 #include "storage/lmgr.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
-#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
+#include "src/catalog/lookup.h"
 #include "src/catalog/options.h"
-#include "src/catalog/owner.h"
 #include "src/compat.h"
 #include "src/ddl/create.h"
 #include "src/ddl/feeds.h"
 #include "src/ddl/grants.h"
+#include "src/ddl/refuse.h"
 #include "src/ddl/rename.h"
 #include "src/feed/expire.h"
 
 static void
 check_may_have_feed(Oid relid)
 {
-	const char *name = get_rel_name(relid);
+	const char *name = wide_require_name(relid);
 
-	if (name == NULL)
-		ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
-				errmsg("relation with OID %u does not exist", relid));
 	if (!wide_is_wide(relid))
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				errmsg("\"%s\" is not a wide table", name),
 				get_rel_relkind(relid) == RELKIND_PARTITIONED_TABLE
 					? errhint("Make a feed for each of its wide partitions.")
 					: 0);
-	if (!object_ownercheck(RelationRelationId, relid, GetUserId()))
-		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_FOREIGN_TABLE, name);
+	wide_require_owner(relid, OBJECT_FOREIGN_TABLE);
 	if (get_rel_persistence(relid) == RELPERSISTENCE_TEMP)
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("temporary table \"%s\" cannot have a feed", name));
@@ -81,37 +74,21 @@ wide_open_for_new_feed(Oid relid, const char *name)
 
 /* The other relation that a trigger's WHEN names, or InvalidOid. */
 static Oid
-named_by_trigger(Oid relid, const char *trigger)
+named_by_trigger(Oid relid, const char *name)
 {
-	Relation catalog = table_open(DependRelationId, AccessShareLock);
+	Oid trigger = get_trigger_oid(relid, name, false);
 	Oid found = InvalidOid;
-	ScanKeyData keys[2];
-	HeapTuple tuple;
 
-	ScanKeyInit(&keys[0], Anum_pg_depend_classid, BTEqualStrategyNumber, F_OIDEQ,
-				ObjectIdGetDatum(TriggerRelationId));
-	ScanKeyInit(&keys[1], Anum_pg_depend_objid, BTEqualStrategyNumber, F_OIDEQ,
-				ObjectIdGetDatum(get_trigger_oid(relid, trigger, false)));
-
-	SysScanDesc scan = systable_beginscan(catalog, DependDependerIndexId, true, NULL, 2, keys);
-
-	while ((tuple = systable_getnext(scan)) != NULL)
-	{
-		Form_pg_depend form = (Form_pg_depend) GETSTRUCT(tuple);
-
-		if (form->refclassid == RelationRelationId && form->refobjid != relid)
-			found = form->refobjid;
-	}
-	systable_endscan(scan);
-	table_close(catalog, AccessShareLock);
+	foreach_ptr(FormData_pg_depend, need, wide_dependencies_of(TriggerRelationId, trigger))
+		if (need->refclassid == RelationRelationId && need->refobjid != relid)
+			found = need->refobjid;
 	return found;
 }
 
 static void
 start_feed(Oid relid, const char *name, Oid base)
 {
-	if (!object_ownercheck(RelationRelationId, relid, GetUserId()))
-		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_FOREIGN_TABLE, get_rel_name(relid));
+	wide_require_owner(relid, OBJECT_FOREIGN_TABLE);
 
 	Relation rel = wide_open_for_new_feed(base, name);
 	uint64 epoch = lsm_env_random();
@@ -181,35 +158,12 @@ wide_feeds_follow(Oid relid)
 	}
 }
 
-/* What test cleaners, restores of data and scripts that give a schema's tables away do to all. */
-static bool
-suits_feed(Oid base, const AlterTableCmd *command)
-{
-	switch (command->subtype)
-	{
-		case AT_ChangeOwner:
-			return get_rolespec_oid(command->newowner, false) == wide_relation_owner(base);
-		case AT_EnableTrigAll:
-		case AT_DisableTrigAll:
-		case AT_EnableTrigUser:
-		case AT_DisableTrigUser:
-			return true;
-		default:
-			return false;
-	}
-}
-
 void
 wide_protect_feed(Oid relid, const Node *statement)
 {
 	WideFeedOptions feed = wide_feed_options(relid);
-	bool allowed = IsA(statement, AlterTableStmt);
 
-	if (!OidIsValid(feed.base))
-		return;
-	foreach_node(AlterTableCmd, command, allowed ? ((const AlterTableStmt *) statement)->cmds : NIL)
-		allowed &= suits_feed(feed.base, command);
-	if (!allowed)
+	if (OidIsValid(feed.base) && !wide_suits_hidden(relid, feed.base, statement))
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				errmsg("cannot alter \"%s\" because it holds feed \"%s\"", get_rel_name(relid),
 					   feed.name),

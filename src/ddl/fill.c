@@ -15,6 +15,8 @@
 #include "utils/typcache.h"
 
 #include "src/catalog/missing.h"
+#include "src/catalog/options.h"
+#include "src/compat.h"
 #include "src/ddl/fill.h"
 #include "src/row/missing.h"
 
@@ -39,7 +41,7 @@ wide_guard_missing(Relation rel, const WideBefore *before)
 					errmsg("cannot change option \"missing\" of column \"%s\" of wide table \"%s\"",
 						   NameStr(attribute->attname), RelationGetRelationName(rel)),
 					errdetail("It has the value of the rows that are older than the column."));
-		wide_set_missing(RelationGetRelid(rel), (AttrNumber) (i + 1), NULL);
+		wide_set_column_option(RelationGetRelid(rel), (AttrNumber) (i + 1), "missing", NULL);
 	}
 }
 
@@ -49,12 +51,9 @@ overridden_definition(const AlterTableStmt *statement, const char *name)
 {
 	const ColumnDef *definition = NULL;
 	bool overridden = false;
-	ListCell *cell;
 
-	foreach(cell, statement->cmds)
+	foreach_ptr(const AlterTableCmd, command, statement->cmds)
 	{
-		const AlterTableCmd *command = lfirst(cell);
-
 		if (command->subtype == AT_AddColumn &&
 			strcmp(castNode(ColumnDef, command->def)->colname, name) == 0)
 			definition = castNode(ColumnDef, command->def);
@@ -67,12 +66,10 @@ overridden_definition(const AlterTableStmt *statement, const char *name)
 static Node *
 declared_default(const ColumnDef *definition, Form_pg_attribute attribute)
 {
-	ListCell *cell;
-
-	foreach(cell, definition->constraints)
-		if (lfirst_node(Constraint, cell)->contype == CONSTR_DEFAULT)
-			return cookDefault(make_parsestate(NULL), lfirst_node(Constraint, cell)->raw_expr,
-							   attribute->atttypid, attribute->atttypmod, definition->colname, 0);
+	foreach_node(Constraint, constraint, definition->constraints)
+		if (constraint->contype == CONSTR_DEFAULT)
+			return cookDefault(make_parsestate(NULL), constraint->raw_expr, attribute->atttypid,
+							   attribute->atttypmod, definition->colname, 0);
 	return get_typdefault(attribute->atttypid);
 }
 

@@ -7,14 +7,12 @@
  */
 #include "postgres.h"
 
-#include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "access/xact.h"
 #include "catalog/dependency.h"
 #include "catalog/indexing.h"
 #include "catalog/namespace.h"
-#include "catalog/pg_foreign_table.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "utils/acl.h"
@@ -25,7 +23,7 @@
 
 #include "src/am/access.h"
 #include "src/catalog/link.h"
-#include "src/catalog/owner.h"
+#include "src/catalog/lookup.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"
 #include "src/ddl/grants.h"
@@ -179,20 +177,11 @@ wide_follow_grants(Oid relid)
 static List *
 foreign_tables_in(Oid schema)
 {
-	Relation catalog = table_open(ForeignTableRelationId, AccessShareLock);
-	SysScanDesc scan = systable_beginscan(catalog, ForeignTableRelidIndexId, true, NULL, 0, NULL);
 	List *relids = NIL;
-	HeapTuple tuple;
 
-	while ((tuple = systable_getnext(scan)) != NULL)
-	{
-		Oid relid = ((Form_pg_foreign_table) GETSTRUCT(tuple))->ftrelid;
-
+	foreach_oid(relid, wide_foreign_tables())
 		if (get_rel_namespace(relid) == schema)
 			relids = lappend_oid(relids, relid);
-	}
-	systable_endscan(scan);
-	table_close(catalog, AccessShareLock);
 	return relids;
 }
 

@@ -21,6 +21,7 @@
 #include "catalog/pg_type.h"
 
 #include "src/catalog/link.h"
+#include "src/catalog/options.h"
 #include "src/compat.h"
 #include "src/ddl/name_clash.h"
 #include "src/ddl/rename.h"
@@ -40,7 +41,7 @@ rename_source(Oid view, Oid source)
 		ChooseRelationName(get_rel_name(view), NULL, "source", get_rel_namespace(view), false);
 
 	RenameRelationInternal(source, name, true, false);
-	wide_view_set_option(view, "source", name);
+	wide_set_table_option(view, "source", name);
 }
 
 void

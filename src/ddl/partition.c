@@ -12,6 +12,7 @@
 #include "utils/partcache.h"
 
 #include "src/catalog/table.h"
+#include "src/compat.h"
 #include "src/ddl/partition.h"
 #include "src/ddl/revise.h"
 
@@ -19,16 +20,15 @@ List *
 wide_tables_under(Oid relid, LOCKMODE mode)
 {
 	List *tables = NIL;
-	ListCell *cell;
 
-	foreach(cell, find_all_inheritors(relid, NoLock, NULL))
+	foreach_oid(table, find_all_inheritors(relid, NoLock, NULL))
 	{
-		if (wide_is_wide(lfirst_oid(cell)) && mode != NoLock)
-			LockRelationOid(lfirst_oid(cell), mode);
+		if (wide_is_wide(table) && mode != NoLock)
+			LockRelationOid(table, mode);
 
 		/* It may have been dropped meanwhile. */
-		if (wide_is_wide(lfirst_oid(cell)))
-			tables = lappend_oid(tables, lfirst_oid(cell));
+		if (wide_is_wide(table))
+			tables = lappend_oid(tables, table);
 	}
 	return tables;
 }
@@ -70,11 +70,10 @@ void
 wide_check_new_partition(Oid relid)
 {
 	Oid fallback = get_default_partition_oid(get_partition_parent(relid, false));
-	ListCell *cell;
 
-	foreach(cell, wide_tables_under(relid, AccessExclusiveLock))
-		check_bounds(lfirst_oid(cell), true);
+	foreach_oid(table, wide_tables_under(relid, AccessExclusiveLock))
+		check_bounds(table, true);
 	if (OidIsValid(fallback) && fallback != relid)
-		foreach(cell, wide_tables_under(fallback, AccessExclusiveLock))
-			check_bounds(lfirst_oid(cell), false);
+		foreach_oid(table, wide_tables_under(fallback, AccessExclusiveLock))
+			check_bounds(table, false);
 }

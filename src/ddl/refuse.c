@@ -8,8 +8,9 @@
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
 
+#include "src/catalog/lookup.h"
 #include "src/catalog/options.h"
-#include "src/catalog/owner.h"
+#include "src/compat.h"
 #include "src/ddl/refuse.h"
 #include "src/ddl/revise.h"
 
@@ -120,18 +121,17 @@ wide_refuse_misreading(Relation rel, const WideBefore *before)
 			refuse_new_static(rel, before, i);
 }
 
-/* Where the file lies and how it is vacuumed, and what a restore does to any table. */
 static bool
-suits_store(Oid store_relid, const AlterTableCmd *command)
+suits_hidden(Oid hidden, Oid table, const AlterTableCmd *command)
 {
 	switch (command->subtype)
 	{
 		case AT_ChangeOwner:
-			return get_rolespec_oid(command->newowner, false) ==
-				   wide_relation_owner(wide_store_table(store_relid));
+			return get_rolespec_oid(command->newowner, false) == wide_relation_owner(table);
 		case AT_SetTableSpace:
 		case AT_SetRelOptions:
 		case AT_ResetRelOptions:
+			return wide_is_store(hidden);
 		case AT_EnableTrigAll:
 		case AT_DisableTrigAll:
 		case AT_EnableTrigUser:
@@ -142,15 +142,21 @@ suits_store(Oid store_relid, const AlterTableCmd *command)
 	}
 }
 
+bool
+wide_suits_hidden(Oid hidden, Oid table, const Node *statement)
+{
+	if (!IsA(statement, AlterTableStmt))
+		return false;
+	foreach_node(AlterTableCmd, command, ((const AlterTableStmt *) statement)->cmds)
+		if (!suits_hidden(hidden, table, command))
+			return false;
+	return true;
+}
+
 void
 wide_refuse_reshaping(Oid store_relid, const Node *statement)
 {
-	bool allowed = IsA(statement, AlterTableStmt);
-	ListCell *cell;
-
-	foreach(cell, allowed ? ((const AlterTableStmt *) statement)->cmds : NIL)
-		allowed &= suits_store(store_relid, lfirst(cell));
-	if (!allowed)
+	if (!wide_suits_hidden(store_relid, wide_store_table(store_relid), statement))
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				errmsg("cannot alter \"%s\" because it is the store of a wide table",
 					   get_rel_name(store_relid)),

@@ -14,8 +14,9 @@
 #include "utils/lsyscache.h"
 
 #include "src/catalog/link.h"
+#include "src/catalog/lookup.h"
 #include "src/catalog/options.h"
-#include "src/catalog/owner.h"
+#include "src/compat.h"
 #include "src/ddl/create.h"
 #include "src/ddl/rename.h"
 
@@ -83,12 +84,11 @@ rename_in_option(Oid relid, const char *option, const char *old_name, const char
 	const char *value = wide_option(GetForeignTable(relid)->options, option);
 	bool mentioned = false;
 	StringInfoData text;
-	ListCell *cell;
 
 	initStringInfo(&text);
-	foreach(cell, value != NULL ? wide_parse_columns(option, value, true) : NIL)
+	foreach_ptr(const WideKeyName, column,
+				value != NULL ? wide_parse_columns(option, value, true) : NIL)
 	{
-		const WideKeyName *column = lfirst(cell);
 		bool renamed = strcmp(column->name, old_name) == 0;
 
 		appendStringInfo(&text, "%s%s%s", text.len > 0 ? ", " : "",

@@ -28,6 +28,7 @@
 
 #include "src/catalog/fingerprint.h"
 #include "src/catalog/missing.h"
+#include "src/catalog/options.h"
 #include "src/compat.h"
 #include "src/ddl/create.h"
 #include "src/ddl/grants.h"
@@ -334,18 +335,6 @@ convert_records(Pass *pass, WideStored *stored, uint64 total)
 	}
 }
 
-static uint64
-estimate_records(WideStore *store)
-{
-	uint64 records = 0;
-	LsmInfo info;
-
-	wide_store_check(store, lsm_info(store->db, wide_arena(CurrentMemoryContext), &info));
-	for (int i = 0; i < info.nlayers; i++)
-		records += info.layers[i].records;
-	return records;
-}
-
 /* At any isolation level, it reads all that has committed. */
 static void
 rewrite(Pass *pass)
@@ -355,7 +344,7 @@ rewrite(Pass *pass)
 
 	wide_drain();
 	for (AttrNumber attnum = 1; attnum <= pass->old->natts; attnum++)
-		wide_set_missing(relid, attnum, NULL);
+		wide_set_column_option(relid, attnum, "missing", NULL);
 	wide_replace_store(pass->rel, store->rel);
 
 	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
@@ -363,7 +352,7 @@ rewrite(Pass *pass)
 	pass->new = wide_table(pass->rel);
 	pass->writer = wide_writer_begin(pass->rel, snapshot, GetCurrentCommandId(true), NULL, NULL);
 	wide_progress_begin(relid, "change type", "rows");
-	convert_records(pass, wide_stored_begin(store, pass->old, snapshot), estimate_records(store));
+	convert_records(pass, wide_stored_begin(store, pass->old, snapshot), wide_store_records(store));
 	wide_writer_end(pass->writer);
 	wide_progress_end();
 	UnregisterSnapshot(snapshot);

@@ -17,6 +17,7 @@
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
+#include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/ddl/revise.h"
 #include "src/exec/observer.h"
@@ -88,12 +89,8 @@ wide_holds_nothing(Relation rel)
 		return true;
 
 	WideStore *store = wide_store_open_unchecked(rel, AccessShareLock);
-	uint64 records = 0;
-	LsmInfo info;
+	uint64 records = wide_store_records(store);
 
-	wide_store_check(store, lsm_info(store->db, wide_arena(CurrentMemoryContext), &info));
-	for (int i = 0; i < info.nlayers; i++)
-		records += info.layers[i].records;
 	wide_store_close(store);
 	return records == 0;
 }
@@ -113,11 +110,8 @@ enter_partition(Pass *pass, WideKey key)
 static void
 fill_slot(Pass *pass, bool new_partition, bool is_row)
 {
-	ListCell *cell;
-
-	foreach(cell, pass->revision->fills)
+	foreach_ptr(const Fill, fill, pass->revision->fills)
 	{
-		const Fill *fill = lfirst(cell);
 		int index = fill->attnum - 1;
 		Form_pg_attribute attribute = TupleDescAttr(pass->slot->tts_tupleDescriptor, index);
 		Datum *value = &pass->slot->tts_values[index];
@@ -146,11 +140,9 @@ static void
 check_row(const Pass *pass)
 {
 	Relation rel = pass->revision->rel;
-	ListCell *cell;
 
-	foreach(cell, pass->revision->checks)
+	foreach_ptr(const Check, check, pass->revision->checks)
 	{
-		const Check *check = lfirst(cell);
 		bool isnull;
 		Datum result = ExecEvalExpr(check->state, pass->econtext, &isnull);
 
@@ -309,22 +301,13 @@ begin_pass(const WideRevision *revision, EState *estate)
 															ALLOCSET_SMALL_SIZES),
 				 .statics = palloc0(descriptor->natts * sizeof(Datum)),
 				 .static_nulls = palloc0(descriptor->natts * sizeof(bool))};
-	ListCell *cell;
 
 	pass.econtext->ecxt_scantuple = pass.slot;
 	pass.slot->tts_tableOid = RelationGetRelid(revision->rel);
-	foreach(cell, revision->fills)
-	{
-		Fill *fill = lfirst(cell);
-
+	foreach_ptr(Fill, fill, revision->fills)
 		fill->state = ExecPrepareExpr(fill->value, estate);
-	}
-	foreach(cell, revision->checks)
-	{
-		Check *check = lfirst(cell);
-
+	foreach_ptr(Check, check, revision->checks)
 		check->state = ExecPrepareExpr(check->condition, estate);
-	}
 	return pass;
 }
 
@@ -362,8 +345,7 @@ wide_revise(const WideRevision *revision)
 void
 wide_revise_before_drop(Oid relid, const Bitmapset *attnums)
 {
-	if (!object_ownercheck(RelationRelationId, relid, GetUserId()))
-		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_FOREIGN_TABLE, get_rel_name(relid));
+	wide_require_owner(relid, OBJECT_FOREIGN_TABLE);
 
 	Relation rel = table_open(relid, AccessExclusiveLock);
 

@@ -13,7 +13,7 @@
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
 
-#include "src/catalog/owner.h"
+#include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/ddl/alter.h"
 #include "src/ddl/create.h"
@@ -68,8 +68,6 @@ attached_relation(const AlterTableStmt *alter)
 static void
 begin_alter(WideDdl *statement, AlterTableStmt *alter)
 {
-	ListCell *cell;
-
 	protect_hidden(alter->relation, statement->node);
 	protect_hidden(attached_relation(alter), statement->node);
 	if (!wide_alter_concerns_rows(alter) || !OidIsValid(owned_relation(alter->relation)))
@@ -81,8 +79,8 @@ begin_alter(WideDdl *statement, AlterTableStmt *alter)
 
 	if (OidIsValid(relid) && alter->relation->inh && wide_alter_recurses(alter))
 		tables = wide_tables_under(relid, mode);
-	foreach(cell, tables)
-		statement->befores = lappend(statement->befores, wide_alter_begin(lfirst_oid(cell), alter));
+	foreach_oid(table, tables)
+		statement->befores = lappend(statement->befores, wide_alter_begin(table, alter));
 
 	/* An ordinary table among them needs its USING, and PostgreSQL then refuses the others. */
 	if (wide_is_wide(relid) && wide_alter_has(alter, AT_AlterColumnType) &&
@@ -158,14 +156,12 @@ end_alter(const WideDdl *statement, const AlterTableStmt *alter)
 static void
 end_rename(const WideDdl *statement, const RenameStmt *rename)
 {
-	ListCell *cell;
-
 	if (rename->renameType == OBJECT_COLUMN || rename->renameType == OBJECT_ATTRIBUTE)
 	{
 		Oid relid = RangeVarGetRelid(rename->relation, NoLock, true);
 
-		foreach(cell, OidIsValid(relid) ? wide_tables_under(relid, NoLock) : NIL)
-			wide_follow_column(lfirst_oid(cell), rename->subname, rename->newname);
+		foreach_oid(table, OidIsValid(relid) ? wide_tables_under(relid, NoLock) : NIL)
+			wide_follow_column(table, rename->subname, rename->newname);
 	}
 	else if (rename->subname == NULL && wide_is_wide(statement->relid))
 		wide_follow_name(statement->relid);

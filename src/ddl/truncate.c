@@ -19,7 +19,7 @@ wide_truncate(List *rels, DropBehavior behavior, bool restart_seqs)
 	wide_check_clock_for_write();
 	foreach_ptr(RelationData, rel, rels)
 	{
-		wide_check_not_view(rel);
+		wide_check_not_derived(rel);
 		wide_empty_table(rel);
 		wide_feeds_truncated(rel);
 		wide_send_truncate(rel);

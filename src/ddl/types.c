@@ -4,13 +4,11 @@
  */
 #include "postgres.h"
 
-#include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "access/xact.h"
 #include "catalog/objectaddress.h"
 #include "catalog/pg_constraint.h"
-#include "catalog/pg_depend.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_type.h"
 #include "foreign/foreign.h"
@@ -19,11 +17,11 @@
 #include "parser/parse_coerce.h"
 #include "storage/lmgr.h"
 #include "utils/builtins.h"
-#include "utils/fmgroids.h"
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
+#include "src/catalog/lookup.h"
 #include "src/catalog/options.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"
@@ -58,22 +56,9 @@ declaring_domain(Oid constraint)
 static List *
 find_uses(List *uses, Oid type)
 {
-	Relation catalog = table_open(DependRelationId, AccessShareLock);
-	ScanKeyData keys[2];
-	HeapTuple tuple;
-
 	check_stack_depth();
-	ScanKeyInit(&keys[0], Anum_pg_depend_refclassid, BTEqualStrategyNumber, F_OIDEQ,
-				ObjectIdGetDatum(TypeRelationId));
-	ScanKeyInit(&keys[1], Anum_pg_depend_refobjid, BTEqualStrategyNumber, F_OIDEQ,
-				ObjectIdGetDatum(type));
-
-	SysScanDesc scan = systable_beginscan(catalog, DependReferenceIndexId, true, NULL, 2, keys);
-
-	while ((tuple = systable_getnext(scan)) != NULL)
+	foreach_ptr(FormData_pg_depend, user, wide_dependencies_on(TypeRelationId, type))
 	{
-		Form_pg_depend user = (Form_pg_depend) GETSTRUCT(tuple);
-
 		if (user->classid == TypeRelationId)
 			uses = find_uses(uses, user->objid);
 		if (user->classid == ConstraintRelationId && OidIsValid(declaring_domain(user->objid)) &&
@@ -91,8 +76,6 @@ find_uses(List *uses, Oid type)
 		if (OidIsValid(get_rel_type_id(user->objid)))
 			uses = find_uses(uses, get_rel_type_id(user->objid));
 	}
-	systable_endscan(scan);
-	table_close(catalog, AccessShareLock);
 	return uses;
 }
 
@@ -211,11 +194,8 @@ check_column(Relation rel, Form_pg_attribute attribute)
 void
 wide_check_domain(Oid domain)
 {
-	ListCell *cell;
-
-	foreach(cell, find_uses(NIL, domain))
+	foreach_ptr(const Use, use, find_uses(NIL, domain))
 	{
-		const Use *use = lfirst(cell);
 		Relation rel = try_table_open(use->relid, ShareLock);
 
 		if (rel == NULL)

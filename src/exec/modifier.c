@@ -141,7 +141,7 @@ wide_modifier_begin(const WideStatement *statement)
 	WideModifier *modifier = palloc(sizeof(WideModifier));
 	WideWriteHooks hooks = {.complete = complete_row, .arg = modifier};
 
-	wide_check_not_view(rel);
+	wide_check_not_derived(rel);
 	*modifier = (WideModifier){.statement = *statement,
 							   .target = statement->target,
 							   .estate = statement->estate,

@@ -57,7 +57,7 @@ wide_check_privileges(Relation rel, const WidePrivileges *privileges, EState *es
 }
 
 void
-wide_check_not_view(Relation rel)
+wide_check_not_derived(Relation rel)
 {
 	if (wide_table(rel)->feed.name != NULL)
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
@@ -74,5 +74,5 @@ wide_check_may_write(Relation rel, const char *command)
 	PreventCommandIfReadOnly(command);
 	PreventCommandIfParallelMode(command);
 	wide_check_clock_for_write();
-	wide_check_not_view(rel);
+	wide_check_not_derived(rel);
 }

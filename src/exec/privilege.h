@@ -23,10 +23,11 @@ typedef struct WidePrivileges
  */
 extern void wide_check_privileges(Relation rel, const WidePrivileges *privileges, EState *estate);
 
-/* Refuses to write to a view (42809), in a read-only transaction or under a shifted clock. */
+/* Refuses to write to a view or a feed (42809), in a read-only transaction or under a shifted
+ * clock. */
 extern void wide_check_may_write(Relation rel, const char *command);
 
 /* The first of those alone, for where PostgreSQL has made its own checks. */
-extern void wide_check_not_view(Relation rel);
+extern void wide_check_not_derived(Relation rel);
 
 #endif /* WIDE_EXEC_PRIVILEGE_H */

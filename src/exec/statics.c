@@ -174,7 +174,7 @@ settle(Keeper *keeper)
 	if (!wide_record_is_live(stored, wide_now()))
 		return;
 
-	LsmRecord *statics = lsm_record_copy(wide_arena(CurrentMemoryContext), stored);
+	LsmRecord *statics = wide_copy_record(stored);
 
 	for (LsmCell *cell = statics->cells; cell < statics->cells + statics->ncells; cell++)
 		if (is_kept(keeper->table, cell->column) && cell->kind != LSM_CELL_NULL &&

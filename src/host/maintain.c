@@ -8,17 +8,14 @@
  */
 #include "postgres.h"
 
-#include "access/multixact.h"
 #include "access/relation.h"
 #include "access/xact.h"
 #include "access/xlog.h"
+#include "commands/vacuum.h"
 #include "miscadmin.h"
-#include "pgstat.h"
-#include "postmaster/autovacuum.h"
 #include "storage/bufmgr.h"
 #include "storage/lmgr.h"
 #include "utils/memutils.h"
-#include "utils/timestamp.h"
 
 #include "src/compat.h"
 #include "src/host/aside.h"
@@ -28,7 +25,6 @@
 #include "src/host/revisit.h"
 #include "src/host/standby.h"
 #include "src/host/statistics.h"
-#include "src/host/visibility.h"
 #include "src/host/worker.h"
 
 typedef enum Task
@@ -46,24 +42,11 @@ typedef enum Task
 /* The OIDs of the tables for which this process found no worker. */
 static List *owed = NIL;
 
-/*
- * Shrinking takes a lock that cancels a standby's queries on the table, with or
- * without feedback.  So it is not done unasked while there is a standby, and
- * only VACUUM does it to one that has asked for its queries to be spared.
- */
-static bool
-spares_standbys(bool asked)
-{
-	WideStandbys standbys = wide_standbys();
-
-	return standbys.with_feedback || (standbys.without_feedback && !asked);
-}
-
 static bool
 must_keep_length(Relation rel, bool asked)
 {
 	return !CheckRelationLockedByMe(rel, AccessExclusiveLock, true) &&
-		   (!wide_vacuum_truncates(rel) || (RelationNeedsWAL(rel) && spares_standbys(asked)));
+		   (!wide_vacuum_truncates(rel) || (RelationNeedsWAL(rel) && wide_spares_standbys(asked)));
 }
 
 /* Returns whether there may be more to do. */
@@ -226,74 +209,4 @@ wide_do_owed_maintenance(Relation table, WideStore *store)
 		if (!wide_request_worker(relid, false))
 			wide_run_aside(pay, &relid);
 	}
-}
-
-static LsmXid
-freeze_limit(const VacuumParams *params, LsmXid xmin)
-{
-	int age = params->freeze_min_age >= 0 ? params->freeze_min_age : vacuum_freeze_min_age;
-
-	age = Min(age, autovacuum_freeze_max_age / 2);
-	return xmin > (LsmXid) age ? xmin - age : 0;
-}
-
-/*
- * Rows that will expire, or whose freezing is delayed, are reported as dead
- * tuples, so that autovacuum keeps returning.  An id is used up so that the
- * horizon can pass this visit's time.
- */
-static void
-report_vacuum(WideStore *store, const LsmHorizon *horizon, TimestampTz started)
-{
-	Relation rel = store->rel;
-	LsmXid oldest = horizon->xmin;
-	bool updated;
-	LsmInfo info;
-
-	wide_store_check(store, lsm_info(store->db, wide_arena(CurrentMemoryContext), &info));
-	for (int i = 0; i < info.nlayers; i++)
-		if (info.layers[i].min_xid != LSM_FROZEN)
-			oldest = Min(oldest, info.layers[i].min_xid);
-
-	bool revisit =
-		wide_holds_expiring(store) || (horizon->freeze_age > 0 && oldest < horizon->xmin);
-
-	if (revisit)
-		wide_current_xid();
-
-	vac_update_relstats(rel, RelationGetNumberOfBlocks(rel), 0, 0, 0, false, (TransactionId) oldest,
-						InvalidMultiXactId, &updated, &updated, false);
-	pgstat_report_vacuum(RelationGetRelid(rel), false, wide_store_tally(RelationGetRelid(rel)).live,
-						 revisit ? wide_enough_dead_tuples() : 0, started);
-}
-
-/*
- * Others lock the table before its store, so here the table is not waited for.
- * Without it the runs compress less well, but wraparound is still prevented.
- */
-void
-wide_vacuum(Relation rel, const VacuumParams *params)
-{
-	TimestampTz started = GetCurrentTimestamp();
-	Oid relid = wide_store_table(RelationGetRelid(rel));
-	Relation table = OidIsValid(relid) && ConditionalLockRelationOid(relid, AccessShareLock)
-						 ? try_relation_open(relid, NoLock)
-						 : NULL;
-	WideStore *store = table != NULL ? wide_store_open_unchecked(table, NoLock)
-									 : wide_store_open_alone(RelationGetRelid(rel), NoLock);
-	LsmHorizon horizon = wide_horizon(table, store);
-
-	horizon.keep_length = params->truncate == VACOPTVALUE_DISABLED ||
-						  (MyBackendType == B_AUTOVAC_WORKER && spares_standbys(false));
-	/* Autovacuum returns after every thousand writes, which is too often for that. */
-	horizon.thorough = MyBackendType != B_AUTOVAC_WORKER;
-	wide_progress_begin(relid, "vacuum", "bytes");
-	wide_store_check(store, lsm_freeze(store->db, &horizon, freeze_limit(params, horizon.xmin)));
-	wide_progress_end();
-	wide_report_maintenance(relid, store);
-	report_vacuum(store, &horizon, started);
-
-	wide_store_close(store);
-	if (table != NULL)
-		relation_close(table, NoLock);
 }

@@ -1,11 +1,9 @@
 /*
  * maintain.h
- *	  Flushing, compacting and vacuuming a store.  Checks no privilege.
+ *	  Flushing and compacting a store.  Checks no privilege.
  */
 #ifndef WIDE_HOST_MAINTAIN_H
 #define WIDE_HOST_MAINTAIN_H
-
-#include "commands/vacuum.h"
 
 #include "src/host/store.h"
 
@@ -30,8 +28,5 @@ extern void wide_note_detours(Oid relid, WideStore *store, uint64 detours);
 
 /* Before a write: does what this process owes, to any table, unless it may hold row locks. */
 extern void wide_do_owed_maintenance(Relation table, WideStore *store);
-
-/* VACUUM of a store, which the caller has locked: maintains it and freezes it. */
-extern void wide_vacuum(Relation rel, const VacuumParams *params);
 
 #endif /* WIDE_HOST_MAINTAIN_H */

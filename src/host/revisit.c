@@ -27,9 +27,8 @@ bool
 wide_holds_expiring(WideStore *store)
 {
 	bool expiring = false;
-	LsmInfo info;
+	LsmInfo info = wide_store_info(store);
 
-	wide_store_check(store, lsm_info(store->db, wide_arena(CurrentMemoryContext), &info));
 	for (int i = 0; i < info.nlayers; i++)
 		expiring |= info.layers[i].min_expiry != LSM_NEVER;
 	return expiring;

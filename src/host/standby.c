@@ -101,3 +101,11 @@ wide_freeze_age(LsmXid xmin)
 
 	return ended < xmin ? xmin - ended : 1;
 }
+
+bool
+wide_spares_standbys(bool asked)
+{
+	WideStandbys standbys = wide_standbys();
+
+	return standbys.with_feedback || (standbys.without_feedback && !asked);
+}

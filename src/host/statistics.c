@@ -28,15 +28,15 @@ lock_entry(Oid relid, PgStat_StatTabEntry **entry)
 	return ref;
 }
 
-WideTally
-wide_store_tally(Oid store_relid)
+WideRowCounts
+wide_row_counts(Oid store_relid)
 {
 	PgStat_StatTabEntry *entry;
 	PgStat_EntryRef *ref = lock_entry(store_relid, &entry);
-	WideTally tally = {wide_stats_live(entry), wide_stats_changes(entry)};
+	WideRowCounts counts = {wide_stats_live(entry), wide_stats_changes(entry)};
 
 	pgstat_unlock_entry(ref);
-	return tally;
+	return counts;
 }
 
 void

@@ -10,13 +10,13 @@
 #include "src/host/store.h"
 
 /* The rows that a store is taken to have, and its changes since it was last analyzed. */
-typedef struct WideTally
+typedef struct WideRowCounts
 {
 	int64 live;
 	int64 changes;
-} WideTally;
+} WideRowCounts;
 
-extern WideTally wide_store_tally(Oid store_relid);
+extern WideRowCounts wide_row_counts(Oid store_relid);
 
 extern void wide_count_rows_read(WideStore *store, int64 count);
 

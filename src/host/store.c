@@ -16,6 +16,7 @@
 #include "utils/inval.h"
 #include "utils/memutils.h"
 
+#include "src/catalog/fingerprint.h"
 #include "src/compat.h"
 #include "src/host/env.h"
 #include "src/host/revisit.h"
@@ -285,14 +286,33 @@ wide_store_fail(const WideStore *store, LsmStatus status)
 			errdetail("%s.", reason), errhint("wide.verify() lists the damage."));
 }
 
+LsmInfo
+wide_store_info(WideStore *store)
+{
+	LsmInfo info;
+
+	wide_store_check(store, lsm_info(store->db, wide_arena(CurrentMemoryContext), &info));
+	return info;
+}
+
+uint64
+wide_store_records(WideStore *store)
+{
+	LsmInfo info = wide_store_info(store);
+	uint64 records = 0;
+
+	for (int i = 0; i < info.nlayers; i++)
+		records += info.layers[i].records;
+	return records;
+}
+
 void
 wide_store_estimate(Relation table, WideEstimate *estimate)
 {
 	WideStore *store = wide_store_open(table, AccessShareLock);
 	double tier_partitions = 0;
-	LsmInfo info;
+	LsmInfo info = wide_store_info(store);
 
-	wide_store_check(store, lsm_info(store->db, wide_arena(CurrentMemoryContext), &info));
 	*estimate = (WideEstimate){.pages = info.used_pages};
 	for (int i = 0; i < info.nlayers; i++)
 	{

@@ -48,6 +48,12 @@ wide_store_check(const WideStore *store, LsmStatus status)
 		wide_store_fail(store, status);
 }
 
+/* In the current memory context. */
+extern LsmInfo wide_store_info(WideStore *store);
+
+/* Of every kind, dead ones too. */
+extern uint64 wide_store_records(WideStore *store);
+
 /* In between, others can append nothing.  The caller must not wait for a row, nor flush. */
 extern void wide_store_hold_writes(WideStore *store);
 extern void wide_store_release_writes(WideStore *store);

@@ -179,7 +179,7 @@ store_generated(WideWriter *writer, const TupleTableSlot *slot, LsmRecord *row)
 			wide_cell_set(&cell, &writer->table->columns[i].type, slot->tts_values[i]);
 		wide_set_cell(row, cell);
 	}
-	*row = *lsm_record_copy(wide_arena(CurrentMemoryContext), row);
+	*row = *wide_copy_record(row);
 	wide_finish_record(writer->rel, writer->table, row);
 }
 
@@ -209,12 +209,6 @@ wide_complete_change(WideWriter *writer, WideVersions row, WideVersions statics,
 		beside = wide_statics_beside(writer, wide_record_key(row.after), row.before);
 	wide_complete_row(writer, row.after,
 					  wide_record_is_live(beside, writer->stamp.now) ? beside : NULL, slot);
-}
-
-LsmRecord *
-wide_detach_record(const LsmRecord *record)
-{
-	return record != NULL ? lsm_record_copy(wide_arena(CurrentMemoryContext), record) : NULL;
 }
 
 /* "(a, b)=(1, 2)" */
@@ -288,7 +282,7 @@ wide_writer_resolve(WideWriter *writer, WidePendingKind kind, const LsmRecord *r
 	{
 		change = (WideVersions){kind == WIDE_PENDING_MOVED ? wide_lock_free_key(writer, key)
 														   : lock_regardless(writer, key),
-								wide_detach_record(record)};
+								wide_copy_record(record)};
 		wide_apply_change(writer, change);
 		return;
 	}

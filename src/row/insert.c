@@ -67,8 +67,7 @@ insert_now(WideWriter *writer, const LsmRecord *row, const LsmRecord *statics, b
 
 	wide_pending_make_way(writer);
 
-	WideVersions static_change =
-		wide_lock_and_merge(writer, wide_detach_record(statics), overrides);
+	WideVersions static_change = wide_lock_and_merge(writer, wide_copy_record(statics), overrides);
 
 	if (row != NULL)
 		wide_lock_statics_first(writer, wide_record_key(row));
@@ -77,7 +76,7 @@ insert_now(WideWriter *writer, const LsmRecord *row, const LsmRecord *statics, b
 	if (if_new && !lock_if_free(writer, wide_record_key(row != NULL ? row : statics)))
 		return false;
 
-	WideVersions row_change = wide_lock_and_merge(writer, wide_detach_record(row), overrides);
+	WideVersions row_change = wide_lock_and_merge(writer, wide_copy_record(row), overrides);
 
 	if (row != NULL && if_new && row_change.after->kind != LSM_PUT)
 		return false;

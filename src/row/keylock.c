@@ -111,9 +111,7 @@ wide_older_version(WideKeyAccess *access)
 LsmRecord *
 wide_copy_newest_version(WideKeyAccess *access, WideKey key)
 {
-	const LsmRecord *record = wide_newest_version(access, key);
-
-	return record != NULL ? lsm_record_copy(wide_arena(CurrentMemoryContext), record) : NULL;
+	return wide_copy_record(wide_newest_version(access, key));
 }
 
 WideKeyAccess *
@@ -145,5 +143,5 @@ wide_replaced_row(WideKeyAccess *timeless, const LsmRecord *before)
 	do
 		older = wide_older_version(timeless);
 	while (older != NULL && older->kind != LSM_PUT);
-	return older != NULL ? lsm_record_copy(wide_arena(CurrentMemoryContext), older) : before;
+	return older != NULL ? wide_copy_record(older) : before;
 }

@@ -4,7 +4,8 @@
  */
 #include "postgres.h"
 
-#include "src/catalog/missing.h"
+#include "src/catalog/options.h"
+#include "src/catalog/snapshot.h"
 #include "src/host/store.h"
 #include "src/row/missing.h"
 
@@ -137,7 +138,7 @@ wide_pad_record(const WideTable *table, const LsmRecord *record, WideRecordRoom 
 void
 wide_mark_filled(Relation rel, AttrNumber attnum, const char *option)
 {
-	wide_set_missing(RelationGetRelid(rel), attnum, option);
+	wide_set_column_option(RelationGetRelid(rel), attnum, "missing", option);
 	if (wide_column_may_be_missing(&wide_table(rel)->columns[attnum - 1]))
 	{
 		WideStore *store = wide_store_open(rel, RowExclusiveLock);

@@ -32,7 +32,7 @@ visible_statics(WideWriter *writer, WideKey key)
 	wide_predicate_lock_row(store->rel, &target, snapshot);
 	wide_store_check(store,
 					 lsm_scan_get(writer->statics_scan, key.bytes, key.partition_len, &statics));
-	return wide_detach_record(statics);
+	return wide_copy_record(statics);
 }
 
 static bool

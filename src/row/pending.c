@@ -222,7 +222,7 @@ write_to_log(WideWriter *writer)
 
 		while (count < room && (more = (record = lsm_batch_next(batch)) != NULL))
 		{
-			group[count++] = *lsm_record_copy(wide_arena(CurrentMemoryContext), record);
+			group[count++] = *wide_copy_record(record);
 			if (MemoryContextMemAllocated(CurrentMemoryContext, false) > (Size) 1024 * 1024)
 				break;
 		}

@@ -11,7 +11,7 @@
 #include "miscadmin.h"
 #include "pgstat.h"
 
-#include "src/catalog/missing.h"
+#include "src/catalog/snapshot.h"
 #include "src/host/maintain.h"
 #include "src/host/statistics.h"
 #include "src/host/store.h"
@@ -224,7 +224,7 @@ read_statics(WideReader *reader)
 		statics = wide_supply_statics(reader->table, reader->known_natts, statics ? statics : &bare,
 									  &(WideRecordRoom){.context = CurrentMemoryContext});
 	}
-	reader->statics = statics ? lsm_record_copy(wide_arena(CurrentMemoryContext), statics) : NULL;
+	reader->statics = wide_copy_record(statics);
 
 	for (int i = 0; i < reader->table->natts; i++)
 	{

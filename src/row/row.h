@@ -102,6 +102,13 @@ wide_key_prefix(const WideTable *table, WideKey key, int ncolumns)
 extern LsmCell wide_moved_cell(WideKey key);
 extern bool wide_moved_key(const LsmCell *cell, WideKey *key);
 
+/* A record, or NULL, with all that it points to, in the current memory context. */
+static inline LsmRecord *
+wide_copy_record(const LsmRecord *record)
+{
+	return record != NULL ? lsm_record_copy(wide_arena(CurrentMemoryContext), record) : NULL;
+}
+
 /* A record's cell for a column, or NULL. */
 extern const LsmCell *wide_record_cell(const LsmRecord *record, int column);
 

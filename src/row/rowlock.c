@@ -137,7 +137,7 @@ find_fate(const Request *request, WideKey key)
 	for (const LsmRecord *version = fate; version != NULL && !is_known(request, version);
 		 version = wide_older_version(access))
 		if (version->kind == LSM_DELETE)
-			fate = lsm_record_copy(wide_arena(CurrentMemoryContext), version);
+			fate = wide_copy_record(version);
 	return fate;
 }
 

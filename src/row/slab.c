@@ -29,8 +29,9 @@ typedef struct Vector
 	LsmNumber numbers[LSM_VECTOR_ROOM];
 } Vector;
 
-bool
-wide_column_is_shared(const WideTable *table, AttrNumber attnum)
+/* Whether all the rows of a partition have just the same value in a column. */
+static bool
+column_is_shared(const WideTable *table, AttrNumber attnum)
 {
 	const WideColumn *column = &table->columns[attnum - 1];
 	int key = column->key_index;
@@ -82,7 +83,7 @@ wide_stored_operand(const WideTable *table, WideOperand operand, LsmOperand *sto
 bool
 wide_slab_can_match(const WideTable *table, AttrNumber attnum)
 {
-	return table->columns[attnum - 1].key_index < 0 || wide_column_is_shared(table, attnum);
+	return table->columns[attnum - 1].key_index < 0 || column_is_shared(table, attnum);
 }
 
 bool
@@ -102,7 +103,7 @@ wide_slab_use(WideSlab *slab, AttrNumber attnum)
 			MemoryContextAllocZero(slab->context, slab->table->natts * sizeof(WideValues *));
 	if (slab->values[attnum - 1] == NULL)
 		slab->values[attnum - 1] = MemoryContextAllocZero(slab->context, sizeof(WideValues));
-	slab->one_partition |= wide_column_is_shared(slab->table, attnum);
+	slab->one_partition |= column_is_shared(slab->table, attnum);
 }
 
 bool
@@ -122,7 +123,7 @@ find_values(const WideSlab *slab, AttrNumber attnum, WideValues *values)
 
 	values->valued = values->implied = (LsmMask){0};
 	values->value = column->missing;
-	if (wide_column_is_shared(slab->table, attnum))
+	if (column_is_shared(slab->table, attnum))
 	{
 		if (slab->leader->tts_isnull[attnum - 1])
 			return;
@@ -164,7 +165,7 @@ decode(WideSlab *slab, Vector *vector)
 	LsmOperand stored;
 	bool complete = wide_stored_operand(slab->table, operand, &stored);
 
-	if (!wide_column_is_shared(slab->table, operand.attnum))
+	if (!column_is_shared(slab->table, operand.attnum))
 		wide_reader_check(slab->reader, lsm_slab_numbers(&slab->rows, &stored, vector->numbers));
 	if (complete)
 		return;
@@ -213,7 +214,7 @@ wide_slab_match(WideSlab *slab, AttrNumber attnum, const LsmCell *value, LsmMask
 	LsmMask same = *rows;
 
 	lsm_mask_keep(&same, &values->implied, false);
-	if (!wide_column_is_shared(slab->table, attnum))
+	if (!column_is_shared(slab->table, attnum))
 		wide_reader_check(
 			slab->reader,
 			lsm_slab_match(&slab->rows, attnum, (LsmSlice){value->bytes, value->len}, &same));

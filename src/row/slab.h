@@ -30,9 +30,6 @@ typedef struct WideSlab
 	struct WideValues **values; /* by attnum - 1 */
 } WideSlab;
 
-/* Whether all the rows of a partition have just the same value in a column. */
-extern bool wide_column_is_shared(const WideTable *table, AttrNumber attnum);
-
 /* Whether slabs can give an operand, whose column is of a type of numbers or strings. */
 extern bool wide_slab_has_numbers(const WideTable *table, WideOperand operand);
 extern bool wide_slab_can_match(const WideTable *table, AttrNumber attnum);

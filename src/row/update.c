@@ -80,8 +80,7 @@ update_statics(WideWriter *writer, WideKey key, const TupleTableSlot *slot)
 	LsmRecord fresh;
 
 	return wide_merge_change(
-		writer, old,
-		wide_detach_record(wide_writer_form_statics(writer, key, slot, &stamp, &fresh)),
+		writer, old, wide_copy_record(wide_writer_form_statics(writer, key, slot, &stamp, &fresh)),
 		writer->options.overrides);
 }
 
@@ -128,7 +127,7 @@ update(WideWriter *writer, WideKey key, TupleTableSlot *slot)
 
 	wide_form_record(writer->table, target, slot, &writer->row_list, &stamp, writer->cells, &fresh);
 
-	const LsmRecord *assigned = wide_detach_record(&fresh);
+	const LsmRecord *assigned = wide_copy_record(&fresh);
 
 	if (writer->merges_attributes)
 		assigned = wide_merge_attributes(writer->table, old, assigned);

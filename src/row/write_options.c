@@ -7,7 +7,7 @@
 #include "access/xact.h"
 #include "utils/fmgrprotos.h"
 
-#include "src/row/writer.h"
+#include "src/row/write_options.h"
 
 typedef struct TransactionTtl
 {

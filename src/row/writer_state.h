@@ -132,9 +132,6 @@ extern void wide_note_loss(WideWriter *writer, const LsmRecord *before);
 /* The key is held. */
 extern void wide_apply_change(WideWriter *writer, WideVersions change);
 
-/* A copy that does not point into the slot, which is about to be overwritten. */
-extern LsmRecord *wide_detach_record(const LsmRecord *record);
-
 /* Counts a record that is in the store, and tells those who must know. */
 extern void wide_writer_wrote(WideWriter *writer, const LsmRecord *before, const LsmRecord *after);
 

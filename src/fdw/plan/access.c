@@ -16,6 +16,20 @@
 /* Each one costs planning time in every join above it. */
 #define MAX_PARAMETERIZATIONS 64
 
+WideSource *
+wide_make_source(PlannerInfo *root, RelOptInfo *rel, const WideTable *keyed)
+{
+	WideSource *source = palloc0(sizeof(WideSource));
+
+	source->key = (WideKeyExprs){.root = root,
+								 .rel = rel,
+								 .npartition = keyed->npartition,
+								 .nkeys = keyed->nkeys,
+								 .columns = keyed->keys,
+								 .exprs = palloc(keyed->nkeys * sizeof(Expr *))};
+	return source;
+}
+
 static bool
 may_push_down(const WideKeyExprs *key, RestrictInfo *clause)
 {

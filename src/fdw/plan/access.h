@@ -51,6 +51,9 @@ typedef struct WideRelInfo
 	WideAccess *access; /* the best one that needs no other relation */
 } WideRelInfo;
 
+/* For a table or one of its views.  The caller fills in the expressions of the key. */
+extern WideSource *wide_make_source(PlannerInfo *root, RelOptInfo *rel, const WideTable *keyed);
+
 extern WideAccess *wide_access(const WideSource *source, List *clauses);
 
 /* The equalities of the first key columns with other relations, which joininfo leaves out. */

@@ -21,8 +21,4 @@ extern WideVerdict wide_judge(const WideAccess *access);
 extern void wide_prohibit(PlannerInfo *root, Path *path);
 extern bool wide_is_prohibited(const Path *path);
 
-/* The words of a refusal, to be kept in a plan, and the error that they make. */
-extern List *wide_refusal(const WideAccess *access, WideVerdict verdict);
-extern void wide_refuse(List *refusal);
-
 #endif /* WIDE_FDW_PLAN_GUARD_H */

@@ -57,14 +57,8 @@ wide_path_info(const ForeignPath *path)
 static WideSource *
 base_source(PlannerInfo *root, RelOptInfo *rel, Relation relation, const WideTable *table)
 {
-	WideSource *source = palloc0(sizeof(WideSource));
+	WideSource *source = wide_make_source(root, rel, table);
 
-	source->key = (WideKeyExprs){.root = root,
-								 .rel = rel,
-								 .npartition = table->npartition,
-								 .nkeys = table->nkeys,
-								 .columns = table->keys,
-								 .exprs = palloc(table->nkeys * sizeof(Expr *))};
 	for (int i = 0; i < table->nkeys; i++)
 	{
 		Form_pg_attribute attribute =

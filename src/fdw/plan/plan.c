@@ -15,9 +15,9 @@
 #include "src/compat.h"
 #include "src/fdw/plan/aggregate_path.h"
 #include "src/fdw/plan/ctid_path.h"
-#include "src/fdw/plan/guard.h"
 #include "src/fdw/plan/path.h"
 #include "src/fdw/plan/plan.h"
+#include "src/fdw/plan/refusal.h"
 
 /* Lists the conditions of a tree, parents first. */
 static List *

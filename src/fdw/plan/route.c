@@ -9,7 +9,6 @@
 #include "postgres.h"
 
 #include "access/table.h"
-#include "executor/executor.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
@@ -32,8 +31,8 @@ for_relation(List *exprs, RelOptInfo *rel)
 	return exprs;
 }
 
-static bool
-covers(const WideTable *table, const AttrNumber *column_of, const Bitmapset *columns)
+bool
+wide_view_covers(const WideTable *table, const AttrNumber *column_of, const Bitmapset *columns)
 {
 	int attnum = -1;
 
@@ -45,18 +44,11 @@ covers(const WideTable *table, const AttrNumber *column_of, const Bitmapset *col
 
 /* NULL for a view with elements in several columns, which no clause ties together. */
 static WideSource *
-make_source(PlannerInfo *root, RelOptInfo *rel, const WideView *view, Relation relation)
+view_source(PlannerInfo *root, RelOptInfo *rel, const WideView *view, Relation relation)
 {
 	const WideRelInfo *info = rel->fdw_private;
-	const WideTable *table = wide_table(relation);
-	WideSource *source = palloc0(sizeof(WideSource));
+	WideSource *source = wide_make_source(root, rel, wide_table(relation));
 
-	source->key = (WideKeyExprs){.root = root,
-								 .rel = rel,
-								 .npartition = table->npartition,
-								 .nkeys = table->nkeys,
-								 .columns = table->keys,
-								 .exprs = palloc(table->nkeys * sizeof(Expr *))};
 	foreach_ptr(Expr, expr, for_relation(view->keys, rel))
 	{
 		int index = foreach_current_index(expr);
@@ -72,7 +64,7 @@ make_source(PlannerInfo *root, RelOptInfo *rel, const WideView *view, Relation r
 	}
 	source->view = view->relid;
 	source->predicate = for_relation(view->predicate, rel);
-	source->covering = covers(info->table, view->column_of, info->columns);
+	source->covering = wide_view_covers(info->table, view->column_of, info->columns);
 	wide_store_estimate(relation, &source->size);
 	return source;
 }
@@ -97,7 +89,7 @@ wide_view_sources(PlannerInfo *root, RelOptInfo *rel, Relation table)
 		if (relation == NULL)
 			continue;
 
-		WideSource *source = make_source(root, rel, view, relation);
+		WideSource *source = view_source(root, rel, view, relation);
 
 		if (source != NULL)
 			sources = lappend(sources, source);
@@ -192,101 +184,11 @@ wide_advise_on_views(PlannerInfo *root, RelOptInfo *rel, Oid relid)
 		if (relation == NULL)
 			continue;
 
-		const WideSource *source = make_source(root, rel, view, relation);
+		const WideSource *source = view_source(root, rel, view, relation);
 
 		advice = source ? advise_on(view, source) : NULL;
 		table_close(relation, NoLock);
 	}
 	table_close(table, NoLock);
 	return advice;
-}
-
-WideRoute *
-wide_route_begin(Relation table, Oid view_relid, EState *estate)
-{
-	Relation relation = try_table_open(view_relid, AccessShareLock);
-
-	if (relation == NULL)
-		return NULL;
-
-	foreach_ptr(WideView, view, wide_views(table))
-	{
-		if (view->relid != view_relid || !wide_view_is_routable(view, estate->es_snapshot))
-			continue;
-
-		WideRoute *route = palloc0(sizeof(WideRoute));
-
-		route->table = table;
-		route->view = relation;
-		route->column_of = view->column_of;
-		route->copy = ExecInitExtraTupleSlot(estate, RelationGetDescr(table), &TTSOpsVirtual);
-		route->row = ExecInitExtraTupleSlot(estate, RelationGetDescr(table), &TTSOpsVirtual);
-		ExecStoreAllNullTuple(route->copy);
-		initStringInfo(&route->key);
-		return route;
-	}
-	table_close(relation, NoLock);
-	return NULL;
-}
-
-static void
-end_lookup(WideRoute *route)
-{
-	if (route->lookup != NULL)
-		wide_reader_end(route->lookup);
-	route->lookup = NULL;
-}
-
-void
-wide_route_end(WideRoute *route)
-{
-	end_lookup(route);
-	table_close(route->view, NoLock);
-}
-
-Bitmapset *
-wide_route_project(WideRoute *route, const Bitmapset *columns, bool records, Snapshot snapshot)
-{
-	const WideTable *table = wide_table(route->table);
-	Bitmapset *view_columns = NULL;
-	int attnum = -1;
-
-	end_lookup(route);
-	route->copied = NULL;
-	if (records || !covers(table, route->column_of, columns))
-	{
-		route->lookup =
-			wide_reader_begin(route->table, snapshot, &(WideReadOptions){.columns = columns});
-		for (int i = 0; i < table->nkeys; i++)
-			route->copied = bms_add_member(route->copied, table->keys[i].attnum);
-	}
-	else
-		route->copied = bms_copy(columns);
-
-	while ((attnum = bms_next_member(route->copied, attnum)) >= 0)
-		view_columns = bms_add_member(view_columns, route->column_of[attnum - 1]);
-	return view_columns;
-}
-
-TupleTableSlot *
-wide_route_row(WideRoute *route, TupleTableSlot *view_row)
-{
-	TupleTableSlot *copy = ExecClearTuple(route->copy);
-	int attnum = -1;
-
-	while ((attnum = bms_next_member(route->copied, attnum)) >= 0)
-	{
-		int from = route->column_of[attnum - 1] - 1;
-
-		copy->tts_values[attnum - 1] = view_row->tts_values[from];
-		copy->tts_isnull[attnum - 1] = view_row->tts_isnull[from];
-	}
-	ExecStoreVirtualTuple(copy);
-	if (route->lookup == NULL)
-		return copy;
-
-	WideKey key = wide_row_key(route->table, wide_table(route->table), copy->tts_values,
-							   copy->tts_isnull, &route->key);
-
-	return wide_reader_get(route->lookup, key, route->row) ? route->row : NULL;
 }

@@ -10,7 +10,7 @@
 
 extern void wide_aggregator_begin(WideScan *scan);
 
-/* The one row of results, and then NULL until the scan is started again. */
+/* The row of results for each group, and then NULL until the scan is started again. */
 extern TupleTableSlot *wide_aggregator_next(WideScan *scan);
 
 #endif /* WIDE_FDW_RUN_AGGREGATE_H */

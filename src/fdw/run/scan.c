@@ -12,7 +12,7 @@
 
 #include "src/compat.h"
 #include "src/exec/read.h"
-#include "src/fdw/plan/guard.h"
+#include "src/fdw/plan/refusal.h"
 #include "src/fdw/run/aggregate.h"
 #include "src/fdw/run/ctid.h"
 #include "src/fdw/run/scan.h"

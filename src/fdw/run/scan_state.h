@@ -8,9 +8,9 @@
 #include "executor/executor.h"
 #include "foreign/fdwapi.h"
 
-#include "src/fdw/plan/route.h"
 #include "src/fdw/run/rowmark.h"
 #include "src/fdw/run/sieve.h"
+#include "src/fdw/run/through_view.h"
 #include "src/range/cursor.h"
 #include "src/row/rowlock.h"
 

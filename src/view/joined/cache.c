@@ -13,6 +13,7 @@
 #include "utils/memutils.h"
 #include "utils/syscache.h"
 
+#include "src/catalog/lookup.h"
 #include "src/catalog/owner.h"
 #include "src/compat.h"
 #include "src/view/joined/cache.h"

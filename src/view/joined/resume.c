@@ -10,16 +10,14 @@
  */
 #include "postgres.h"
 
-#include "access/genam.h"
-#include "access/htup_details.h"
 #include "access/table.h"
 #include "access/xact.h"
 #include "catalog/namespace.h"
-#include "catalog/pg_foreign_table.h"
 #include "storage/lmgr.h"
 #include "utils/lsyscache.h"
 #include "utils/resowner.h"
 
+#include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/view/joined/backlog.h"
 #include "src/view/joined/build.h"
@@ -40,16 +38,11 @@ wide_is_followed_copy(Oid relid)
 List *
 wide_followed_copies(void)
 {
-	Relation catalog = table_open(ForeignTableRelationId, AccessShareLock);
-	SysScanDesc scan = systable_beginscan(catalog, ForeignTableRelidIndexId, true, NULL, 0, NULL);
 	List *copies = NIL;
-	HeapTuple tuple;
 
-	while ((tuple = systable_getnext(scan)) != NULL)
-		if (wide_is_followed_copy(((Form_pg_foreign_table) GETSTRUCT(tuple))->ftrelid))
-			copies = lappend_oid(copies, ((Form_pg_foreign_table) GETSTRUCT(tuple))->ftrelid);
-	systable_endscan(scan);
-	table_close(catalog, AccessShareLock);
+	foreach_oid(relid, wide_foreign_tables())
+		if (wide_is_followed_copy(relid))
+			copies = lappend_oid(copies, relid);
 	return copies;
 }
 

@@ -24,6 +24,7 @@
 #include "utils/ruleutils.h"
 
 #include "src/catalog/link.h"
+#include "src/catalog/lookup.h"
 #include "src/catalog/missing.h"
 #include "src/catalog/options.h"
 #include "src/catalog/owner.h"
@@ -112,12 +113,12 @@ before_rename(const RenameStmt *statement)
 			ChooseRelationName(statement->newname, NULL, "source", get_rel_namespace(relid), false);
 
 		RenameRelationInternal(source, name, true, false);
-		wide_view_set_option(relid, "source", name);
+		wide_set_table_option(relid, "source", name);
 	}
 	else if (OidIsValid(view))
 	{
 		LockRelationOid(view, AccessExclusiveLock);
-		wide_view_set_option(view, "source", statement->newname);
+		wide_set_table_option(view, "source", statement->newname);
 	}
 }
 

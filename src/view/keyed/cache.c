@@ -8,18 +8,17 @@
  */
 #include "postgres.h"
 
-#include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "catalog/objectaddress.h"
-#include "catalog/pg_depend.h"
 #include "catalog/pg_rewrite.h"
-#include "utils/fmgroids.h"
 #include "utils/hsearch.h"
 #include "utils/inval.h"
 #include "utils/memutils.h"
 #include "utils/syscache.h"
 
+#include "src/catalog/lookup.h"
+#include "src/compat.h"
 #include "src/view/keyed/definition.h"
 #include "src/view/keyed/index.h"
 
@@ -92,27 +91,11 @@ find_entry(Oid relid)
 static List *
 dependent_rules(Oid relid)
 {
-	ScanKeyData keys[2];
-
-	ScanKeyInit(&keys[0], Anum_pg_depend_refclassid, BTEqualStrategyNumber, F_OIDEQ,
-				ObjectIdGetDatum(RelationRelationId));
-	ScanKeyInit(&keys[1], Anum_pg_depend_refobjid, BTEqualStrategyNumber, F_OIDEQ,
-				ObjectIdGetDatum(relid));
-
-	Relation catalog = table_open(DependRelationId, AccessShareLock);
-	SysScanDesc scan = systable_beginscan(catalog, DependReferenceIndexId, true, NULL, 2, keys);
 	List *rules = NIL;
-	HeapTuple tuple;
 
-	while (HeapTupleIsValid(tuple = systable_getnext(scan)))
-	{
-		Form_pg_depend dependency = (Form_pg_depend) GETSTRUCT(tuple);
-
-		if (dependency->classid == RewriteRelationId)
-			rules = list_append_unique_oid(rules, dependency->objid);
-	}
-	systable_endscan(scan);
-	table_close(catalog, AccessShareLock);
+	foreach_ptr(FormData_pg_depend, user, wide_dependencies_on(RelationRelationId, relid))
+		if (user->classid == RewriteRelationId)
+			rules = list_append_unique_oid(rules, user->objid);
 	return rules;
 }
 

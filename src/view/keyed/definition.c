@@ -16,6 +16,7 @@
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
+#include "src/catalog/lookup.h"
 #include "src/catalog/owner.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"

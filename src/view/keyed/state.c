@@ -12,12 +12,8 @@
 #include "access/reloptions.h"
 #include "access/table.h"
 #include "access/xact.h"
-#include "catalog/indexing.h"
 #include "catalog/pg_foreign_table.h"
 #include "catalog/pg_type.h"
-#include "commands/defrem.h"
-#include "nodes/makefuncs.h"
-#include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/inval.h"
@@ -28,7 +24,8 @@
 #include "utils/syscache.h"
 #include "utils/timestamp.h"
 
-#include "src/catalog/owner.h"
+#include "src/catalog/lookup.h"
+#include "src/catalog/options.h"
 #include "src/catalog/table.h"
 #include "src/types/clock.h"
 #include "src/view/keyed/definition.h"
@@ -49,21 +46,10 @@ row_options(HeapTuple tuple)
 	return isnull ? NIL : untransformRelOptions(array);
 }
 
-static const char *
-find_option(List *options, const char *name)
-{
-	ListCell *cell;
-
-	foreach(cell, options)
-		if (strcmp(lfirst_node(DefElem, cell)->defname, name) == 0)
-			return defGetString(lfirst(cell));
-	return NULL;
-}
-
 static bool
 is_set(List *options, const char *name)
 {
-	const char *text = find_option(options, name);
+	const char *text = wide_option(options, name);
 	bool value;
 
 	return text && parse_bool(text, &value) && value;
@@ -72,7 +58,7 @@ is_set(List *options, const char *name)
 static WideViewState
 parse_state(List *options)
 {
-	const char *building = find_option(options, "building");
+	const char *building = wide_option(options, "building");
 
 	if (building == NULL)
 		return WIDE_VIEW_READY;
@@ -93,14 +79,14 @@ wide_view_options(Oid relid)
 	List *options = row_options(tuple);
 
 	ReleaseSysCache(tuple);
-	if (!find_option(options, "source") || !wide_is_wide(relid))
+	if (!wide_option(options, "source") || !wide_is_wide(relid))
 		return result;
 
-	const char *refresh = find_option(options, "refresh");
-	const char *refreshed = find_option(options, "refreshed");
-	const char *unique_columns = find_option(options, "unique_columns");
+	const char *refresh = wide_option(options, "refresh");
+	const char *refreshed = wide_option(options, "refreshed");
+	const char *unique_columns = wide_option(options, "unique_columns");
 
-	result.source = find_option(options, "source");
+	result.source = wide_option(options, "source");
 	result.manual = refresh && pg_strcasecmp(refresh, "manual") == 0;
 	result.denormalized = is_set(options, "denormalized");
 	result.all_columns = is_set(options, "all_columns");
@@ -135,7 +121,7 @@ wide_views_naming(Oid schema, const char *source)
 	while (HeapTupleIsValid(tuple = systable_getnext(scan)))
 	{
 		Oid relid = ((Form_pg_foreign_table) GETSTRUCT(tuple))->ftrelid;
-		const char *named = find_option(row_options(tuple), "source");
+		const char *named = wide_option(row_options(tuple), "source");
 
 		if (named && strcmp(named, source) == 0 && get_rel_namespace(relid) == schema &&
 			wide_is_wide(relid))
@@ -160,45 +146,6 @@ wide_source_view(Oid source_relid)
 }
 
 void
-wide_view_set_option(Oid relid, const char *name, const char *value)
-{
-	Relation catalog = table_open(ForeignTableRelationId, RowExclusiveLock);
-	HeapTuple tuple = SearchSysCacheCopy1(FOREIGNTABLEREL, ObjectIdGetDatum(relid));
-
-	if (!HeapTupleIsValid(tuple))
-		elog(ERROR, "cache lookup failed for foreign table %u", relid);
-
-	ArrayBuildState *array = initArrayResult(TEXTOID, CurrentMemoryContext, false);
-	List *options = row_options(tuple);
-	ListCell *cell;
-
-	foreach(cell, options)
-		if (strcmp(lfirst_node(DefElem, cell)->defname, name) == 0)
-			options = foreach_delete_current(options, cell);
-	if (value)
-		options =
-			lappend(options, makeDefElem(pstrdup(name), (Node *) makeString(pstrdup(value)), -1));
-	foreach(cell, options)
-	{
-		char *pair =
-			psprintf("%s=%s", lfirst_node(DefElem, cell)->defname, defGetString(lfirst(cell)));
-
-		accumArrayResult(array, CStringGetTextDatum(pair), false, TEXTOID, CurrentMemoryContext);
-	}
-
-	int column = Anum_pg_foreign_table_ftoptions;
-	Datum datum = makeArrayResult(array, CurrentMemoryContext);
-	bool isnull = false;
-
-	tuple =
-		heap_modify_tuple_by_cols(tuple, RelationGetDescr(catalog), 1, &column, &datum, &isnull);
-	CatalogTupleUpdate(catalog, &tuple->t_self, tuple);
-	table_close(catalog, RowExclusiveLock);
-	CacheInvalidateRelcacheByRelid(relid);
-	CommandCounterIncrement();
-}
-
-void
 wide_view_set_state(Relation rel, WideViewState state)
 {
 	static const char *const names[] = {[WIDE_VIEW_FILLING] = "filling",
@@ -207,12 +154,12 @@ wide_view_set_state(Relation rel, WideViewState state)
 										[WIDE_VIEW_READY] = NULL};
 	Oid relid = RelationGetRelid(rel);
 
-	wide_view_set_option(relid, "building", names[state]);
+	wide_set_table_option(relid, "building", names[state]);
 
 	/* This spelling reads back the same under any DateStyle and time zone. */
 	static const int utc = 0;
 
-	wide_view_set_option(
+	wide_set_table_option(
 		relid, "refreshed",
 		JsonEncodeDateTime(NULL, TimestampTzGetDatum(wide_now()), TIMESTAMPTZOID, &utc));
 

@@ -10,9 +10,6 @@
 /* The OIDs of a schema's wide tables whose option "source" has this value. */
 extern List *wide_views_naming(Oid schema, const char *source);
 
-/* Sets an option, or with NULL removes it, without the lock that ALTER would take. */
-extern void wide_view_set_option(Oid relid, const char *name, const char *value);
-
 /*
  * Sets the state, and the time of the last refresh to now, in the caller's
  * transaction.  The caller's lock on the view must conflict with itself.
