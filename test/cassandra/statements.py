@@ -102,8 +102,8 @@ class Generator:
         elif of.name in ("list", "set", "map") and self.chance(0.8 if of.unfrozen else 0.4):
             kind = self.rng.choice(["", "", "KEY", "element"] if of.name == "map" else [""] * 5 + ["element"])
             # Cassandra's IF misses what a frozen collection held before its type gained a field,
-            # and SAI finds nothing in one.
-            missed = of.frozen and (of.user_types() if in_if else self.has_index("sai"))
+            # and neither SAI nor SASI can look into one.
+            missed = of.frozen and (of.user_types() if in_if else any(self.table.index_classes))
             if kind != "element" and not missed:
                 return f"{column.name} CONTAINS {kind} {self.value(of.members[0 if kind else -1])}"
             if operators := element_operators(of) if in_if else ["="]:
@@ -179,9 +179,9 @@ class Generator:
                 table
             )
         elif self.chance(0.4):
-            relations = [
-                self.token_bound(table, side) for side in (SLICES[:2], SLICES[2:]) if self.chance(0.7)
-            ]
+            # SASI takes > on a token for >=.
+            sides = (SLICES[:2], SLICES[3 if self.has_index(SASI) else 2 :])
+            relations = [self.token_bound(table, side) for side in sides if self.chance(0.7)]
         elif self.chance(0.2):
             relations = self.clustering_range(table)
         if self.chance(0.5 if table.indexes else 0.25):

@@ -123,8 +123,7 @@ class WriteTimes:
         rows = self.rng.choice([f" AND c = {c}", f" AND c = {c}", f" AND c >= {c}", ""])
         return f"DELETE FROM {self.name} {self.using(False)} WHERE k = 0{rows}"
 
-    def selector(self) -> str:
-        column = self.rng.choice("lsmufz")
+    def selector(self, column: str) -> str:
         choices = [f"writetime({column})", f"maxwritetime({column})"]
         if column != "l":
             part = self.part(column)
@@ -138,7 +137,8 @@ class WriteTimes:
     def statements(self, count: int) -> list[str]:
         statements = self.definition()
         while len(statements) < count:
-            chosen = enumerate((self.selector(), self.selector()))
+            # Of two slices of a column that start alike, Cassandra may read only one.
+            chosen = enumerate(map(self.selector, self.rng.sample("lsmufz", 2)))
             selectors = ", ".join(
                 f"{each} AS {'left' if each[:3] == 'ttl' else 'n'}{i}" for i, each in chosen
             )
