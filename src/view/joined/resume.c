@@ -101,6 +101,9 @@ resume(Oid copy, Oid source)
 
 	/* Of two jobs that each supply a part, the second must see the first's. */
 	LockRelationOid(copy, ShareUpdateExclusiveLock);
+
+	/* A subtransaction cannot begin while the command has catalog changes pending. */
+	CommandCounterIncrement();
 	BeginInternalSubTransaction(NULL);
 	PG_TRY();
 	{
