@@ -3,8 +3,9 @@
  *	  Linking a feed to its table, and what follows the table from then on.
  *
  * A trigger on the hidden table names the table in its WHEN, which follows renames, and
- * creating that trigger makes the link.  A restore creates triggers after it has loaded
- * the rows, so those are not taken for changes.
+ * creating that trigger makes the link.  A restore creates it after it has loaded the
+ * rows, so those are not taken for changes.  A parallel one waits only for the rows of
+ * what the trigger depends on, and so that depends on both stores.
  */
 #include "postgres.h"
 
@@ -23,6 +24,7 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "src/catalog/link.h"
 #include "src/catalog/lookup.h"
 #include "src/catalog/options.h"
 #include "src/compat.h"
@@ -74,9 +76,8 @@ wide_open_for_new_feed(Oid relid, const char *name)
 
 /* The other relation that a trigger's WHEN names, or InvalidOid. */
 static Oid
-named_by_trigger(Oid relid, const char *name)
+named_by_trigger(Oid relid, Oid trigger)
 {
-	Oid trigger = get_trigger_oid(relid, name, false);
 	Oid found = InvalidOid;
 
 	foreach_ptr(FormData_pg_depend, need, wide_dependencies_of(TriggerRelationId, trigger))
@@ -102,6 +103,14 @@ start_feed(Oid relid, const char *name, Oid base)
 	table_close(rel, NoLock);
 }
 
+static void
+depend_on_store(Oid trigger, Oid relid)
+{
+	recordDependencyOn(&(ObjectAddress){TriggerRelationId, trigger, 0},
+					   &(ObjectAddress){RelationRelationId, wide_table_store(relid), 0},
+					   DEPENDENCY_AUTO);
+}
+
 /* pg_upgrade brings the files later, with the changes and the alarms, so cursors stay good. */
 void
 wide_link_feed_by_trigger(const CreateTrigStmt *statement)
@@ -113,12 +122,32 @@ wide_link_feed_by_trigger(const CreateTrigStmt *statement)
 		return;
 	CommandCounterIncrement();
 
-	Oid base = named_by_trigger(relid, statement->trigname);
+	Oid trigger = get_trigger_oid(relid, statement->trigname, false);
+	Oid base = named_by_trigger(relid, trigger);
 
-	if (OidIsValid(base) && IsBinaryUpgrade)
+	if (!OidIsValid(base))
+		return;
+	if (IsBinaryUpgrade)
 		wide_link_feed(relid, base);
-	else if (OidIsValid(base))
+	else
 		start_feed(relid, feed.name, base);
+	depend_on_store(trigger, base);
+	depend_on_store(trigger, relid);
+}
+
+void
+wide_feeds_follow_store(Oid relid, Oid former)
+{
+	foreach_oid(feed, wide_feeds_of(relid))
+	{
+		Relation hidden = table_open(feed, AccessShareLock);
+		const TriggerDesc *triggers = hidden->trigdesc;
+
+		for (int i = 0; triggers != NULL && i < triggers->numtriggers; i++)
+			changeDependencyFor(TriggerRelationId, triggers->triggers[i].tgoid, RelationRelationId,
+								former, wide_table_store(relid));
+		table_close(hidden, NoLock);
+	}
 }
 
 static void

@@ -17,6 +17,9 @@ extern void wide_link_feed_by_trigger(const CreateTrigStmt *statement);
 /* After an ALTER of a wide table: its hidden tables take its owner and schema. */
 extern void wide_feeds_follow(Oid relid);
 
+/* After a wide table has got a new store, and before the former one is dropped. */
+extern void wide_feeds_follow_store(Oid relid, Oid former);
+
 /* Before an ALTER of any relation: refuses most of them for a feed's hidden table. */
 extern void wide_protect_feed(Oid relid, const Node *statement);
 

@@ -31,6 +31,7 @@
 #include "src/catalog/options.h"
 #include "src/compat.h"
 #include "src/ddl/create.h"
+#include "src/ddl/feeds.h"
 #include "src/ddl/grants.h"
 #include "src/ddl/rename.h"
 #include "src/ddl/retype.h"
@@ -346,6 +347,7 @@ rewrite(Pass *pass)
 	for (AttrNumber attnum = 1; attnum <= pass->old->natts; attnum++)
 		wide_set_column_option(relid, attnum, "missing", NULL);
 	wide_replace_store(pass->rel, store->rel);
+	wide_feeds_follow_store(relid, pass->old->store_relid);
 
 	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
 
