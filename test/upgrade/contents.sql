@@ -5,3 +5,5 @@ SELECT e.*, wide.writetime(e),
 FROM events e ORDER BY device, seq;
 
 SELECT * FROM events_by_kind ORDER BY kind, device, seq;
+
+SELECT cursor, op, key, old, new, xid, at FROM wide.changes('changed');

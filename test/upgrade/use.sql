@@ -1,9 +1,10 @@
--- After the upgrade, with no manual step: writes reach the view, rows expire, and a drop takes the stores.
+-- After the upgrade, with no manual step: writes reach the view and the feed, rows expire, and a drop takes the stores.
 INSERT INTO events VALUES (101, 1, 'new', 'after the upgrade');
 
 DO $$
 BEGIN
     ASSERT (SELECT device FROM events_by_kind WHERE kind = 'new') = 101, 'the view missed a write';
+    ASSERT (SELECT array_agg(new->>'kind') FROM wide.changes('changed', (TABLE reader))) = '{new}', 'the cursor was lost';
     PERFORM wide.compact('events');
     ASSERT (SELECT count(*) FROM events) = 19603, 'compaction changed the rows';
     ASSERT NOT EXISTS (SELECT FROM wide.verify('events')), 'the table is damaged';
@@ -18,6 +19,7 @@ END $$;
 RESET wide.clock_offset;
 
 SET client_min_messages = warning;
+DROP TABLE reader;
 DROP FOREIGN TABLE events CASCADE;
 DO $$
 BEGIN
