@@ -80,10 +80,13 @@ def pgbench(scripts: Sequence[str], *options: str, weights: Sequence[int] = ()) 
     return report
 
 
+def rate_in(report: str) -> float:
+    return float(re.findall(r"^tps = ([\d.]+)", report, re.MULTILINE)[0])
+
+
 def throughput(scripts: Sequence[str], seconds: int, clients: int = CLIENTS) -> float:
     """Transactions a second, each running one of the scripts."""
-    report = pgbench(scripts, f"--time={seconds}", f"--client={clients}")
-    return float(re.findall(r"^tps = ([\d.]+)", report, re.MULTILINE)[0])
+    return rate_in(pgbench(scripts, f"--time={seconds}", f"--client={clients}"))
 
 
 def memory() -> tuple[int, int]:
