@@ -115,8 +115,9 @@ def test_errors(session, keyspace):
     with pytest.raises(AlreadyExists) as caught:
         session.execute("CREATE TABLE t (k int PRIMARY KEY)")
     assert (caught.value.keyspace, caught.value.table) == (keyspace, "t")
-    with pytest.raises(SyntaxException):
-        session.execute("SELEC 1")
+    for statement in ("SELEC 1", "UPDATE t SET v = 1 WHERE k = 1 IF v LIKE 'a%'"):
+        with pytest.raises(SyntaxException):
+            session.execute(statement)
     with pytest.raises(InvalidRequest):
         session.execute("SELECT * FROM t WHERE v = 1")
     for value in ("fromJson('one')", "1 / 0"):

@@ -114,6 +114,9 @@ bind_conditions(CqlMutation *mutation)
 {
 	cql_foreach(CqlRelation, relation, mutation->statement->write.conditions)
 	{
+		if (relation->op == CQL_LIKE)
+			ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("IF cannot use LIKE"));
+
 		CqlPredicate *condition = cql_bind_predicate(&mutation->scope, relation);
 		const CqlColumn *column = condition->column;
 
