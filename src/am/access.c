@@ -11,10 +11,10 @@
 #include "utils/lsyscache.h"
 
 #include "src/am/access.h"
+#include "src/catalog/feed_link.h"
 #include "src/catalog/lookup.h"
 #include "src/catalog/table.h"
 #include "src/compat.h"
-#include "src/feed/read.h"
 #include "src/view/keyed/definition.h"
 #include "src/view/keyed/index.h"
 

@@ -83,7 +83,7 @@ begin_restore(Relation store, CommandId cid, bool changes)
 	Restore *restore = palloc0(sizeof(Restore));
 	Relation rel = table_open(wide_check_store_writable(store), RowExclusiveLock);
 	WideWriteHooks hooks = {
-		.observers = changes || wide_is_view(rel) ? NIL : list_make1(&restore->observer)};
+		.observers = changes || wide_table(rel)->is_view ? NIL : list_make1(&restore->observer)};
 
 	restore->observer.changed = refuse_to_replace;
 	restore->context = context;

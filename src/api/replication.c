@@ -9,6 +9,7 @@
 #include "executor/spi.h"
 #include "utils/builtins.h"
 
+#include "src/ddl/events.h"
 #include "src/replicate/members.h"
 
 static void
@@ -50,11 +51,7 @@ PG_FUNCTION_INFO_V1(wide_replication_event);
 Datum
 wide_replication_event(PG_FUNCTION_ARGS)
 {
-	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
-		ereport(ERROR, errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
-				errmsg("function was not called by the event trigger manager"));
-
-	const EventTriggerData *event = (EventTriggerData *) fcinfo->context;
+	const EventTriggerData *event = wide_event_of(fcinfo);
 	bool starts = strcmp(event->event, "ddl_command_start") == 0;
 	Node *node = event->parsetree;
 

@@ -19,11 +19,9 @@
 #include "utils/timestamp.h"
 
 #include "src/api/call.h"
-#include "src/feed/read.h"
 #include "src/row/reader.h"
 #include "src/row/rowlock.h"
 #include "src/types/clock.h"
-#include "src/view/keyed/index.h"
 #include "src/view/keyed/view.h"
 
 /* A row, or one column of it. */
@@ -173,10 +171,7 @@ times_of_arguments(FunctionCallInfo fcinfo, Times *times)
 	if (!PG_ARGISNULL(1))
 		subject.attnum = wide_require_column(subject.rel, text_to_cstring(PG_GETARG_TEXT_PP(1)));
 	wide_require_privilege(subject.rel, subject.attnum, ACL_SELECT);
-	wide_check_index_privileges(subject.rel, GetUserId());
-	if (wide_table(subject.rel)->feed.name != NULL)
-		wide_check_feed_privileges(RelationGetRelid(subject.rel), GetUserId());
-	wide_check_readable(subject.rel, GetActiveSnapshot());
+	wide_check_readable(subject.rel, GetUserId(), GetActiveSnapshot());
 	if (subject.attnum != InvalidAttrNumber)
 	{
 		const WideColumn *column = &wide_table(subject.rel)->columns[subject.attnum - 1];

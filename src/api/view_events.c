@@ -9,6 +9,7 @@
 #include "executor/spi.h"
 #include "utils/lsyscache.h"
 
+#include "src/ddl/events.h"
 #include "src/view/joined/alter.h"
 #include "src/view/keyed/alter.h"
 
@@ -49,11 +50,7 @@ after_drop(void)
 Datum
 wide_sql_view_event(PG_FUNCTION_ARGS)
 {
-	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
-		ereport(ERROR, errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
-				errmsg("function was not called by an event trigger"));
-
-	const EventTriggerData *data = (EventTriggerData *) fcinfo->context;
+	const EventTriggerData *data = wide_event_of(fcinfo);
 
 	if (strcmp(data->event, "ddl_command_start") == 0)
 	{

@@ -8,6 +8,7 @@
 #include "catalog/dependency.h"
 #include "catalog/pg_class.h"
 #include "foreign/foreign.h"
+#include "utils/acl.h"
 #include "utils/inval.h"
 #include "utils/memutils.h"
 
@@ -116,4 +117,19 @@ wide_link_feed(Oid relid, Oid base)
 	CacheInvalidateRelcacheByRelid(relid);
 	CacheInvalidateRelcacheByRelid(base);
 	CommandCounterIncrement();
+}
+
+/* Grants on columns do not do, since a feed has the values of columns that have been dropped. */
+void
+wide_check_feed_privileges(Oid relid, Oid role)
+{
+	WideFeedOptions feed = wide_feed_options(relid);
+
+	if (feed.name == NULL ||
+		(OidIsValid(feed.base) ? pg_class_aclcheck(feed.base, role, ACL_SELECT) == ACLCHECK_OK
+							   : object_ownercheck(RelationRelationId, relid, role)))
+		return;
+	ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+			errmsg("permission denied for feed \"%s\"", feed.name),
+			errdetail("Reading a feed needs SELECT on the whole of its table."));
 }

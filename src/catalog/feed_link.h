@@ -32,4 +32,10 @@ extern Oid wide_feed_named(const char *name);
 /* The caller has locked both. */
 extern void wide_link_feed(Oid relid, Oid base);
 
+/*
+ * Refuses, with 42501, a role that lacks SELECT on all of the table whose feed this hidden
+ * table holds.  Any relation may be asked about, and none is locked.
+ */
+extern void wide_check_feed_privileges(Oid relid, Oid role);
+
 #endif /* WIDE_CATALOG_FEED_LINK_H */

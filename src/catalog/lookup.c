@@ -7,6 +7,7 @@
 #include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/table.h"
+#include "catalog/namespace.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_foreign_table.h"
 #include "miscadmin.h"
@@ -112,4 +113,11 @@ wide_require_owner(Oid relid, ObjectType kind)
 {
 	if (!object_ownercheck(RelationRelationId, relid, GetUserId()))
 		aclcheck_error(ACLCHECK_NOT_OWNER, kind, get_rel_name(relid));
+}
+
+bool
+wide_is_own_function(Oid function, const char *name)
+{
+	return get_func_namespace(function) == get_namespace_oid("wide", true) &&
+		   strcmp(get_func_name(function), name) == 0;
 }

@@ -28,4 +28,7 @@ extern char *wide_require_name(Oid relid);
 /* Refuses, with 42501, a current role that does not own the relation. */
 extern void wide_require_owner(Oid relid, ObjectType kind);
 
+/* Whether a function is the one of that name in the schema "wide". */
+extern bool wide_is_own_function(Oid function, const char *name);
+
 #endif /* WIDE_CATALOG_LOOKUP_H */

@@ -31,12 +31,12 @@
 #include "src/exec/observer.h"
 #include "src/host/polite_lock.h"
 #include "src/host/progress.h"
+#include "src/row/key_text.h"
 #include "src/row/reader.h"
 #include "src/row/stored.h"
 #include "src/types/clock.h"
 #include "src/types/compound.h"
 #include "src/view/keyed/build.h"
-#include "src/view/keyed/message.h"
 #include "src/view/keyed/record.h"
 #include "src/view/keyed/view.h"
 

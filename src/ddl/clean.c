@@ -16,6 +16,7 @@
 
 #include "src/catalog/link.h"
 #include "src/catalog/table.h"
+#include "src/ddl/events.h"
 #include "src/view/keyed/view.h"
 
 /* The qualified names of relations that went with another, until they are dropped too. */
@@ -51,10 +52,7 @@ PG_FUNCTION_INFO_V1(wide_before_clean);
 Datum
 wide_before_clean(PG_FUNCTION_ARGS)
 {
-	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
-		elog(ERROR, "not fired by the event trigger manager");
-
-	DropStmt *drop = (DropStmt *) ((EventTriggerData *) fcinfo->context)->parsetree;
+	DropStmt *drop = (DropStmt *) wide_event_of(fcinfo)->parsetree;
 
 	if (*namespace_search_path != '\0' || !IsA(drop, DropStmt) || drop->missing_ok ||
 		list_length(drop->objects) != 1)

@@ -142,16 +142,21 @@ on_drop(void)
 	SPI_finish();
 }
 
+const EventTriggerData *
+wide_event_of(FunctionCallInfo fcinfo)
+{
+	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
+		ereport(ERROR, errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
+				errmsg("function was not called by the event trigger manager"));
+	return (const EventTriggerData *) fcinfo->context;
+}
+
 PG_FUNCTION_INFO_V1(wide_ddl_event);
 
 Datum
 wide_ddl_event(PG_FUNCTION_ARGS)
 {
-	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
-		ereport(ERROR, errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
-				errmsg("function was not called by the event trigger manager"));
-
-	const EventTriggerData *event = (EventTriggerData *) fcinfo->context;
+	const EventTriggerData *event = wide_event_of(fcinfo);
 	Node *node = event->parsetree;
 
 	if (strcmp(event->event, "ddl_command_start") == 0)

@@ -100,14 +100,14 @@ begin_execution(Relation rel, const WideChange *change, const WidePrivileges *pr
 	execution.triggers =
 		execution.target->ri_TrigDesc != NULL ? execution.target->ri_TrigDesc : &no_triggers;
 
-	WideStatement statement = {.command = change->command,
-							   .estate = execution.estate,
-							   .target = execution.target,
-							   .snapshot = GetActiveSnapshot(),
-							   .cid = execution.estate->es_output_cid,
-							   .options = wide_with_transaction_ttl(change->options),
-							   .if_new = change->if_new,
-							   .wants_row = change->returning != NULL};
+	WideWriteStatement statement = {.command = change->command,
+									.estate = execution.estate,
+									.target = execution.target,
+									.snapshot = GetActiveSnapshot(),
+									.cid = execution.estate->es_output_cid,
+									.options = wide_with_transaction_ttl(change->options),
+									.if_new = change->if_new,
+									.wants_row = change->returning != NULL};
 
 	execution.modifier = wide_modifier_begin(&statement);
 	return execution;

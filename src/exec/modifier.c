@@ -24,7 +24,7 @@
 
 struct WideModifier
 {
-	WideStatement statement;
+	WideWriteStatement statement;
 	ResultRelInfo *target; /* the statement's */
 	EState *estate;
 	const WideTable *table;
@@ -135,7 +135,7 @@ complete_row(void *arg, TupleTableSlot *slot)
 }
 
 WideModifier *
-wide_modifier_begin(const WideStatement *statement)
+wide_modifier_begin(const WideWriteStatement *statement)
 {
 	Relation rel = statement->target->ri_RelationDesc;
 	WideModifier *modifier = palloc(sizeof(WideModifier));

@@ -13,7 +13,7 @@
 
 #include "src/row/writer.h"
 
-typedef struct WideStatement
+typedef struct WideWriteStatement
 {
 	CmdType command; /* as it was given: an UPDATE may insert a row that moves here */
 	EState *estate;	 /* its range table names the columns that are set */
@@ -23,12 +23,12 @@ typedef struct WideStatement
 	WideWriteOptions options;
 	bool if_new;	/* an INSERT leaves an existing row alone */
 	bool wants_row; /* the caller reads the slot after an INSERT */
-} WideStatement;
+} WideWriteStatement;
 
 typedef struct WideModifier WideModifier;
 
 /* Lives in the current memory context. */
-extern WideModifier *wide_modifier_begin(const WideStatement *statement);
+extern WideModifier *wide_modifier_begin(const WideWriteStatement *statement);
 extern void wide_modifier_end(WideModifier *modifier);
 
 /* These return whether the row was changed, and leave in the slot what was stored. */

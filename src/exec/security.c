@@ -203,7 +203,7 @@ plan_conditions(const WideSecurity *security)
 }
 
 WideSecurity *
-wide_security_begin(const WideStatement *statement, WideWriter *writer)
+wide_security_begin(const WideWriteStatement *statement, WideWriter *writer)
 {
 	const ResultRelInfo *target = statement->target;
 	const ResultRelInfo *named =

@@ -10,7 +10,7 @@
 typedef struct WideSecurity WideSecurity;
 
 /* Lives in the current memory context.  NULL if nothing can be hidden from the statement. */
-extern WideSecurity *wide_security_begin(const WideStatement *statement, WideWriter *writer);
+extern WideSecurity *wide_security_begin(const WideWriteStatement *statement, WideWriter *writer);
 
 /*
  * Locks what a row would meet: its partition's statics, and if it overwrites, the

@@ -20,6 +20,7 @@
 
 #include "src/exec/statics.h"
 #include "src/host/store.h"
+#include "src/row/batch.h"
 #include "src/row/cells.h"
 #include "src/types/clock.h"
 
@@ -82,14 +83,13 @@ file_debt(Keeper *keeper)
 		keeper->debts = lsm_batch_create(wide_arena(keeper->context));
 	appendBinaryStringInfo(&debt->key, (const char *) &keeper->ndebts, sizeof(keeper->ndebts));
 	keeper->ndebts++;
-	lsm_batch_add(keeper->debts,
-				  &(LsmRecord){.key = {(const uint8 *) debt->key.data, debt->key.len},
-							   .partition_len = partition_len,
-							   .kind = LSM_PUT,
-							   .time = debt->reach,
-							   .expiry = debt->expiry});
-	if (lsm_batch_memory(keeper->debts) > (Size) work_mem * 1024)
-		lsm_batch_spill(keeper->debts);
+	wide_batch_add(keeper->debts,
+				   &(LsmRecord){.key = {(const uint8 *) debt->key.data, debt->key.len},
+								.partition_len = partition_len,
+								.kind = LSM_PUT,
+								.time = debt->reach,
+								.expiry = debt->expiry},
+				   work_mem);
 	resetStringInfo(&debt->key);
 }
 

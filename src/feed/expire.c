@@ -99,12 +99,7 @@ settle(Settler *settler, const LsmRecord *row)
 static bool
 try_to_hold(const Settler *settler, WideKey key)
 {
-	LsmRecord lock = {.key = key.bytes,
-					  .partition_len = key.partition_len,
-					  .kind = LSM_LOCK,
-					  .xid = wide_current_xid(),
-					  .cid = GetCurrentCommandId(true),
-					  .expiry = LSM_NEVER};
+	LsmRecord lock = wide_lock_of(key, LSM_LOCK, wide_current_xid(), GetCurrentCommandId(true));
 
 	return wide_hold_key(settler->stored, &lock, true) != WIDE_HOLD_BUSY;
 }

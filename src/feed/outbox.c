@@ -22,6 +22,7 @@
 #include "src/host/maintain.h"
 #include "src/host/revisit.h"
 #include "src/host/visibility.h"
+#include "src/row/batch.h"
 #include "src/settings.h"
 #include "src/types/clock.h"
 
@@ -30,9 +31,6 @@
 /* The most that is offered to the log at once. */
 #define GROUP_RECORDS 256
 #define GROUP_MEMORY ((Size) 1024 * 1024)
-
-/* An outbox of this share of a log, or more, is loaded in bulk. */
-#define BULK_DIVISOR 8
 
 struct WideOutbox
 {
@@ -85,16 +83,16 @@ post(WideOutbox *outbox, LsmXid xid, const WideFeedPlace *alarm, LsmCell *cells,
 
 	if (alarm != NULL)
 		key.alarm = *alarm;
-	lsm_batch_add(outbox->batch,
-				  &(LsmRecord){.key = {(const uint8 *) &key, alarm ? sizeof(key) : CHANGE_KEY_SIZE},
-							   .partition_len = LSM_TOKEN_SIZE,
-							   .kind = ncells > 0 ? LSM_PUT : LSM_DELETE,
-							   .xid = xid,
-							   .expiry = LSM_NEVER,
-							   .ncells = ncells,
-							   .cells = cells});
-	if (unlikely(lsm_batch_memory(outbox->batch) > (Size) work_mem * 1024))
-		lsm_batch_spill(outbox->batch);
+	wide_batch_add(
+		outbox->batch,
+		&(LsmRecord){.key = {(const uint8 *) &key, alarm ? sizeof(key) : CHANGE_KEY_SIZE},
+					 .partition_len = LSM_TOKEN_SIZE,
+					 .kind = ncells > 0 ? LSM_PUT : LSM_DELETE,
+					 .xid = xid,
+					 .expiry = LSM_NEVER,
+					 .ncells = ncells,
+					 .cells = cells},
+		work_mem);
 }
 
 static LsmCell
@@ -269,14 +267,6 @@ address(Delivery *delivery, const LsmRecord *posted, LsmCell *cells)
 	return record;
 }
 
-static void
-add_to_bulk(Delivery *delivery, const LsmRecord *record)
-{
-	lsm_batch_add(delivery->bulk, record);
-	if (lsm_batch_memory(delivery->bulk) > (Size) wide_batch_memory * 1024)
-		lsm_batch_spill(delivery->bulk);
-}
-
 /* The keys are this transaction's alone: by its ticket, or by the rows that it holds. */
 static void
 load_bulk(Delivery *delivery)
@@ -303,7 +293,7 @@ deliver(WideOutbox *outbox, WideFeed *feed)
 						 .group_context = AllocSetContextCreate(
 							 CurrentMemoryContext, "wide feed group", ALLOCSET_DEFAULT_SIZES),
 						 .group = palloc(Min(outbox->count, GROUP_RECORDS) * sizeof(LsmRecord))};
-	bool large = lsm_batch_size(outbox->batch) >= (Size) wide_log_size * 1024 / BULK_DIVISOR;
+	bool large = wide_is_bulk(outbox->batch);
 	const LsmRecord *posted;
 
 	lsm_batch_rewind(outbox->batch);
@@ -326,7 +316,7 @@ deliver(WideOutbox *outbox, WideFeed *feed)
 		}
 		if (delivery.bulk == NULL)
 			delivery.bulk = lsm_batch_create(wide_arena(CurrentMemoryContext));
-		add_to_bulk(&delivery, &record);
+		wide_batch_add(delivery.bulk, &record, wide_batch_memory);
 	}
 	if (delivery.ngrouped > 0)
 		write_group(&delivery);

@@ -12,7 +12,6 @@
 #include "catalog/pg_class.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
-#include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/timestamp.h"
@@ -390,19 +389,4 @@ wide_read_changes(WideFeed *feed, const char *after, int max_rows, Snapshot snap
 	/* A crash must not take back what has been given. */
 	if (reader.committed_by != InvalidXLogRecPtr && !RecoveryInProgress())
 		XLogFlush(reader.committed_by);
-}
-
-/* Grants on columns do not do, since a feed has the values of columns that have been dropped. */
-void
-wide_check_feed_privileges(Oid relid, Oid role)
-{
-	WideFeedOptions feed = wide_feed_options(relid);
-
-	if (feed.name == NULL ||
-		(OidIsValid(feed.base) ? pg_class_aclcheck(feed.base, role, ACL_SELECT) == ACLCHECK_OK
-							   : object_ownercheck(RelationRelationId, relid, role)))
-		return;
-	ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-			errmsg("permission denied for feed \"%s\"", feed.name),
-			errdetail("Reading a feed needs SELECT on the whole of its table."));
 }

@@ -1,6 +1,6 @@
 /*
  * read.h
- *	  Reading a feed's changes, and who may.
+ *	  Reading a feed's changes.
  */
 #ifndef WIDE_FEED_READ_H
 #define WIDE_FEED_READ_H
@@ -16,11 +16,5 @@
  */
 extern void wide_read_changes(WideFeed *feed, const char *after, int max_rows, Snapshot snapshot,
 							  Tuplestorestate *rows, TupleDesc descriptor);
-
-/*
- * Refuses, with 42501, a role that lacks SELECT on all of the table whose feed this hidden
- * table holds.  Any relation may be asked about, and none is locked.
- */
-extern void wide_check_feed_privileges(Oid relid, Oid role);
 
 #endif /* WIDE_FEED_READ_H */

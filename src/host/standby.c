@@ -21,6 +21,13 @@
 
 #define AUTOMATIC_DELAY (15 * USECS_PER_MINUTE)
 
+/* Whether there is a standby with hot_standby_feedback, and whether one without. */
+typedef struct Standbys
+{
+	bool with_feedback;
+	bool without_feedback;
+} Standbys;
+
 /* Whether a physical slot holds an xmin: any slot, or with a pid, that process's. */
 static bool
 slot_has_feedback(pid_t pid)
@@ -40,10 +47,10 @@ slot_has_feedback(pid_t pid)
 }
 
 /* Backups and archivers of WAL apply nothing, and logical senders have a database. */
-WideStandbys
-wide_standbys(void)
+static Standbys
+find_standbys(void)
 {
-	WideStandbys standbys = {.with_feedback = slot_has_feedback(0)};
+	Standbys standbys = {.with_feedback = slot_has_feedback(0)};
 
 	for (int i = 0; i < max_wal_senders; i++)
 	{
@@ -93,7 +100,7 @@ wide_freeze_age(LsmXid xmin)
 	int64 delay = wide_freeze_delay * USECS_PER_SEC;
 
 	if (delay < 0)
-		delay = wide_standbys().without_feedback ? AUTOMATIC_DELAY : 0;
+		delay = find_standbys().without_feedback ? AUTOMATIC_DELAY : 0;
 	if (delay == 0)
 		return 0;
 
@@ -105,7 +112,7 @@ wide_freeze_age(LsmXid xmin)
 bool
 wide_spares_standbys(bool asked)
 {
-	WideStandbys standbys = wide_standbys();
+	Standbys standbys = find_standbys();
 
 	return standbys.with_feedback || (standbys.without_feedback && !asked);
 }

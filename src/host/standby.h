@@ -7,15 +7,6 @@
 
 #include "lsm.h"
 
-/* Whether there is one with hot_standby_feedback, and whether one without. */
-typedef struct WideStandbys
-{
-	bool with_feedback;
-	bool without_feedback;
-} WideStandbys;
-
-extern WideStandbys wide_standbys(void);
-
 /* How many transactions behind xmin freezing must stay for "wide.freeze_delay". */
 extern uint64 wide_freeze_age(LsmXid xmin);
 

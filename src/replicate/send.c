@@ -24,6 +24,7 @@
 #include "src/replicate/message.h"
 #include "src/replicate/send.h"
 #include "src/replicate/wal.h"
+#include "src/row/batch.h"
 #include "src/row/keylock.h"
 #include "src/settings.h"
 #include "src/view/keyed/view.h"
@@ -156,9 +157,7 @@ log_changes(const Sender *sender)
 static void
 gather(Sender *sender, const LsmRecord *record)
 {
-	lsm_batch_add(sender->records, record);
-	if (lsm_batch_memory(sender->records) > (Size) wide_batch_memory * 1024 / 4)
-		lsm_batch_spill(sender->records);
+	wide_batch_add(sender->records, record, wide_batch_memory / 4);
 }
 
 /* A table whose last static column is gone may still have such records to delete. */

@@ -10,22 +10,16 @@
 #include "miscadmin.h"
 #include "pgstat.h"
 #include "utils/acl.h"
-#include "utils/builtins.h"
-#include "utils/lsyscache.h"
 
 #include "src/compat.h"
 #include "src/host/maintain.h"
+#include "src/row/key_text.h"
 #include "src/row/writer_state.h"
 
 LsmRecord
 wide_lock_record(const WideWriter *writer, WideKey key)
 {
-	return (LsmRecord){.key = key.bytes,
-					   .partition_len = key.partition_len,
-					   .kind = LSM_LOCK,
-					   .xid = writer->stamp.xid,
-					   .cid = writer->stamp.cid,
-					   .expiry = LSM_NEVER};
+	return wide_lock_of(key, LSM_LOCK, writer->stamp.xid, writer->stamp.cid);
 }
 
 LsmVerdict
@@ -211,39 +205,12 @@ wide_complete_change(WideWriter *writer, WideVersions row, WideVersions statics,
 					  wide_record_is_live(beside, writer->stamp.now) ? beside : NULL, slot);
 }
 
-/* "(a, b)=(1, 2)" */
-static char *
-describe_key(Relation rel, WideKey key)
-{
-	const WideTable *table = wide_table(rel);
-	TupleTableSlot *row = MakeSingleTupleTableSlot(RelationGetDescr(rel), &TTSOpsVirtual);
-	StringInfo names = makeStringInfo();
-	StringInfo values = makeStringInfo();
-
-	wide_record_to_slot(table, &(LsmRecord){.key = key.bytes, .partition_len = key.partition_len},
-						NULL, row);
-	for (int i = 0; i < table->nkeys; i++)
-	{
-		const WideKeyColumn *column = &table->keys[i];
-		Oid output;
-		bool is_varlena;
-
-		getTypeOutputInfo(column->base_type, &output, &is_varlena);
-		appendStringInfo(names, "%s%s", i > 0 ? ", " : "",
-						 quote_identifier(get_attname(table->relid, column->attnum, false)));
-		appendStringInfo(values, "%s%s", i > 0 ? ", " : "",
-						 OidOutputFunctionCall(output, row->tts_values[column->attnum - 1]));
-	}
-	ExecDropSingleTupleTableSlot(row);
-	return psprintf("(%s)=(%s)", names->data, values->data);
-}
-
 void
 wide_report_duplicate_key(Relation rel, WideKey key)
 {
 	bool may_read =
 		pg_class_aclcheck(RelationGetRelid(rel), GetUserId(), ACL_SELECT) == ACLCHECK_OK;
-	const char *shown = may_read ? describe_key(rel, key) : NULL;
+	const char *shown = may_read ? wide_describe_key(rel, key.bytes, wide_table(rel)->nkeys) : NULL;
 
 	ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
 			errmsg("duplicate key value in wide table \"%s\"", RelationGetRelationName(rel)),

@@ -13,6 +13,7 @@
 #include "utils/memutils.h"
 
 #include "src/host/maintain.h"
+#include "src/row/batch.h"
 #include "src/row/delete_many.h"
 #include "src/row/writer_state.h"
 #include "src/settings.h"
@@ -173,10 +174,8 @@ wide_sweep_add(WideSweep *sweep, WideKey key)
 {
 	sweep->tombstone->key = key.bytes;
 	sweep->tombstone->partition_len = key.partition_len;
-	lsm_batch_add(sweep->batch, sweep->tombstone);
+	wide_batch_add(sweep->batch, sweep->tombstone, wide_batch_memory);
 	sweep->count++;
-	if (unlikely(lsm_batch_memory(sweep->batch) > (Size) wide_batch_memory * 1024))
-		lsm_batch_spill(sweep->batch);
 }
 
 static void

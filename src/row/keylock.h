@@ -31,6 +31,17 @@ typedef enum WideHold
 extern void wide_access_begin(WideKeyAccess *access, Relation rel, Snapshot snapshot);
 extern void wide_access_end(WideKeyAccess *access);
 
+static inline LsmRecord
+wide_lock_of(WideKey key, LsmKind kind, LsmXid xid, CommandId cid)
+{
+	return (LsmRecord){.key = key.bytes,
+					   .partition_len = key.partition_len,
+					   .kind = kind,
+					   .xid = xid,
+					   .cid = cid,
+					   .expiry = LSM_NEVER};
+}
+
 /* Writes a lock record.  Above READ COMMITTED, another transaction's change is 40001. */
 extern WideHold wide_hold_key(WideKeyAccess *access, const LsmRecord *lock, bool nowait);
 

@@ -15,11 +15,9 @@
 
 #include "src/compat.h"
 #include "src/host/maintain.h"
+#include "src/row/batch.h"
 #include "src/row/writer_state.h"
 #include "src/settings.h"
-
-/* A batch of this share of a log, or more, is loaded in bulk. */
-#define BULK_DIVISOR 8
 
 /* The most records that are offered to the log at once. */
 #define GROUP_RECORDS 256
@@ -332,8 +330,7 @@ wide_pending_drain(WideWriter *writer)
 		for_each_record(writer, lock_statics);
 	if (pending->kind == WIDE_PENDING_MOVED)
 		for_each_record(writer, place_moved);
-	else if (lsm_batch_size(batch) < (Size) wide_log_size * 1024 / BULK_DIVISOR ||
-			 !load_in_bulk(writer))
+	else if (!wide_is_bulk(batch) || !load_in_bulk(writer))
 		write_to_log(writer);
 	count_repeats(writer);
 	CurrentResourceOwner = caller_owner;

@@ -80,12 +80,7 @@ static WideHold
 hold(const Request *request, WideKey key)
 {
 	WideLocker *locker = request->locker;
-	LsmRecord lock = {.key = key.bytes,
-					  .partition_len = key.partition_len,
-					  .kind = request->kind,
-					  .xid = wide_current_xid(),
-					  .cid = locker->cid,
-					  .expiry = LSM_NEVER};
+	LsmRecord lock = wide_lock_of(key, request->kind, wide_current_xid(), locker->cid);
 	WideHold result = wide_hold_key(&locker->access, &lock, request->policy != LockWaitBlock);
 
 	if (result == WIDE_HOLD_BUSY && request->policy == LockWaitError)

@@ -20,8 +20,7 @@
 #include "src/cql/run/read.h"
 #include "src/cql/run/times.h"
 #include "src/exec/read.h"
-#include "src/feed/read.h"
-#include "src/view/keyed/index.h"
+#include "src/view/keyed/view.h"
 
 /* Passing over so many rows of a partition costs about as much as seeking the next. */
 #define ROWS_PER_SEEK 16
@@ -391,13 +390,7 @@ begin_reading(Reader *reader, Relation rel)
 	reader->read.columns = columns;
 	reader->read.tested = tested;
 	reader->rows = wide_read_begin(rel, GetActiveSnapshot(), &reader->read);
-	if (wide_table(rel)->feed.name != NULL)
-		wide_check_feed_privileges(RelationGetRelid(rel), GetUserId());
-	if (table->is_view)
-	{
-		wide_check_index_privileges(rel, GetUserId());
-		wide_check_readable(rel, GetActiveSnapshot());
-	}
+	wide_check_readable(rel, GetUserId(), GetActiveSnapshot());
 
 	if (is_unordered(reader) || reader->ranked < table->nkeys)
 	{

@@ -12,12 +12,12 @@
 #include "catalog/pg_inherits.h"
 #include "optimizer/planner.h"
 #include "parser/parsetree.h"
-#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
 #include "src/catalog/table.h"
 #include "src/compat.h"
 #include "src/fdw/plan/arbiter.h"
+#include "src/row/key_text.h"
 
 static create_upper_paths_hook_type next_hook = NULL;
 
@@ -74,17 +74,10 @@ require_key(Oid relid, Oid named, List *elements)
 	const WideTable *table = wide_table(rel);
 
 	if (!is_key(table, named, elements))
-	{
-		StringInfo key = makeStringInfo();
-
-		for (int i = 0; i < table->nkeys; i++)
-			appendStringInfo(key, "%s%s", i > 0 ? ", " : "",
-							 quote_identifier(get_attname(relid, table->keys[i].attnum, false)));
 		ereport(ERROR, errcode(ERRCODE_INVALID_COLUMN_REFERENCE),
 				errmsg("the ON CONFLICT specification is not the key of wide table \"%s\"",
 					   RelationGetRelationName(rel)),
-				errhint("Write ON CONFLICT (%s).", key->data));
-	}
+				errhint("Write ON CONFLICT (%s).", wide_key_names(rel, table->nkeys)));
 	table_close(rel, NoLock);
 }
 

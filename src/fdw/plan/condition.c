@@ -8,7 +8,6 @@
 #include "postgres.h"
 
 #include "access/stratnum.h"
-#include "catalog/namespace.h"
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
@@ -18,6 +17,7 @@
 #include "utils/lsyscache.h"
 #include "utils/typcache.h"
 
+#include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/fdw/plan/condition.h"
 #include "src/range/bound.h"
@@ -69,8 +69,7 @@ wide_is_token(const WideKeyExprs *key, Expr *expr)
 			wide_key_type(exprType((Node *) arg)) != key->columns[i].type)
 			return false;
 	}
-	return get_func_namespace(call->funcid) == get_namespace_oid("wide", true) &&
-		   strcmp(get_func_name(call->funcid), "token") == 0;
+	return wide_is_own_function(call->funcid, "token");
 }
 
 int

@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "catalog/namespace.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "parser/scansup.h"
@@ -13,6 +12,7 @@
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
+#include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/fdw/plan/grouping.h"
 #include "src/fdw/plan/vector_test.h"
@@ -65,10 +65,7 @@ bucket_function(Oid function, List *arguments, int *position)
 		case F_DATE_TIMESTAMPTZ:
 			return WIDE_BUCKET_LOCAL;
 		default:
-			return get_func_namespace(function) == get_namespace_oid("wide", true) &&
-						   strcmp(get_func_name(function), "bucket") == 0
-					   ? WIDE_BUCKET_STEADY
-					   : WIDE_BUCKET_NONE;
+			return wide_is_own_function(function, "bucket") ? WIDE_BUCKET_STEADY : WIDE_BUCKET_NONE;
 	}
 }
 

@@ -48,7 +48,7 @@ is_joined(PlannerInfo *root, RelOptInfo *rel)
 	return bms_membership(root->all_baserels) == BMS_MULTIPLE || is_hashed_exists(root);
 }
 
-WideVerdict
+WideJudgement
 wide_judge(const WideAccess *access)
 {
 	const WideKeyExprs *key = &access->source->key;

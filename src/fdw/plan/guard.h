@@ -7,15 +7,15 @@
 
 #include "src/fdw/plan/access.h"
 
-typedef enum WideVerdict
+typedef enum WideJudgement
 {
 	WIDE_ALLOWED,
 	WIDE_REFUSED_FILTER,
 	WIDE_REFUSED_UNKEYED_JOIN,
 	WIDE_REFUSED_ANY_JOIN
-} WideVerdict;
+} WideJudgement;
 
-extern WideVerdict wide_judge(const WideAccess *access);
+extern WideJudgement wide_judge(const WideAccess *access);
 
 /* Makes a refused path lose to any plan that does without it. */
 extern void wide_prohibit(PlannerInfo *root, Path *path);

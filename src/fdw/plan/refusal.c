@@ -213,22 +213,22 @@ suggest_view(const WideKeyExprs *key, Oid relid)
 }
 
 List *
-wide_refusal(const WideAccess *access, WideVerdict verdict)
+wide_refusal(const WideAccess *access, WideJudgement judgement)
 {
 	const WideKeyExprs *key = &access->source->key;
 	Oid relid = planner_rt_fetch(key->rel->relid, key->root)->relid;
 	char *name = get_rel_name(relid);
 
-	if (verdict == WIDE_ALLOWED)
+	if (judgement == WIDE_ALLOWED)
 		return NIL;
-	if (verdict == WIDE_REFUSED_ANY_JOIN)
+	if (judgement == WIDE_REFUSED_ANY_JOIN)
 		return list_make3(
 			makeString(psprintf("cannot join wide table \"%s\"", name)),
 			makeString("wide.joins is set to none."),
 			makeString(
 				"Keep the joined rows in one table with wide.denormalize, or set wide.joins to keyed."));
 
-	bool join = verdict == WIDE_REFUSED_UNKEYED_JOIN;
+	bool join = judgement == WIDE_REFUSED_UNKEYED_JOIN;
 	const char *setting = join ? "wide.joins to any" : "wide.allow_filtering to on";
 	char *advice = wide_advise_on_views(key->root, key->rel, relid);
 

@@ -58,14 +58,14 @@ begin_insert(ModifyTableState *state, ResultRelInfo *target)
 		wide_check_returning(plan, rel);
 
 	/* COPY sets neither a snapshot nor a command. */
-	WideStatement statement = {.command = state->operation,
-							   .estate = estate,
-							   .target = target,
-							   .snapshot = plan != NULL ? estate->es_snapshot : GetActiveSnapshot(),
-							   .cid =
-								   plan != NULL ? estate->es_output_cid : GetCurrentCommandId(true),
-							   .options = wide_write_options(),
-							   .if_new = plan != NULL && plan->onConflictAction != ONCONFLICT_NONE};
+	WideWriteStatement statement = {
+		.command = state->operation,
+		.estate = estate,
+		.target = target,
+		.snapshot = plan != NULL ? estate->es_snapshot : GetActiveSnapshot(),
+		.cid = plan != NULL ? estate->es_output_cid : GetCurrentCommandId(true),
+		.options = wide_write_options(),
+		.if_new = plan != NULL && plan->onConflictAction != ONCONFLICT_NONE};
 	Modify *modify = palloc(sizeof(Modify));
 
 	*modify = (Modify){.state = state,

@@ -17,10 +17,8 @@
 #include "src/fdw/run/ctid.h"
 #include "src/fdw/run/scan.h"
 #include "src/fdw/run/scan_state.h"
-#include "src/feed/read.h"
 #include "src/row/writer.h"
 #include "src/types/clock.h"
-#include "src/view/keyed/index.h"
 #include "src/view/keyed/view.h"
 
 /* A scan that reads fewer rows than this has no use for vectors. */
@@ -102,11 +100,7 @@ begin_scan(ForeignScanState *node, int eflags)
 	if (eflags & EXEC_FLAG_EXPLAIN_ONLY)
 		return;
 
-	if (wide_is_index(rel))
-		wide_check_index_privileges(rel, reading_role(node));
-	if (wide_table(rel)->feed.name != NULL)
-		wide_check_feed_privileges(RelationGetRelid(rel), reading_role(node));
-	wide_check_readable(rel, estate->es_snapshot);
+	wide_check_readable(rel, reading_role(node), estate->es_snapshot);
 	if (OidIsValid(scan->spec->view))
 		begin_route(scan);
 

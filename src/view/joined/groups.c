@@ -47,7 +47,7 @@ tombstone_for(const LsmRecord *record, StringInfo buffer)
 static void
 count_key(WideTotals *totals, Stream *stream, LsmSlice key, int sign)
 {
-	for (int order; stream->next && (order = wide_compare_keys(stream->next->key, key)) <= 0;
+	for (int order; stream->next && (order = wide_bytes_compare(stream->next->key, key)) <= 0;
 		 stream->next = wide_sorted_next(stream->sorted))
 		if (order == 0)
 			wide_totals_count(totals, stream->next, sign);
@@ -145,7 +145,7 @@ regroup(const WideCopy *copy, WideSorted *groups, Snapshot snapshot, WideRecordS
 static const LsmRecord *
 first_of(const LsmRecord *a, const LsmRecord *b)
 {
-	return a == NULL || (b != NULL && wide_compare_keys(b->key, a->key) < 0) ? b : a;
+	return a == NULL || (b != NULL && wide_bytes_compare(b->key, a->key) < 0) ? b : a;
 }
 
 /*

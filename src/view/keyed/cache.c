@@ -27,7 +27,6 @@ typedef struct CacheEntry
 	Oid relid;
 	bool valid;
 	bool is_part; /* a source or a view on which some table's entry rests */
-	bool is_view;
 	bool is_ready;
 	bool is_index;
 	MemoryContext context; /* of the lists; NULL if those are empty */
@@ -174,9 +173,8 @@ reload(CacheEntry *entry, Relation base)
 
 	WideViewOptions options = wide_view_options(entry->relid);
 
-	entry->is_view = options.source != NULL;
 	entry->is_ready = options.state == WIDE_VIEW_READY;
-	entry->is_index = entry->is_view && wide_is_declared_index(entry->relid);
+	entry->is_index = options.source != NULL && wide_is_declared_index(entry->relid);
 
 	MemoryContext context =
 		AllocSetContextCreate(CurrentMemoryContext, "wide views", ALLOCSET_SMALL_SIZES);
@@ -229,12 +227,6 @@ List *
 wide_summaries(Relation base)
 {
 	return valid_entry(base)->summaries;
-}
-
-bool
-wide_is_view(Relation rel)
-{
-	return valid_entry(rel)->is_view;
 }
 
 bool

@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "catalog/namespace.h"
 #include "access/sysattr.h"
 #include "catalog/pg_rewrite.h"
 #include "nodes/makefuncs.h"
@@ -204,8 +203,7 @@ wide_is_token_call(const Expr *expr)
 	const FuncExpr *call = (const FuncExpr *) expr;
 
 	return IsA(expr, FuncExpr) && !call->funcvariadic &&
-		   get_func_namespace(call->funcid) == get_namespace_oid("wide", false) &&
-		   strcmp(get_func_name(call->funcid), "token") == 0;
+		   wide_is_own_function(call->funcid, "token");
 }
 
 static bool

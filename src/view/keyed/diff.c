@@ -13,6 +13,7 @@
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
+#include "src/row/key_text.h"
 #include "src/row/reader.h"
 #include "src/view/keyed/definition.h"
 #include "src/view/keyed/derive.h"
@@ -28,7 +29,7 @@ next_wanted(const WideDiff *diff, const LsmRecord *last, StringInfo key)
 
 	const LsmRecord *next = wide_sorted_next(diff->wanted);
 
-	if (next && wide_compare_keys(next->key, (LsmSlice){(const uint8 *) key->data, key->len}) == 0)
+	if (next && wide_bytes_compare(next->key, (LsmSlice){(const uint8 *) key->data, key->len}) == 0)
 		wide_refuse_duplicate(diff->view, next->key, diff->shows_keys);
 	return next;
 }
@@ -53,7 +54,7 @@ wide_diff(const WideDiff *diff, WideDifference report, void *arg)
 
 	while (stored || wanted)
 	{
-		int order = !wanted ? -1 : !stored ? 1 : wide_compare_keys(stored->key, wanted->key);
+		int order = !wanted ? -1 : !stored ? 1 : wide_bytes_compare(stored->key, wanted->key);
 
 		if (order != 0 || !wide_same_row(stored, wanted, now, diff->timed))
 			report(arg, order <= 0 ? stored : NULL, order >= 0 ? wanted : NULL);

@@ -105,7 +105,7 @@ change(Follower *follower, FollowedView *view, const LsmRecord *old, const LsmRe
 static bool
 same_key(const LsmRecord *a, const LsmRecord *b)
 {
-	return a != NULL && b != NULL && wide_compare_keys(a->key, b->key) == 0;
+	return a != NULL && b != NULL && wide_bytes_compare(a->key, b->key) == 0;
 }
 
 /* Takes the view from the records that a row had to those that it has. */
@@ -116,7 +116,7 @@ replace(Follower *follower, FollowedView *view, const WideViewRow *old, const Wi
 
 	while (old || new)
 	{
-		int order = !new ? -1 : !old ? 1 : wide_compare_keys(old->record.key, new->record.key);
+		int order = !new ? -1 : !old ? 1 : wide_bytes_compare(old->record.key, new->record.key);
 
 		if (order != 0 || !wide_same_row(&old->record, &new->record, PG_INT64_MIN, timed))
 			change(follower, view, order <= 0 ? &old->record : NULL,

@@ -10,9 +10,6 @@
 /* The right to read a view is not the right to read what it does not yet hold. */
 extern bool wide_may_see_source(Relation view);
 
-/* The first columns of a key, as "(a, b)=(1, 2)". */
-extern char *wide_describe_key(Relation view, LsmSlice key, int ncolumns);
-
 /* The 23505 of a source that gives a key twice. */
 extern void wide_refuse_duplicate(Relation view, LsmSlice key, bool shows_key);
 

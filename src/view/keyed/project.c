@@ -402,7 +402,7 @@ add_elements_by_expiry(WideProjector *projector, Period *period)
 static int
 compare_rows(const WideViewRow *a, const WideViewRow *b)
 {
-	return wide_compare_keys(a->record.key, b->record.key);
+	return wide_bytes_compare(a->record.key, b->record.key);
 }
 
 /* Of those with one key, the one that lasts longest is first. */

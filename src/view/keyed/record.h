@@ -7,6 +7,7 @@
 
 #include "nodes/bitmapset.h"
 
+#include "src/range/span.h"
 #include "src/row/row.h"
 
 /* Whether a cell, which may be NULL, is other than null at a time. */
@@ -28,14 +29,6 @@ extern bool wide_same_row(const LsmRecord *a, const LsmRecord *b, int64 from,
 
 /* Of its key and its values, and not of their times. */
 extern uint64 wide_hash_record(const LsmRecord *record);
-
-static inline int
-wide_compare_keys(LsmSlice a, LsmSlice b)
-{
-	int order = memcmp(a.data, b.data, Min(a.len, b.len));
-
-	return order != 0 ? order : (a.len > b.len) - (a.len < b.len);
-}
 
 /* A record that deletes another's key. */
 static inline LsmRecord

@@ -5,7 +5,6 @@
 #include "postgres.h"
 
 #include "access/sysattr.h"
-#include "catalog/namespace.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
@@ -13,6 +12,7 @@
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
+#include "src/catalog/lookup.h"
 #include "src/view/keyed/separable.h"
 
 static bool
@@ -48,8 +48,7 @@ collection_of(const FuncExpr *call)
 		return argument;
 
 	const FuncExpr *inner = (const FuncExpr *) argument;
-	bool is_index = get_func_namespace(inner->funcid) == get_namespace_oid("wide", false) &&
-					strcmp(get_func_name(inner->funcid), "_index_terms") == 0;
+	bool is_index = wide_is_own_function(inner->funcid, "_index_terms");
 
 	return is_index ? linitial(inner->args) : argument;
 }

@@ -9,6 +9,7 @@
 #include "miscadmin.h"
 
 #include "src/host/store.h"
+#include "src/row/batch.h"
 #include "src/view/keyed/sorted.h"
 
 WideSorted *
@@ -17,7 +18,7 @@ wide_sorted_begin(int kilobytes)
 	WideSorted *sorted = palloc(sizeof(WideSorted));
 
 	*sorted = (WideSorted){.batch = lsm_batch_create(wide_arena(CurrentMemoryContext)),
-						   .memory_limit = (Size) kilobytes * 1024};
+						   .kilobytes = kilobytes};
 	return sorted;
 }
 
@@ -37,11 +38,9 @@ wide_sorted_add(void *arg, const LsmRecord *record)
 	memcpy(key, record->key.data, record->key.len);
 	memcpy(key + record->key.len, &sorted->count, sizeof(sorted->count));
 	numbered.key = (LsmSlice){key, record->key.len + sizeof(sorted->count)};
-	lsm_batch_add(sorted->batch, &numbered);
+	wide_batch_add(sorted->batch, &numbered, sorted->kilobytes);
 	pfree(key);
 	sorted->count++;
-	if (lsm_batch_memory(sorted->batch) > sorted->memory_limit)
-		lsm_batch_spill(sorted->batch);
 }
 
 const LsmRecord *

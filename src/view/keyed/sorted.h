@@ -10,7 +10,7 @@
 typedef struct WideSorted
 {
 	LsmBatch *batch;
-	Size memory_limit;
+	int kilobytes;
 	uint64 count;
 	LsmRecord record; /* the last one read */
 } WideSorted;

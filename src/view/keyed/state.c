@@ -30,6 +30,7 @@
 #include "src/types/clock.h"
 #include "src/view/keyed/definition.h"
 #include "src/view/keyed/follow.h"
+#include "src/view/keyed/index.h"
 #include "src/view/keyed/state.h"
 
 /* The views of wide_view_runs_ahead(), and the transaction that they are of. */
@@ -257,10 +258,15 @@ wide_view_is_routable(const WideView *view, Snapshot snapshot)
 }
 
 void
-wide_check_readable(Relation rel, Snapshot snapshot)
+wide_check_readable(Relation rel, Oid role, Snapshot snapshot)
 {
-	if (!wide_is_view(rel))
+	const WideTable *table = wide_table(rel);
+
+	if (table->feed.name != NULL)
+		wide_check_feed_privileges(RelationGetRelid(rel), role);
+	if (!table->is_view)
 		return;
+	wide_check_index_privileges(rel, role);
 	if (!wide_view_is_ready(rel))
 		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("wide view \"%s\" has not been built", RelationGetRelationName(rel)),

@@ -19,6 +19,7 @@
 
 #include "src/compat.h"
 #include "src/range/span.h"
+#include "src/row/key_text.h"
 #include "src/row/keylock.h"
 #include "src/view/keyed/message.h"
 #include "src/view/keyed/record.h"
@@ -56,11 +57,7 @@ wide_unique_note(WideSorted *keys, const LsmRecord *before, const LsmRecord *aft
 static LsmSlice
 declared_prefix(const Checker *checker, const LsmRecord *record)
 {
-	const uint8 *at = record->key.data + record->partition_len;
-
-	for (int i = checker->table->npartition; i < checker->view->nunique; i++)
-		wide_key_skip(&checker->table->keys[i], &at, record->key.data + record->key.len);
-	return (LsmSlice){record->key.data, at - record->key.data};
+	return wide_key_prefix(checker->table, wide_record_key(record), checker->view->nunique);
 }
 
 /* In the words of a unique index, which is what programs look for. */
@@ -98,7 +95,7 @@ check_range(const Checker *checker, const LsmRange *range)
 		MemoryContext caller = MemoryContextSwitchTo(checker->scratch);
 		LsmSlice own = declared_prefix(checker, record);
 
-		if (lifetimes == NIL || wide_compare_keys(own, prefix) != 0)
+		if (lifetimes == NIL || wide_bytes_compare(own, prefix) != 0)
 		{
 			MemoryContextReset(checker->scratch);
 			prefix = wide_bytes_concat(own, (LsmSlice){0});

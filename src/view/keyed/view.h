@@ -98,8 +98,7 @@ extern List *wide_summaries(Relation base);
  */
 extern bool wide_view_is_routable(const WideView *view, Snapshot snapshot);
 
-/* Whether an open wide table is a view, and whether that is built.  As quick as wide_views(). */
-extern bool wide_is_view(Relation rel);
+/* Whether an open wide table is no view, or one that is built.  As quick as wide_views(). */
 extern bool wide_view_is_ready(Relation rel);
 
 /* Any relation may be asked about. */
@@ -109,7 +108,10 @@ extern WideViewOptions wide_view_options(Oid relid);
 extern Oid wide_view_source(Oid relid);
 extern Oid wide_source_view(Oid source_relid);
 
-/* Refuses to read a view whose build has not ended (55000), or not for the snapshot (40001). */
-extern void wide_check_readable(Relation rel, Snapshot snapshot);
+/*
+ * What every read must pass beside the table's own privileges.  A feed or an index takes
+ * rights on its base (42501).  A view must be built (55000), and for this snapshot (40001).
+ */
+extern void wide_check_readable(Relation rel, Oid role, Snapshot snapshot);
 
 #endif /* WIDE_VIEW_KEYED_VIEW_H */
