@@ -133,9 +133,8 @@ class Binder:
 def leave_one_unset(rng: random.Random, text: str, values: list) -> None:
     """Not the partition key, which the driver refuses, nor where Cassandra may not come to look."""
     number = rng.randrange(len(values))
-    if not re.search(r" IF |IN \(\)|FILTERING|\) [<>]", text) and not re.search(
-        r"p\d = $", text.split("?")[number]
-    ):
+    may_be_key = re.search(r" = $" if "_view" in text else r"p\d = $", text.split("?")[number])
+    if not may_be_key and not re.search(r" IF |IN \(\)|FILTERING|\) [<>]", text):
         values[number] = UNSET_VALUE
 
 
