@@ -6,7 +6,20 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import chart, cliffs, copies, cql, endurance, expiry, headline, page, scans, server, variants, views
+from bench import (
+    chart,
+    cliffs,
+    copies,
+    cql,
+    endurance,
+    expiry,
+    headline,
+    page,
+    scans,
+    server,
+    variants,
+    views,
+)
 from bench.report import Section, progress
 from bench.session import Session
 
