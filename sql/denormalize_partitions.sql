@@ -74,6 +74,30 @@ TRUNCATE early_may;
 SELECT * FROM totals ORDER BY 1;
 TABLE drift;
 
+-- A writer that a policy restricts needs no right on the copies or the other table.
+CREATE ROLE regress_clerk;
+GRANT SELECT, INSERT, UPDATE, DELETE ON payments TO regress_clerk;
+ALTER TABLE payments ENABLE ROW LEVEL SECURITY;
+CREATE POLICY recent ON payments USING (id >= 60);
+SET ROLE regress_clerk;
+INSERT INTO payments VALUES (60, 1, 1, 500), (61, 1, 2, 600);
+MERGE INTO payments USING (VALUES (60), (61)) AS seen (id) ON seen.id = payments.id
+    WHEN MATCHED AND seen.id = 60 THEN DELETE WHEN MATCHED THEN UPDATE SET month = 2;
+TABLE totals;
+RESET ROLE;
+TABLE drift;
+DROP OWNED BY regress_clerk;
+DROP ROLE regress_clerk;
+
+-- Triggers that are enabled again follow a replica's writes, as they did before.
+ALTER TABLE payments DISABLE TRIGGER USER, ENABLE TRIGGER USER;
+ALTER TABLE january ENABLE TRIGGER ALL;
+SET session_replication_role = replica;
+INSERT INTO payments VALUES (62, 2, 1, 1);
+INSERT INTO january VALUES (63, 1, 1, 1);
+RESET session_replication_role;
+TABLE drift;
+
 -- What could not be followed afterwards.
 ALTER TABLE payments DETACH PARTITION january CONCURRENTLY;
 CREATE UNLOGGED TABLE june PARTITION OF payments FOR VALUES IN (6);

@@ -22,6 +22,7 @@
 #include "src/row/xact.h"
 #include "src/settings.h"
 #include "src/view/joined/summary.h"
+#include "src/view/joined/triggers.h"
 #include "src/view/keyed/follow.h"
 #include "src/wire/listen/control.h"
 
@@ -33,6 +34,7 @@ _PG_init(void)
 	wide_define_settings();
 	wide_install_join_hook();
 	wide_install_arbiter_hook();
+	wide_install_trigger_hook();
 	wide_register_xact_callbacks();
 	wide_register_view_follower();
 	wide_register_summaries();

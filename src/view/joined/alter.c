@@ -9,6 +9,7 @@
 
 #include "access/htup_details.h"
 #include "access/table.h"
+#include "access/xact.h"
 #include "catalog/namespace.h"
 #include "catalog/objectaccess.h"
 #include "catalog/pg_trigger.h"
@@ -221,6 +222,12 @@ after_alter_command(Oid relid, const AlterTableCmd *command)
 			after_partition(relid, castNode(PartitionCmd, command->def)->name,
 							command->subtype == AT_AttachPartition);
 			break;
+		case AT_EnableTrig:
+		case AT_EnableTrigAll:
+		case AT_EnableTrigUser:
+			CommandCounterIncrement();
+			wide_fire_always(relid);
+			break;
 		case AT_DropNotNull:
 		case AT_DropConstraint:
 		case AT_EnableRowSecurity:
@@ -286,5 +293,6 @@ wide_copies_after(Node *statement)
 		foreach_node(AlterTableCmd, command, OidIsValid(relid) ? alter->cmds : NIL)
 			after_alter_command(relid, command);
 	}
+	CommandCounterIncrement();
 	wide_resume_copies(statement);
 }

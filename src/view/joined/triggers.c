@@ -15,6 +15,7 @@
 #include "access/table.h"
 #include "access/xact.h"
 #include "catalog/dependency.h"
+#include "catalog/indexing.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_proc.h"
@@ -22,13 +23,16 @@
 #include "catalog/pg_type.h"
 #include "commands/comment.h"
 #include "commands/trigger.h"
+#include "executor/executor.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
+#include "utils/inval.h"
 #include "utils/lsyscache.h"
+#include "utils/memutils.h"
 #include "utils/syscache.h"
 
 #include "src/compat.h"
@@ -166,6 +170,52 @@ wide_followed_root(Oid source, Oid relid)
 	return root;
 }
 
+/* ---- Firing them ---- */
+
+static ExecutorStart_hook_type next_start_hook;
+
+static ExprState *
+always_true(void)
+{
+	static ExprState *state;
+
+	if (state == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
+
+		state = ExecInitQual(list_make1(makeBoolConst(true, false)), NULL);
+		MemoryContextSwitchTo(caller);
+	}
+	return state;
+}
+
+/* Each statement would parse and plan every condition anew, for a tenth of a small write's cost. */
+static void
+start_with_conditions_ready(QueryDesc *query, int flags)
+{
+	Oid ours = InvalidOid;
+
+	(next_start_hook != NULL ? next_start_hook : standard_ExecutorStart)(query, flags);
+	foreach_ptr(ResultRelInfo, target, query->estate->es_opened_result_relations)
+		for (int i = 0; target->ri_TrigDesc != NULL && i < target->ri_TrigDesc->numtriggers; i++)
+		{
+			const Trigger *trigger = &target->ri_TrigDesc->triggers[i];
+
+			if (trigger->tgqual == NULL)
+				continue;
+			ours = OidIsValid(ours) ? ours : trigger_function();
+			if (trigger->tgfoid == ours)
+				target->ri_TrigWhenExprs[i] = always_true();
+		}
+}
+
+void
+wide_install_trigger_hook(void)
+{
+	next_start_hook = ExecutorStart_hook;
+	ExecutorStart_hook = start_with_conditions_ready;
+}
+
 /* ---- Making and dropping them ---- */
 
 static Node *
@@ -252,6 +302,37 @@ wide_leave_partition(const WideFollower *follower, Oid relid)
 		foreach_oid(trigger, statement_triggers(member, follower->source))
 			performDeletion(&(ObjectAddress){TriggerRelationId, trigger, 0}, DROP_RESTRICT,
 							PERFORM_DELETION_INTERNAL);
+	CommandCounterIncrement();
+}
+
+void
+wide_fire_always(Oid relid)
+{
+	Relation catalog = table_open(TriggerRelationId, RowExclusiveLock);
+
+	foreach_oid(member, find_all_inheritors(relid, NoLock, NULL))
+	{
+		ScanKeyData key;
+		HeapTuple tuple;
+
+		ScanKeyInit(&key, Anum_pg_trigger_tgrelid, BTEqualStrategyNumber, F_OIDEQ,
+					ObjectIdGetDatum(member));
+
+		SysScanDesc scan =
+			systable_beginscan(catalog, TriggerRelidNameIndexId, true, NULL, 1, &key);
+
+		while ((tuple = systable_getnext(scan)) != NULL)
+			if (((Form_pg_trigger) GETSTRUCT(tuple))->tgenabled == TRIGGER_FIRES_ON_ORIGIN &&
+				((Form_pg_trigger) GETSTRUCT(tuple))->tgfoid == trigger_function())
+			{
+				tuple = heap_copytuple(tuple);
+				((Form_pg_trigger) GETSTRUCT(tuple))->tgenabled = TRIGGER_FIRES_ALWAYS;
+				CatalogTupleUpdate(catalog, &tuple->t_self, tuple);
+				CacheInvalidateRelcacheByRelid(member);
+			}
+		systable_endscan(scan);
+	}
+	table_close(catalog, RowExclusiveLock);
 	CommandCounterIncrement();
 }
 

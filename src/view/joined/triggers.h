@@ -24,12 +24,17 @@ extern WideFollower wide_trigger_follower(HeapTuple tuple, TupleDesc desc);
 /* A WideFollower for each source that a relation's triggers name.  Takes no lock. */
 extern List *wide_followers(Oid relid);
 
+extern void wide_install_trigger_hook(void);
+
 /* Puts a new copy's triggers on its tables, which the caller must own. */
 extern void wide_follow_tables(Oid source);
 
 /* Gives a partition and all under it the triggers that they do not inherit, or takes them away. */
 extern void wide_follow_partition(const WideFollower *follower, Oid relid);
 extern void wide_leave_partition(const WideFollower *follower, Oid relid);
+
+/* ENABLE TRIGGER leaves them blind to logical replication, which this undoes. */
+extern void wide_fire_always(Oid relid);
 
 /* The root of the tree, if a table and its partitions have all their triggers at work; or -1. */
 extern int wide_followed_root(Oid source, Oid relid);
