@@ -56,6 +56,19 @@ EXECUTE totals;
 DELETE FROM rentals WHERE id = 7;
 EXECUTE totals;
 
+-- The same for terms of many scales, which come and go in any order.
+SELECT setseed(0.25);
+DO $$
+BEGIN
+    FOR i IN 1..150 LOOP
+        DELETE FROM rentals WHERE id IN ((SELECT 100 + floor(random() * 6)), 100 + i % 6);
+        INSERT INTO rentals (id, store, day, amount)
+        VALUES (100 + i % 6, 5, '2024-01-01', ('{1,2,0.5,1.50,2.25,0.000,NaN,NULL}'::numeric[])[1 + floor(random() * 8)]);
+        ASSERT NOT EXISTS (SELECT differences('revenue', 'revenue_source'));
+    END LOOP;
+    DELETE FROM rentals WHERE id >= 100;
+END $$;
+
 -- Renaming a label, a rollback, and the last row.
 ALTER TYPE rating RENAME VALUE 'G' TO 'U';
 BEGIN;

@@ -123,6 +123,10 @@ extern PGDLLEXPORT void _PG_init(void);
 #endif
 
 #if PG_VERSION_NUM < 180000
+#include "access/genam.h"
+
+#define index_beginscan(table, index, snapshot, instrument, nkeys, norderbys) \
+	index_beginscan(table, index, snapshot, nkeys, norderbys)
 #define expand_generated_columns_in_expr(node, rel, index) (node)
 #define ATTRIBUTE_GENERATED_VIRTUAL 'v'
 #endif

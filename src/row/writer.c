@@ -193,12 +193,22 @@ wide_writer_put(WideWriter *writer, const LsmRecord *record)
 	wide_pending_add(writer, WIDE_PENDING_RAW, &stamped);
 }
 
-LsmVerdict
-wide_writer_try_put(WideWriter *writer, const LsmRecord *record)
+const LsmRecord *
+wide_writer_peek(WideWriter *writer, WideKey key)
 {
 	wide_pending_make_way(writer);
 
 	MemoryContext caller = wide_writer_enter_row(writer);
+	const LsmRecord *newest = wide_copy_newest_version(&writer->access, key);
+
+	MemoryContextSwitchTo(caller);
+	return newest;
+}
+
+LsmVerdict
+wide_writer_try_replace(WideWriter *writer, const LsmRecord *newest, const LsmRecord *record)
+{
+	MemoryContext caller = MemoryContextSwitchTo(writer->row_context);
 	LsmGuard guard = {.view = &writer->access.snapshot.view, .unchanged = true, .nowait = true};
 	LsmRecord stamped = *record;
 
@@ -211,9 +221,17 @@ wide_writer_try_put(WideWriter *writer, const LsmRecord *record)
 	if (verdict == LSM_WRITTEN)
 	{
 		writer->wrote_expiring |= record->expiry != LSM_NEVER;
-		wide_writer_wrote(writer, NULL, &stamped);
+		wide_writer_wrote(writer, newest, &stamped);
 		wide_request_maintenance(writer->rel, writer->access.store);
 	}
 	MemoryContextSwitchTo(caller);
 	return verdict;
+}
+
+LsmVerdict
+wide_writer_try_put(WideWriter *writer, const LsmRecord *record)
+{
+	wide_pending_make_way(writer);
+	MemoryContextSwitchTo(wide_writer_enter_row(writer));
+	return wide_writer_try_replace(writer, NULL, record);
 }

@@ -116,6 +116,14 @@ extern void wide_writer_put(WideWriter *writer, const LsmRecord *record);
  */
 extern LsmVerdict wide_writer_try_put(WideWriter *writer, const LsmRecord *record);
 
+/*
+ * What wide_writer_lock() and wide_writer_put() do, in two calls on end that write no lock.
+ * The second gives up as wide_writer_try_put() does, and then the first may have been wrong.
+ */
+extern const LsmRecord *wide_writer_peek(WideWriter *writer, WideKey key);
+extern LsmVerdict wide_writer_try_replace(WideWriter *writer, const LsmRecord *newest,
+										  const LsmRecord *record);
+
 /* The 23505 of a row whose key is in use. */
 extern void wide_report_duplicate_key(Relation rel, WideKey key);
 

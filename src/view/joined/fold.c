@@ -5,7 +5,8 @@
  * Totals are exact, so that a value that leaves takes all of itself away.  That of
  * floats is a numeric.  What subtraction cannot undo is counted in a census: NaNs,
  * infinities, and each scale of numeric, since a sum shows as many digits as the
- * longest of its terms.
+ * longest of its terms.  The greatest scale is left out, being the total's own and that
+ * of all the terms that are not counted.  So most groups have no census.
  */
 #include "postgres.h"
 
@@ -193,6 +194,12 @@ term_of(Oid type, Datum value)
 }
 
 static int
+scale_of(Datum numeric)
+{
+	return DatumGetInt32(DirectFunctionCall1(numeric_scale, numeric));
+}
+
+static int
 sort_of(const WideSumRules *rules, Datum term)
 {
 	if (rules->total_type == INTERVALOID && INTERVAL_IS_NOEND(DatumGetIntervalP(term)))
@@ -206,24 +213,28 @@ sort_of(const WideSumRules *rules, Datum term)
 	if (numeric_is_inf(DatumGetNumeric(term)))
 		return DatumGetFloat8(DirectFunctionCall1(numeric_float8, term)) > 0 ? SORT_INFINITY
 																			 : SORT_MINUS_INFINITY;
-	return rules->input_type == NUMERICOID ? DatumGetInt32(DirectFunctionCall1(numeric_scale, term))
-										   : SORT_UNCOUNTED;
+	return rules->input_type == NUMERICOID ? scale_of(term) : SORT_UNCOUNTED;
 }
 
-/* Drops the zeros that a term with more digits has left behind. */
-static Datum
-trimmed(const WideSumRules *rules, Datum total, NullableDatum census)
+/* Counts a term among so many others, and returns the greatest scale that any now has. */
+static int
+count_scale(NullableDatum *census, int64 others, int greatest, Entry term)
 {
-	if (rules->input_type == FLOAT4OID || rules->input_type == FLOAT8OID)
-		return DirectFunctionCall1(numeric_trim_scale, total);
-	if (rules->input_type != NUMERICOID || census.isnull)
-		return total;
+	if (term.sort == greatest && census->isnull)
+		return greatest;
+	for (int i = 0; i < census_size(*census); i++)
+		others -= census_entry(*census, i).count;
+	*census = census_with(census_with(*census, (Entry){greatest, others}), term);
 
-	int scale = (int) Max(census_entry(census, census_size(census) - 1).sort, 0);
+	Entry last = census->isnull ? (Entry){0} : census_entry(*census, census_size(*census) - 1);
 
-	return DirectFunctionCall2(numeric_round, total, Int32GetDatum(scale));
+	if (last.sort < 0)
+		return 0;
+	*census = census_with(*census, (Entry){last.sort, -last.count});
+	return (int) last.sort;
 }
 
+/* A term that leaves takes its digits along, though they would be zeros. */
 static void
 add_term(const WideSumRules *rules, NullableDatum *state, Datum value, int sign)
 {
@@ -231,16 +242,23 @@ add_term(const WideSumRules *rules, NullableDatum *state, Datum value, int sign)
 	NullableDatum *census = &state[WIDE_STATE_NOTE];
 	Datum term = term_of(rules->input_type, value);
 	int sort = sort_of(rules, term);
+	int scale = -1;
 
-	if (sort != SORT_UNCOUNTED)
-		*census = census_with(*census, (Entry){sort, sign});
 	if (total->isnull)
 		*total = present(parse_as(rules->total_type, "0"));
+	if (rules->input_type == NUMERICOID)
+		scale = count_scale(census, number_in(state[WIDE_STATE_COUNT]) - sign,
+							scale_of(total->value), (Entry){sort, sign});
+	else if (sort != SORT_UNCOUNTED)
+		*census = census_with(*census, (Entry){sort, sign});
 	if (sort < SORT_UNCOUNTED)
 		return;
+
 	total->value = DirectFunctionCall2(sign > 0 ? rules->plus : rules->minus, total->value, term);
-	if (sign < 0 || sort == SORT_UNCOUNTED)
-		total->value = trimmed(rules, total->value, *census);
+	if (rules->input_type == FLOAT4OID || rules->input_type == FLOAT8OID)
+		total->value = DirectFunctionCall1(numeric_trim_scale, total->value);
+	else if (scale >= 0 && scale != scale_of(total->value))
+		total->value = DirectFunctionCall2(numeric_round, total->value, Int32GetDatum(scale));
 }
 
 static Datum

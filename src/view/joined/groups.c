@@ -148,6 +148,61 @@ first_of(const LsmRecord *a, const LsmRecord *b)
 	return a == NULL || (b != NULL && wide_bytes_compare(b->key, a->key) < 0) ? b : a;
 }
 
+/* A delta, at the first group that has not been taken. */
+typedef struct Amendment
+{
+	WideTotals *totals;
+	Stream gone;
+	Stream come;
+} Amendment;
+
+static Amendment
+amendment_of(const WideCopy *copy, const WideDelta *delta)
+{
+	return (Amendment){copy->totals, stream_of(delta->sides[WIDE_BEFORE]),
+					   stream_of(delta->sides[WIDE_AFTER])};
+}
+
+/* What becomes of the stored group with the tombstone's key; or NULL if it must be read again. */
+static const LsmRecord *
+amended(Amendment *amendment, const LsmRecord *stored, const LsmRecord *tombstone)
+{
+	wide_totals_load(amendment->totals, stored);
+	count_key(amendment->totals, &amendment->come, tombstone->key, 1);
+	count_key(amendment->totals, &amendment->gone, tombstone->key, -1);
+	if (!wide_totals_is_known(amendment->totals))
+		return NULL;
+
+	const LsmRecord *record = wide_totals_record(amendment->totals);
+
+	return record != NULL ? record : tombstone;
+}
+
+static bool
+next_group(const Amendment *amendment, StringInfo buffer, LsmRecord *tombstone)
+{
+	const LsmRecord *next = first_of(amendment->gone.next, amendment->come.next);
+
+	if (next != NULL)
+		*tombstone = tombstone_for(next, buffer);
+	return next != NULL;
+}
+
+/* Most groups have no other writer, and need no lock.  False at the first that does. */
+static bool
+amend_unlocked(Amendment amendment, WideWriter *writer, StringInfo buffer, LsmRecord *tombstone)
+{
+	while (next_group(&amendment, buffer, tombstone))
+	{
+		const LsmRecord *stored = wide_writer_peek(writer, wide_record_key(tombstone));
+		const LsmRecord *record = amended(&amendment, stored, tombstone);
+
+		if (record == NULL || wide_writer_try_replace(writer, stored, record) != LSM_WRITTEN)
+			return false;
+	}
+	return true;
+}
+
 /*
  * A group is written even if it comes out the same.  So if a snapshot sees its newest
  * record, it sees all of its rows, and the next extreme is the same in that snapshot.
@@ -156,30 +211,26 @@ void
 wide_groups_amend(const WideCopy *copy, const WideDelta *delta, WideWriter *writer,
 				  Snapshot snapshot, WideRecordSink sink, void *arg)
 {
-	Stream gone = stream_of(delta->sides[WIDE_BEFORE]);
-	Stream come = stream_of(delta->sides[WIDE_AFTER]);
 	StringInfo buffer = makeStringInfo();
-	WideSorted *unknown = NULL;
+	LsmRecord tombstone;
 
-	while (gone.next != NULL || come.next != NULL)
-	{
-		LsmRecord tombstone = tombstone_for(first_of(gone.next, come.next), buffer);
-
-		wide_totals_load(copy->totals, wide_writer_lock(writer, wide_record_key(&tombstone)));
-		count_key(copy->totals, &come, tombstone.key, 1);
-		count_key(copy->totals, &gone, tombstone.key, -1);
-		if (wide_totals_is_known(copy->totals))
-		{
-			const LsmRecord *record = wide_totals_record(copy->totals);
-
-			sink(arg, record != NULL ? record : &tombstone);
-			continue;
-		}
-		unknown = unknown != NULL ? unknown : wide_sorted_begin(work_mem);
-		wide_sorted_add(unknown, &tombstone);
-	}
-	if (unknown == NULL)
+	if (amend_unlocked(amendment_of(copy, delta), writer, buffer, &tombstone))
 		return;
-	regroup(copy, unknown, snapshot, sink, arg);
+
+	Amendment amendment = amendment_of(copy, delta);
+	WideSorted *unknown = wide_sorted_begin(work_mem);
+
+	do
+	{
+		const LsmRecord *record =
+			amended(&amendment, wide_writer_lock(writer, wide_record_key(&tombstone)), &tombstone);
+
+		if (record != NULL)
+			sink(arg, record);
+		else
+			wide_sorted_add(unknown, &tombstone);
+	} while (next_group(&amendment, buffer, &tombstone));
+	if (unknown->count > 0)
+		regroup(copy, unknown, snapshot, sink, arg);
 	wide_sorted_end(unknown);
 }

@@ -13,7 +13,7 @@ extern void wide_groups_from(const WideCopy *copy, WideSorted *contributions, Wi
 							 void *arg);
 
 /*
- * Locks the groups that a delta touches, and gives the records that they need.  Some
+ * Writes the groups that a delta touches, or locks them and gives their records.  Some
  * may have to be read again: under the snapshot or, with NULL, as they are by then.
  */
 extern void wide_groups_amend(const WideCopy *copy, const WideDelta *delta, WideWriter *writer,

@@ -73,8 +73,12 @@ claim_key(void *arg, const LsmRecord *stored, const LsmRecord *wanted)
 
 	if (stored == NULL || IsolationUsesXactSnapshot())
 	{
-		const LsmRecord *newest = wide_writer_lock(mender->writer, wide_record_key(&record));
+		const LsmRecord *newest = wide_writer_peek(mender->writer, wide_record_key(&record));
 
+		if ((stored != NULL || !wide_record_is_live(newest, wide_now())) &&
+			wide_writer_try_replace(mender->writer, newest, &record) == LSM_WRITTEN)
+			return;
+		newest = wide_writer_lock(mender->writer, wide_record_key(&record));
 		if (stored == NULL && wide_record_is_live(newest, wide_now()))
 			wide_refuse_duplicate(mender->copy, record.key, false);
 	}

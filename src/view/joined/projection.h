@@ -1,6 +1,6 @@
 /*
  * projection.h
- *	  Expressions over the rows of one table, evaluated with no plan.
+ *	  Expressions over the rows of one table, and over those that they name, evaluated with no plan.
  */
 #ifndef WIDE_VIEW_JOINED_PROJECTION_H
 #define WIDE_VIEW_JOINED_PROJECTION_H
@@ -11,36 +11,34 @@
 #include "src/query/query.h"
 #include "src/view/joined/ctids.h"
 
-typedef struct WideProjection
-{
-	Oid relid;
-	int rti;
-	List *targets;
-	List *filter; /* implicitly ANDed */
-	TupleDesc result;
-} WideProjection;
+typedef struct WideProjection WideProjection;
 
-/* The expressions and the filter, which may be NULL, read only that table of a join. */
-extern WideProjection *wide_projection(const WideJoinTable *table, List *expressions, Node *filter);
+/* The expressions and the conditions read only a table of a join, and those of the WideLookups. */
+extern WideProjection *wide_projection(const WideJoinTable *table, List *lookups, List *expressions,
+									   List *conditions);
 
-/* Gives a row for each version in the set that the snapshot sees and the filter passes. */
+/* Gives the rows that come of the versions in the set, as the snapshot shows them. */
 extern void wide_projection_run_on(const WideProjection *projection, WideCtids *set,
 								   Snapshot snapshot, WideRowCallback callback, void *arg);
 
 /* A projection at work on the table, or on one of its partitions. */
 typedef struct WideProjecting
 {
-	ExprContext *context;
+	const WideProjection *projection;
+	struct WideSource *sources; /* the table, and then that of each lookup */
+	ExprContext *context;		/* its memory lasts for one row of the table */
+	ExprState **values;			/* NULL for one that is just a field, or a constant */
 	ExprState *filter;
-	ProjectionInfo *targets;
+	TupleTableSlot *input;
+	TupleTableSlot *output;
 } WideProjecting;
 
-/* The rows will come in the slot, which is then the projection's to drop. */
+/* The rows will come in the slot, which is then the projection's.  Only lookups need a snapshot. */
 extern WideProjecting wide_projecting_begin(const WideProjection *projection, Relation rel,
-											TupleTableSlot *slot);
+											TupleTableSlot *slot, Snapshot snapshot);
 extern void wide_projecting_end(WideProjecting *projecting);
 
-/* Hands on the row that is in the slot, if the filter passes it. */
+/* Hands on what comes of the row that is in the slot. */
 extern void wide_projecting_row(WideProjecting *projecting, WideRowCallback callback, void *arg);
 
 #endif /* WIDE_VIEW_JOINED_PROJECTION_H */

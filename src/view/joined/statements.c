@@ -30,6 +30,10 @@
 #include "src/catalog/owner.h"
 #include "src/compat.h"
 #include "src/view/joined/cache.h"
+#include "src/view/joined/lookup.h"
+
+/* For more rows than this, the planner may find a better way than an index lookup for each. */
+#define MAX_LOOKUPS 10000
 
 /* A table as FROM names it. */
 static char *
@@ -101,7 +105,7 @@ add_crossing(WideCopyStatements *statements, int from, int to, int child)
 								 exprType(lsecond(op->args)));
 	}
 
-	crossing->values = wide_projection(&join->tables[from], values, NULL);
+	crossing->values = wide_projection(&join->tables[from], NIL, values, NIL);
 	crossing->rows =
 		wide_plan_create(psprintf("SELECT t.ctid, t.tableoid FROM %s t "
 								  "WHERE EXISTS (SELECT FROM %s f WHERE f.ctid = ANY ($1)%s)",
@@ -181,16 +185,28 @@ plan_rows_with(WideCopyStatements *statements, const Query *rows, int table, Exp
 					 list_make1_oid(TIDARRAYOID));
 }
 
+static WideProjection *
+projection_of(const WideJoin *join, const Query *rows, int table, List *lookups)
+{
+	Node *targets = wide_flatten_aliases(join->query, (Node *) rows->targetList);
+
+	return wide_projection(&join->tables[table], lookups, get_tlist_exprs((List *) targets, false),
+						   join->conditions);
+}
+
 /* Every row with the parent may change with a subquery, so only a left join asks for a lack. */
 static void
-prepare_table(WideCopyStatements *statements, const Query *rows, int index)
+prepare_table(WideCopyStatements *statements, const Query *rows, int index, bool alone)
 {
 	const WideJoin *join = statements->join;
 	const WideJoinTable *table = &join->tables[index];
 	WideTableStatements *plans = &statements->tables[index];
+	List *lookups = wide_find_lookups(join, index);
 
 	plans->columns = wide_join_columns(join, table->relid);
-	if (!table->hidden && statements->sole == NULL)
+	if (alone || lookups != NIL)
+		plans->direct = projection_of(join, rows, index, lookups);
+	if (!alone && !table->hidden)
 		plans->containing = plan_rows_with(statements, rows, index, NULL);
 	if (wide_heads_group(join, index) && !join->tables[table->parent].hidden)
 		plans->anchored =
@@ -204,7 +220,7 @@ prepare_table(WideCopyStatements *statements, const Query *rows, int index)
 }
 
 static void
-prepare_tables(WideCopyStatements *statements, Query rows)
+prepare_tables(WideCopyStatements *statements, Query rows, bool one_table)
 {
 	const WideJoin *join = statements->join;
 
@@ -218,7 +234,7 @@ prepare_tables(WideCopyStatements *statements, Query rows)
 			wide_add_column(&rows, tableoid_of(&join->tables[i]));
 		}
 	for (int i = 0; i < join->ntables; i++)
-		prepare_table(statements, &rows, i);
+		prepare_table(statements, &rows, i, one_table);
 }
 
 /* A key column that is one of the columns of GROUP BY narrows the search for a group's rows. */
@@ -310,9 +326,7 @@ wide_prepare_statements(WideCopyStatements *statements, const WideShape *shape)
 		(grouping &&
 		 wide_may_run_user_code((Node *) list_make2(grouping->columns, grouping->having)));
 	statements->wanted = plan_rows(statements, &rows, NIL, NIL);
-	if (shape->is_one_table)
-		statements->sole = wide_projection(&join->tables[0], columns, rows.jointree->quals);
-	prepare_tables(statements, rows);
+	prepare_tables(statements, rows, shape->is_one_table);
 	if (grouping != NULL)
 	{
 		statements->totals = wide_totals_rules(grouping, copy);
@@ -325,8 +339,10 @@ void
 wide_rows_containing(const WideCopyStatements *statements, int table, WideCtids *rows,
 					 Snapshot snapshot, WideRowCallback callback, void *arg)
 {
-	if (statements->sole != NULL)
-		wide_projection_run_on(statements->sole, rows, snapshot, callback, arg);
-	else if (!statements->join->tables[table].hidden)
-		wide_plan_run_on(statements->tables[table].containing, rows, snapshot, callback, arg);
+	const WideTableStatements *plans = &statements->tables[table];
+
+	if (plans->direct != NULL && (plans->containing == NULL || rows->count <= MAX_LOOKUPS))
+		wide_projection_run_on(plans->direct, rows, snapshot, callback, arg);
+	else if (plans->containing != NULL)
+		wide_plan_run_on(plans->containing, rows, snapshot, callback, arg);
 }

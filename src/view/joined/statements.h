@@ -32,10 +32,11 @@ typedef struct WideCrossing
  */
 typedef struct WideTableStatements
 {
-	Bitmapset *columns;	  /* as wide_join_columns() gives them */
-	int ctid_column;	  /* from 0 */
-	WidePlan *containing; /* the rows that have one of these rows of the table */
-	WidePlan *anchored;	  /* those with one of these rows of its parent, and none of it */
+	Bitmapset *columns;		/* as wide_join_columns() gives them */
+	int ctid_column;		/* from 0 */
+	WidePlan *containing;	/* the rows that have one of these rows of the table */
+	WideProjection *direct; /* the same, if they need no plan */
+	WidePlan *anchored;		/* those with one of these rows of its parent, and none of it */
 } WideTableStatements;
 
 typedef struct WideCopyStatements
@@ -52,8 +53,7 @@ typedef struct WideCopyStatements
 	bool runs_user_code;
 	WideTableStatements *tables;
 	List *crossings;
-	WideProjection *sole; /* the rows, if they are those of one table and nothing else */
-	WidePlan *wanted;	  /* all rows of the join */
+	WidePlan *wanted; /* all rows of the join */
 
 	/* If the rows are grouped. */
 	WideTotalsRules *totals;

@@ -115,14 +115,14 @@ add_row(Share *share, const WideTable *table, const LsmRecord *row, WideSide sid
 	if (!wide_record_is_live(row, LSM_NEVER - 1))
 		return;
 
-	ExprContext *context = share->projecting.context;
-	MemoryContext caller = MemoryContextSwitchTo(context->ecxt_per_tuple_memory);
+	TupleTableSlot *slot = share->projecting.input;
+	MemoryContext caller = MemoryContextSwitchTo(share->projecting.context->ecxt_per_tuple_memory);
 
-	wide_record_to_slot_at(table, row, NULL, LSM_NEVER - 1, context->ecxt_scantuple);
+	wide_record_to_slot_at(table, row, NULL, LSM_NEVER - 1, slot);
 	for (const LsmCell *cell = row->cells; cell < row->cells + row->ncells; cell++)
 		if (cell->expiry != LSM_NEVER && cell->column != WIDE_CELL_MARKER &&
 			cell->column <= table->natts && table->columns[cell->column - 1].key_index < 0)
-			context->ecxt_scantuple->tts_isnull[cell->column - 1] = true;
+			slot->tts_isnull[cell->column - 1] = true;
 	MemoryContextSwitchTo(caller);
 	wide_projecting_row(&share->projecting, wide_copy_row,
 						&(WideCopySink){&share->copy, wide_sorted_add, share->delta.sides[side]});
@@ -232,8 +232,8 @@ begin_share(const WideCopyStatements *statements, Relation base)
 	*share = (Share){.statements = statements,
 					 .copy = wide_copy_open(statements),
 					 .projecting = wide_projecting_begin(
-						 statements->sole, base,
-						 MakeSingleTupleTableSlot(RelationGetDescr(base), &TTSOpsVirtual)),
+						 statements->tables[0].direct, base,
+						 MakeSingleTupleTableSlot(RelationGetDescr(base), &TTSOpsVirtual), NULL),
 					 .delta = wide_delta_begin()};
 	wide_leave_owner(caller);
 
