@@ -19,8 +19,9 @@ static const Oid column_types[WIDE_FEED_NCOLUMNS] = {INT2OID,  INT2OID, TIMESTAM
 													 INT8OID,  TEXTOID, JSONBOID,		JSONBOID,
 													 JSONBOID, BYTEAOID};
 
-void
-wide_check_feed_layout(Relation rel)
+/* Refuses, with 42P16, a table whose columns and key are not those of a feed. */
+static void
+check_layout(Relation rel)
 {
 	const WideTable *table = wide_table(rel);
 	bool fits = table->natts == WIDE_FEED_NCOLUMNS && table->npartition == 1 &&
@@ -44,7 +45,7 @@ wide_feed_open(Oid relid, LOCKMODE mode)
 
 	if (rel == NULL)
 		return NULL;
-	wide_check_feed_layout(rel);
+	check_layout(rel);
 
 	WideFeed *feed = palloc(sizeof(WideFeed));
 	const WideTable *table = wide_table(rel);

@@ -63,9 +63,6 @@ typedef struct WideFeed
 	uint32 partition_len;
 } WideFeed;
 
-/* Refuses, with 42P16, a table whose columns and key are not those of a feed. */
-extern void wide_check_feed_layout(Relation rel);
-
 /* NULL if it has been dropped.  Lives in the current memory context, and checks no privilege. */
 extern WideFeed *wide_feed_open(Oid relid, LOCKMODE mode);
 extern void wide_feed_close(WideFeed *feed);

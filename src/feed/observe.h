@@ -9,7 +9,7 @@
 
 extern void wide_register_feed_observer(void);
 
-/* The caller has emptied the table's store, and has it locked. */
+/* The caller is emptying the table's store, and has it locked. */
 extern void wide_feeds_truncated(Relation rel);
 
 #endif /* WIDE_FEED_OBSERVE_H */

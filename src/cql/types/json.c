@@ -121,8 +121,8 @@ cql_print_json(StringInfo out, const CqlType *type, const CqlValue *value, bool 
 	}
 }
 
-const JsonbValue *
-cql_json_root(Jsonb *jsonb)
+static const JsonbValue *
+root_of(Jsonb *jsonb)
 {
 	JsonbValue *root = palloc(sizeof(JsonbValue));
 
@@ -174,7 +174,7 @@ const JsonbValue *
 cql_parse_json(const char *text, int length)
 {
 	check_text_size(text, length);
-	return cql_json_root(
+	return root_of(
 		DatumGetJsonbP(DirectFunctionCall1(jsonb_in, CStringGetDatum(pnstrdup(text, length)))));
 }
 
@@ -303,5 +303,5 @@ cql_from_json(const CqlType *type, const JsonbValue *json, const char *receiver)
 const CqlValue *
 cql_from_stored_json(const CqlType *type, Jsonb *jsonb)
 {
-	return from_json(type, cql_json_root(jsonb), "a stored value", true);
+	return from_json(type, root_of(jsonb), "a stored value", true);
 }

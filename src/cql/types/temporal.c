@@ -199,8 +199,8 @@ apply_zone(const char *zone, int64 *time)
 	return true;
 }
 
-bool
-cql_is_in_range(CqlKind kind, const CqlValue *value)
+static bool
+is_in_range(CqlKind kind, const CqlValue *value)
 {
 	if (kind == CQL_DATE)
 		return IS_VALID_DATE(value->integer) || DATE_NOT_FINITE(value->integer);
@@ -211,7 +211,7 @@ cql_is_in_range(CqlKind kind, const CqlValue *value)
 void
 cql_check_range(CqlKind kind, const CqlValue *value)
 {
-	if (!cql_is_in_range(kind, value))
+	if (!is_in_range(kind, value))
 		ereport(
 			ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
 			errmsg("%s out of range", kind == CQL_DATE ? "date" : "timestamp"),

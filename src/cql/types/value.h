@@ -103,7 +103,6 @@ cql_floor_divide(int64 a, int64 b)
  */
 extern const CqlValue *cql_timestamp_from_millis(int64 millis);
 extern const CqlValue *cql_date_from_days(int64 days); /* since 1970 */
-extern bool cql_is_in_range(CqlKind kind, const CqlValue *value);
 extern void cql_check_range(CqlKind kind, const CqlValue *value);
 
 /* json.c */
@@ -120,8 +119,7 @@ extern const CqlValue *cql_from_stored_json(const CqlType *type, Jsonb *jsonb);
 /* Refuses a user's JSON that has more values than a statement may have terms. */
 extern void cql_check_json_size(JsonbContainer *json);
 
-/* The value at the top of a jsonb, and that of a text. */
-extern const JsonbValue *cql_json_root(Jsonb *jsonb);
+/* The value at the top of the JSON in a text. */
 extern const JsonbValue *cql_parse_json(const char *text, int length);
 
 /* datum.c: sql_type is a base type of which cql_column_type() has given the type. */
