@@ -13,6 +13,7 @@ from bench import (
     cql,
     endurance,
     expiry,
+    feeds,
     headline,
     page,
     scans,
@@ -38,6 +39,7 @@ GROUPS: dict[str, list[Workload]] = {
     "scans": [scans.scan_messages, scans.scan_readings],
     "views": [views.view_build, views.view_writes],
     "copies": [copies.join_upkeep, copies.group_upkeep],
+    "feeds": [feeds.feed_writes, feeds.feed_drain],
     "cql": [cql.cql_read, cql.cql_insert, cql.cql_script],
     "ttl": [expiry.ttl_cost, expiry.ttl_removal, expiry.ttl_stream],
     "cliffs": [

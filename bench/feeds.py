@@ -58,10 +58,14 @@ def feed_drain(session: Session) -> None:
     cursor = NO_CURSOR
     for _ in range(session.rounds):
         progress("writing, and then draining")
-        written.append(100 * server.throughput(queries.upsert(session.messages, tables[1], 100), session.seconds))
+        written.append(
+            100 * server.throughput(queries.upsert(session.messages, tables[1], 100), session.seconds)
+        )
         server.settle()
         rate, cursor = drain(tables[1], cursor)
         read.append(rate)
     work = f"Changes a second: written in upserts of 100, read in pages of {PAGE:,}"
-    session.section("One reader of a feed, against two writers", "Writers").add(Result(work, "tps", written, read))
+    session.section("One reader of a feed, against two writers", "Writers").add(
+        Result(work, "tps", written, read)
+    )
     drop(tables)
