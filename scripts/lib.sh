@@ -105,14 +105,15 @@ stage_extension() {
 # The runtime must be the first library of the process, and start before any
 # other's constructor: started from inside newlocale(), it deadlocks glibc.
 # PostgreSQL frees little at exit, and measures its stack by the addresses of locals.
+# It runs under the wrapper's name, which "pg_ctl restart" will start again.
 preload_sanitizer() {
 	gcc -fsanitize=address -shared -fPIC -Wl,-z,initfirst -o "$SANDBOX/first.so" -x c - <<<'int unused;'
 	mv "$1" "$1.real"
 	cat >"$1" <<-END
-		#!/bin/sh
+		#!/bin/bash
 		export ASAN_OPTIONS=detect_leaks=0:abort_on_error=1:detect_stack_use_after_return=0
 		export UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
-		LD_PRELOAD=$(gcc -print-file-name=libasan.so):$SANDBOX/first.so exec "$1.real" "\$@"
+		LD_PRELOAD=$(gcc -print-file-name=libasan.so):$SANDBOX/first.so exec -a "$1" "$1.real" "\$@"
 	END
 	chmod +x "$1"
 }
