@@ -56,7 +56,7 @@ typedef struct Inquiry
 {
 	const WideUpkeep *table;
 	Bitmapset *copied;
-	List *recorded; /* WideRecordedUpdate */
+	List *recorded; /* from wide_recorded_updates() */
 
 	StringInfo busy;   /* the copied columns that have evidence against them, with it */
 	StringInfo others; /* the other copied columns, but for keys */

@@ -333,13 +333,11 @@ wide_cursor_advance(WideCursor *cursor)
 static void
 pass_in_later_spans(WideCursor *cursor, LsmSlice prefix)
 {
-	int part = cursor->merge != NULL ? cursor->giver->part : cursor->part;
+	const WidePart *part = &cursor->ranges.parts[cursor->part];
 
-	if (cursor->merge != NULL)
-		cursor->merge->heads[part].span = cursor->ranges.parts[part].nspans - 1;
-	else if (cursor->span == 0 || cursor->ranges.parts[part].partition.len == 0)
+	if (cursor->span == 0 || part->partition.len == 0)
 		return;
-	else if (prefix.len == cursor->ranges.parts[part].partition.len)
+	if (prefix.len == part->partition.len)
 	{
 		cursor->part++;
 		cursor->span = 0;
@@ -352,10 +350,11 @@ pass_in_later_spans(WideCursor *cursor, LsmSlice prefix)
 void
 wide_cursor_pass(WideCursor *cursor, int nkeys)
 {
-	WideReader *reader = cursor->giver->reader;
+	WideReader *reader = cursor->first.reader;
 	LsmSlice prefix = wide_key_prefix(wide_table(cursor->rel),
 									  wide_record_key(wide_reader_record(reader)), nkeys);
 
+	Assert(cursor->merge == NULL);
 	pass_in_later_spans(cursor, prefix);
 	wide_reader_pass(reader, prefix);
 }

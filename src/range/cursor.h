@@ -59,7 +59,7 @@ wide_cursor_next(WideCursor *cursor)
 
 /*
  * Gives no more of the rows that share the first nkeys key columns of the last one, and
- * leaps over them.  Those take in the partition key, and in a merge are no more than that.
+ * leaps over them.  Those take in the partition key, and the cursor must not be merging.
  * With rows_only, some key column must be among those read.
  */
 extern void wide_cursor_pass(WideCursor *cursor, int nkeys);
