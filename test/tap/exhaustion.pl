@@ -89,7 +89,7 @@ sql(join '', map { create("many$_") } 1 .. $tables);
 my ($kilobytes) = slurp_file("/proc/$pid/status") =~ /VmData:\s+(\d+)/;
 
 system_or_bail('prlimit', "--pid=$pid", '--data=' . ($kilobytes + 32 * 1024) * 1024 . ':')
-  unless $ENV{ASAN_OPTIONS};
+  unless $ENV{ASAN};
 $session->query_safe("SET wide.batch_memory = '1MB'; SET wide.log_size = '1MB'; BEGIN;"
 	  . join('', map { "INSERT INTO many$_ " . rows(1, $each) . ';' } 1 .. $tables)
 	  . "INSERT INTO t SELECT 1, -i, repeat(md5(i::text), 300) FROM generate_series(1, 8000) i; COMMIT");
