@@ -293,6 +293,5 @@ wide_copies_after(Node *statement)
 		foreach_node(AlterTableCmd, command, OidIsValid(relid) ? alter->cmds : NIL)
 			after_alter_command(relid, command);
 	}
-	CommandCounterIncrement();
 	wide_resume_copies(statement);
 }

@@ -80,8 +80,7 @@ fill_if_followed(Oid copy, Oid source)
 	const WideShape *shape = wide_source_shape(source);
 	WideFollower follower = {.source = source};
 
-	/* Until it has a constraint that it needs, a restore puts one that reads nothing in a view's
-	 * place. */
+	/* While a view awaits a constraint, a restore has one that reads nothing in its place. */
 	if (shape->join->irregular != NULL)
 		return;
 	for (int i = 0; i < shape->join->ntables; i++)
@@ -99,14 +98,17 @@ resume(Oid copy, Oid source)
 	ResourceOwner owner = CurrentResourceOwner;
 	ErrorData *volatile error = NULL;
 
-	/* Of two jobs that each supply a part, the second must see the first's. */
-	LockRelationOid(copy, ShareUpdateExclusiveLock);
-
 	/* A subtransaction cannot begin while the command has catalog changes pending. */
 	CommandCounterIncrement();
 	BeginInternalSubTransaction(NULL);
 	PG_TRY();
 	{
+		/*
+		 * Of two jobs that each supply a part, the second must see the first's.  One that
+		 * replaces a view holds it already, so all that the query reads is locked first.
+		 */
+		wide_source_shape(source);
+		LockRelationOid(copy, ShareUpdateExclusiveLock);
 		fill_if_followed(copy, source);
 		ReleaseCurrentSubTransaction();
 	}
