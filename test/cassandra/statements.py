@@ -112,10 +112,8 @@ class Generator:
                 return f"{column.name}[{subscript}] {operator} {self.value(of.members[-1], null)}"
         if self.chance(0.15):
             return f"{column.name} IN {self.values(of)}"
-        # SASI finds nothing in a range of a text that it indexes.
-        missed = (
-            not in_if and of.name == "text" and self.has_index(SASI) and column.name in self.table.indexes
-        )
+        # SASI finds nothing in a range of text.
+        missed = not in_if and of.name in ("ascii", "text") and self.has_index(SASI)
         operator = self.rng.choice(["="] * 6 + ([] if missed else SLICES) + ["!="] * (4 if in_if else 0))
         return f"{column.name} {operator} {self.value(of, null if operator in ('=', '!=') else 0.01)}"
 
