@@ -30,7 +30,7 @@
 #include "src/catalog/owner.h"
 #include "src/compat.h"
 #include "src/view/joined/cache.h"
-#include "src/view/joined/lookup.h"
+#include "src/view/rows/lookup.h"
 
 /* For more rows than this, the planner may find a better way than an index lookup for each. */
 #define MAX_LOOKUPS 10000

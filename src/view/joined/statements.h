@@ -8,9 +8,9 @@
 #include "fmgr.h"
 
 #include "src/query/followable.h"
-#include "src/view/joined/plan.h"
-#include "src/view/joined/projection.h"
-#include "src/view/joined/totals.h"
+#include "src/view/rows/plan.h"
+#include "src/view/rows/projection.h"
+#include "src/view/totals/totals.h"
 
 /* An edge of the join's tree, taken one way, from the ctids of rows of "from". */
 typedef struct WideCrossing

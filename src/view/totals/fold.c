@@ -19,7 +19,7 @@
 #include "utils/timestamp.h"
 
 #include "src/compat.h"
-#include "src/view/joined/fold.h"
+#include "src/view/totals/fold.h"
 
 struct WideSumRules
 {

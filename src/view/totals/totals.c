@@ -20,8 +20,8 @@
 
 #include "src/compat.h"
 #include "src/types/clock.h"
-#include "src/view/joined/fold.h"
-#include "src/view/joined/totals.h"
+#include "src/view/totals/fold.h"
+#include "src/view/totals/totals.h"
 #include "src/view/keyed/record.h"
 
 #define FIRST_CELL (MaxHeapAttributeNumber + 1)

@@ -2,8 +2,8 @@
  * lookup.h
  *	  Reaching the tables of a join from one of them, by unique indexes alone.
  */
-#ifndef WIDE_VIEW_JOINED_LOOKUP_H
-#define WIDE_VIEW_JOINED_LOOKUP_H
+#ifndef WIDE_VIEW_ROWS_LOOKUP_H
+#define WIDE_VIEW_ROWS_LOOKUP_H
 
 #include "access/skey.h"
 
@@ -22,4 +22,4 @@ typedef struct WideLookup
 /* A WideLookup for each of the other tables, in the order to make them in; or NIL. */
 extern List *wide_find_lookups(const WideJoin *join, int origin);
 
-#endif /* WIDE_VIEW_JOINED_LOOKUP_H */
+#endif /* WIDE_VIEW_ROWS_LOOKUP_H */

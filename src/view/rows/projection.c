@@ -18,8 +18,8 @@
 #include "utils/lsyscache.h"
 
 #include "src/compat.h"
-#include "src/view/joined/lookup.h"
-#include "src/view/joined/projection.h"
+#include "src/view/rows/lookup.h"
+#include "src/view/rows/projection.h"
 
 struct WideProjection
 {

@@ -2,8 +2,8 @@
  * ctids.h
  *	  Sets of row versions of one table, which may be partitioned.
  */
-#ifndef WIDE_VIEW_JOINED_CTIDS_H
-#define WIDE_VIEW_JOINED_CTIDS_H
+#ifndef WIDE_VIEW_ROWS_CTIDS_H
+#define WIDE_VIEW_ROWS_CTIDS_H
 
 #include "storage/itemptr.h"
 
@@ -29,4 +29,4 @@ extern bool wide_ctids_contain(WideCtids *set, WideCtid ctid);
 /* Sorts the set, and says how many items from the given one on are of one relation. */
 extern int wide_ctids_span(WideCtids *set, int first);
 
-#endif /* WIDE_VIEW_JOINED_CTIDS_H */
+#endif /* WIDE_VIEW_ROWS_CTIDS_H */

@@ -29,7 +29,7 @@
 
 #include "src/catalog/owner.h"
 #include "src/compat.h"
-#include "src/view/joined/plan.h"
+#include "src/view/rows/plan.h"
 
 /* A generic plan expects ten elements.  Far beyond that, planning afresh pays. */
 #define MAX_GENERIC_COUNT 100

@@ -4,8 +4,8 @@
  *
  * A state depends only on which values it has, and not on those that came and went.
  */
-#ifndef WIDE_VIEW_JOINED_FOLD_H
-#define WIDE_VIEW_JOINED_FOLD_H
+#ifndef WIDE_VIEW_TOTALS_FOLD_H
+#define WIDE_VIEW_TOTALS_FOLD_H
 
 #include "fmgr.h"
 
@@ -45,4 +45,4 @@ extern bool wide_state_is_known(const WideFold *aggregate, const NullableDatum *
 
 extern NullableDatum wide_state_result(const WideFold *aggregate, const NullableDatum *state);
 
-#endif /* WIDE_VIEW_JOINED_FOLD_H */
+#endif /* WIDE_VIEW_TOTALS_FOLD_H */

@@ -2,14 +2,14 @@
  * projection.h
  *	  Expressions over the rows of one table, and over those that they name, evaluated with no plan.
  */
-#ifndef WIDE_VIEW_JOINED_PROJECTION_H
-#define WIDE_VIEW_JOINED_PROJECTION_H
+#ifndef WIDE_VIEW_ROWS_PROJECTION_H
+#define WIDE_VIEW_ROWS_PROJECTION_H
 
 #include "executor/executor.h"
 
 #include "src/query/join.h"
 #include "src/query/query.h"
-#include "src/view/joined/ctids.h"
+#include "src/view/rows/ctids.h"
 
 typedef struct WideProjection WideProjection;
 
@@ -41,4 +41,4 @@ extern void wide_projecting_end(WideProjecting *projecting);
 /* Hands on what comes of the row that is in the slot. */
 extern void wide_projecting_row(WideProjecting *projecting, WideRowCallback callback, void *arg);
 
-#endif /* WIDE_VIEW_JOINED_PROJECTION_H */
+#endif /* WIDE_VIEW_ROWS_PROJECTION_H */

@@ -5,11 +5,11 @@
  * They run for every write, so they keep their own plans and go straight to the
  * executor.  The caller has become the copy's owner, and checked its privileges.
  */
-#ifndef WIDE_VIEW_JOINED_PLAN_H
-#define WIDE_VIEW_JOINED_PLAN_H
+#ifndef WIDE_VIEW_ROWS_PLAN_H
+#define WIDE_VIEW_ROWS_PLAN_H
 
 #include "src/query/query.h"
-#include "src/view/joined/ctids.h"
+#include "src/view/rows/ctids.h"
 
 typedef struct WidePlan WidePlan;
 
@@ -27,4 +27,4 @@ extern void wide_plan_run(WidePlan *plan, const Datum *arrays, int elements, Sna
 extern void wide_plan_run_on(WidePlan *plan, WideCtids *set, Snapshot snapshot,
 							 WideRowCallback callback, void *arg);
 
-#endif /* WIDE_VIEW_JOINED_PLAN_H */
+#endif /* WIDE_VIEW_ROWS_PLAN_H */

@@ -6,7 +6,7 @@
 
 #include "lib/qunique.h"
 
-#include "src/view/joined/ctids.h"
+#include "src/view/rows/ctids.h"
 
 WideCtids *
 wide_ctids_create(void)

@@ -6,8 +6,8 @@
  * takes to add a row or remove one.  A group that HAVING rejects is stored as never born.
  * A contribution is a record with the key of its group, and with only such cells.
  */
-#ifndef WIDE_VIEW_JOINED_TOTALS_H
-#define WIDE_VIEW_JOINED_TOTALS_H
+#ifndef WIDE_VIEW_TOTALS_TOTALS_H
+#define WIDE_VIEW_TOTALS_TOTALS_H
 
 #include "src/query/grouped.h"
 #include "src/view/keyed/derive.h"
@@ -46,4 +46,4 @@ extern const LsmRecord *wide_totals_record(WideTotals *totals);
 extern bool wide_totals_is_as_right(WideTotals *totals, const LsmRecord *stored,
 									const LsmRecord *wanted);
 
-#endif /* WIDE_VIEW_JOINED_TOTALS_H */
+#endif /* WIDE_VIEW_TOTALS_TOTALS_H */

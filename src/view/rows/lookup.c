@@ -16,7 +16,7 @@
 
 #include "src/compat.h"
 #include "src/query/query.h"
-#include "src/view/joined/lookup.h"
+#include "src/view/rows/lookup.h"
 
 /* Adds the key for a column of the index, if an equality of the edge gives its value. */
 static bool
