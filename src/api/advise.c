@@ -14,9 +14,9 @@
 #include "utils/regproc.h"
 #include "utils/varlena.h"
 
-#include "src/advise/columns.h"
-#include "src/advise/script.h"
-#include "src/advise/workload.h"
+#include "src/advise/design/columns.h"
+#include "src/advise/judge/script.h"
+#include "src/advise/judge/workload.h"
 #include "src/compat.h"
 #include "src/query/query.h"
 
