@@ -107,7 +107,8 @@ class Shop(Table):
             f"CREATE SCHEMA {self.name}",
             f"CREATE TABLE {self.name}.customers (id int PRIMARY KEY, name text NOT NULL)",
             f"""CREATE TABLE {self.name}.orders (id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-                customer int NOT NULL, store int NOT NULL, day date NOT NULL, total numeric(8, 2) NOT NULL)""",
+                customer int NOT NULL, store int NOT NULL, day date NOT NULL,
+                total numeric(8, 2) NOT NULL)""",
             f"""INSERT INTO {self.name}.customers
                 SELECT n, 'customer ' || n FROM generate_series(0, {self.customers} - 1) n""",
             self.insert(self.orders),
