@@ -233,5 +233,6 @@ wide_writer_try_put(WideWriter *writer, const LsmRecord *record)
 {
 	wide_pending_make_way(writer);
 	MemoryContextSwitchTo(wide_writer_enter_row(writer));
-	return wide_writer_try_replace(writer, NULL, record);
+	return writer->hooks.observers != NIL ? LSM_IN_USE
+										  : wide_writer_try_replace(writer, NULL, record);
 }

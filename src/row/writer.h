@@ -112,7 +112,7 @@ extern void wide_writer_put(WideWriter *writer, const LsmRecord *record);
 
 /*
  * The same at once, unless another transaction holds the key or has written it
- * since the snapshot.  For a writer with no hooks.
+ * since the snapshot.  With observers, who need the old record, it is always LSM_IN_USE.
  */
 extern LsmVerdict wide_writer_try_put(WideWriter *writer, const LsmRecord *record);
 

@@ -37,6 +37,7 @@ typedef struct Mender
 	Relation copy;
 	WideWriter *writer;
 	WideSorted *corrections;
+	bool few; /* a batch of them would cost more than it saves */
 } Mender;
 
 static Mender
@@ -44,7 +45,7 @@ begin_mending(Relation copy, Snapshot snapshot)
 {
 	return (Mender){copy,
 					wide_observed_writer(copy, snapshot, GetCurrentCommandId(true), NULL, NULL),
-					wide_sorted_begin(work_mem)};
+					wide_sorted_begin(work_mem), false};
 }
 
 /* Each lock would have written what was pending, so these have waited for the last. */
@@ -82,6 +83,8 @@ claim_key(void *arg, const LsmRecord *stored, const LsmRecord *wanted)
 		if (stored == NULL && wide_record_is_live(newest, wide_now()))
 			wide_refuse_duplicate(mender->copy, record.key, false);
 	}
+	else if (mender->few && wide_writer_try_put(mender->writer, &record) == LSM_WRITTEN)
+		return;
 	wide_sorted_add(mender->corrections, &record);
 }
 
@@ -93,6 +96,7 @@ wide_apply_delta(const WideCopy *copy, const WideDelta *delta, Snapshot leads_to
 
 	Mender mender = begin_mending(copy->rel, GetActiveSnapshot());
 
+	mender.few = delta->sides[WIDE_BEFORE]->count == 1;
 	if (copy->totals != NULL)
 		wide_groups_amend(copy, delta, mender.writer, leads_to, wide_sorted_add,
 						  mender.corrections);

@@ -19,7 +19,6 @@ typedef struct Walk
 {
 	WideReach *reach;
 	int origin;
-	Snapshot snapshot;
 } Walk;
 
 typedef struct ValueLocker
@@ -126,13 +125,13 @@ walk_from(const Walk *walk, int table, int previous, WideCtids *rows)
 		ValueLocker locker = {reach->locks, crossing, lock_mode(walk, crossing)};
 
 		if (locker.mode != WIDE_JOIN_NO_LOCK)
-			wide_projection_run_on(crossing->values, rows, walk->snapshot, want_lock, &locker);
+			wide_projection_run_on(crossing->values, rows, &reach->finder, want_lock, &locker);
 		if (!leaves_group(walk, crossing) && !leads_on(walk, crossing))
 			continue;
 
 		WideCtids *matches = wide_ctids_create();
 
-		wide_plan_run_on(crossing->rows, rows, walk->snapshot, collect_ctid, matches);
+		wide_plan_run_on(crossing->rows, rows, reach->finder.snapshot, collect_ctid, matches);
 		if (leaves_group(walk, crossing))
 			for (int i = 0; i < matches->count; i++)
 				wide_ctids_add(reach->anchors[table], matches->items[i]);
@@ -171,8 +170,9 @@ wide_reach_begin(const WideCopyStatements *statements, const WideChanges *change
 	for (int side = 0; side < WIDE_NSIDES; side++)
 		for (int table = 0; table < ntables; table++)
 		{
-			Walk walk = {reach, table, reach->snapshots[side]};
+			Walk walk = {reach, table};
 
+			reach->finder.snapshot = reach->snapshots[side];
 			if (changes->versions[side][table]->count > 0)
 				walk_from(&walk, table, -1, changes->versions[side][table]);
 		}
@@ -182,6 +182,7 @@ wide_reach_begin(const WideCopyStatements *statements, const WideChanges *change
 void
 wide_reach_end(WideReach *reach)
 {
+	wide_finder_end(&reach->finder);
 	for (int side = 0; side < WIDE_NSIDES; side++)
 		UnregisterSnapshot(reach->snapshots[side]);
 }
@@ -230,17 +231,18 @@ pass_if_new(void *arg, TupleTableSlot *slot)
 }
 
 void
-wide_reach_rows(const WideReach *reach, WideSide side, WideRowCallback callback, void *arg)
+wide_reach_rows(WideReach *reach, WideSide side, WideRowCallback callback, void *arg)
 {
 	Selection selection = {reach, side, 0, callback, arg};
 
+	reach->finder.snapshot = reach->snapshots[side];
 	for (int table = 0; table < reach->statements->join->ntables; table++)
 	{
 		const WideTableStatements *plans = &reach->statements->tables[table];
 
 		selection.plan = 2 * table;
 		wide_rows_containing(reach->statements, table, reach->changes->versions[side][table],
-							 reach->snapshots[side], pass_if_new, &selection);
+							 &reach->finder, pass_if_new, &selection);
 		selection.plan++;
 		if (plans->anchored != NULL)
 			wide_plan_run_on(plans->anchored, reach->anchors[table], reach->snapshots[side],

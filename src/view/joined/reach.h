@@ -25,6 +25,7 @@ typedef struct WideReach
 	/* They agree on other transactions, and differ just by the changes. */
 	Snapshot snapshots[WIDE_NSIDES];
 
+	WideFinder finder;
 	WideJoinLocks *locks;
 
 	/* By table that heads a group: rows of its parent whose matches there change. */
@@ -40,7 +41,6 @@ extern void wide_reach_end(WideReach *reach);
  * Gives, once each, the rows of the join on one side of the changes.  The rows
  * that it leaves out are the same on both sides.
  */
-extern void wide_reach_rows(const WideReach *reach, WideSide side, WideRowCallback callback,
-							void *arg);
+extern void wide_reach_rows(WideReach *reach, WideSide side, WideRowCallback callback, void *arg);
 
 #endif /* WIDE_VIEW_JOINED_REACH_H */

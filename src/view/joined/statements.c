@@ -337,12 +337,12 @@ wide_prepare_statements(WideCopyStatements *statements, const WideShape *shape)
 
 void
 wide_rows_containing(const WideCopyStatements *statements, int table, WideCtids *rows,
-					 Snapshot snapshot, WideRowCallback callback, void *arg)
+					 WideFinder *finder, WideRowCallback callback, void *arg)
 {
 	const WideTableStatements *plans = &statements->tables[table];
 
 	if (plans->direct != NULL && (plans->containing == NULL || rows->count <= MAX_LOOKUPS))
-		wide_projection_run_on(plans->direct, rows, snapshot, callback, arg);
+		wide_projection_run_on(plans->direct, rows, finder, callback, arg);
 	else if (plans->containing != NULL)
-		wide_plan_run_on(plans->containing, rows, snapshot, callback, arg);
+		wide_plan_run_on(plans->containing, rows, finder->snapshot, callback, arg);
 }

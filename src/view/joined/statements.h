@@ -69,7 +69,7 @@ extern void wide_prepare_statements(WideCopyStatements *statements, const WideSh
 
 /* Gives the rows of the join that have one of these rows of a table. */
 extern void wide_rows_containing(const WideCopyStatements *statements, int table, WideCtids *rows,
-								 Snapshot snapshot, WideRowCallback callback, void *arg);
+								 WideFinder *finder, WideRowCallback callback, void *arg);
 
 /* Whether a table is the one by which its group hangs from the rest of the join. */
 static inline bool

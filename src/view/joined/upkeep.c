@@ -71,7 +71,7 @@ add_record(void *arg, const LsmRecord *record)
 
 /* Sorts the rows on each side of the changes, where asked to, and hashes their difference. */
 static uint64
-read_sides(const WideReach *reach, const WideCopy *copy, const WideDelta *delta)
+read_sides(WideReach *reach, const WideCopy *copy, const WideDelta *delta)
 {
 	Rows rows[WIDE_NSIDES] = {{delta->sides[WIDE_BEFORE], 0}, {delta->sides[WIDE_AFTER], 0}};
 
@@ -148,14 +148,16 @@ read_partition(int table, Oid relid, Snapshot snapshot, WideCopySink *to)
 	TableScanDesc scan = table_beginscan(partition, snapshot, 0, NULL);
 	TupleTableSlot *slot = table_slot_create(partition, NULL);
 	WideCtids *rows = wide_ctids_create();
+	WideFinder finder = {snapshot, NIL};
 
 	for (bool more = true; more; rows->count = 0)
 	{
 		while (rows->count < PARTITION_BATCH &&
 			   (more = table_scan_getnextslot(scan, ForwardScanDirection, slot)))
 			wide_ctids_add(rows, (WideCtid){relid, slot->tts_tid});
-		wide_rows_containing(to->copy->statements, table, rows, snapshot, wide_copy_row, to);
+		wide_rows_containing(to->copy->statements, table, rows, &finder, wide_copy_row, to);
 	}
+	wide_finder_end(&finder);
 	ExecDropSingleTupleTableSlot(slot);
 	table_endscan(scan);
 	table_close(partition, NoLock);

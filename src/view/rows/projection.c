@@ -279,20 +279,63 @@ wide_projecting_row(WideProjecting *projecting, WideRowCallback callback, void *
 	ResetExprContext(projecting->context);
 }
 
+/* ---- Sets of rows ---- */
+
+static void
+close_projecting(WideProjecting *projecting)
+{
+	wide_projecting_end(projecting);
+	table_close(projecting->sources->rel, NoLock);
+	pfree(projecting);
+}
+
+/* Each is open on one partition at a time. */
+static WideProjecting *
+open_projecting(WideFinder *finder, const WideProjection *projection, Oid relid)
+{
+	foreach_ptr(WideProjecting, open, finder->open)
+	{
+		if (open->projection != projection)
+			continue;
+		if (RelationGetRelid(open->sources->rel) == relid)
+			return open;
+		finder->open = list_delete_ptr(finder->open, open);
+		close_projecting(open);
+		break;
+	}
+
+	Relation rel = table_open(relid, AccessShareLock);
+	WideProjecting *projecting = palloc(sizeof(WideProjecting));
+
+	*projecting =
+		wide_projecting_begin(projection, rel, table_slot_create(rel, NULL), finder->snapshot);
+	finder->open = lappend(finder->open, projecting);
+	return projecting;
+}
+
 void
-wide_projection_run_on(const WideProjection *projection, WideCtids *set, Snapshot snapshot,
+wide_projection_run_on(const WideProjection *projection, WideCtids *set, WideFinder *finder,
 					   WideRowCallback callback, void *arg)
 {
 	for (int first = 0, count; (count = wide_ctids_span(set, first)) > 0; first += count)
 	{
-		Relation rel = table_open(set->items[first].relid, AccessShareLock);
-		TupleTableSlot *slot = table_slot_create(rel, NULL);
-		WideProjecting projecting = wide_projecting_begin(projection, rel, slot, snapshot);
+		WideProjecting *projecting = open_projecting(finder, projection, set->items[first].relid);
 
+		for (int i = 1; i <= list_length(projection->lookups); i++)
+			projecting->sources[i].scan->xs_snapshot = finder->snapshot;
 		for (int i = first; i < first + count; i++)
-			if (table_tuple_fetch_row_version(rel, &set->items[i].place, snapshot, slot))
-				wide_projecting_row(&projecting, callback, arg);
-		wide_projecting_end(&projecting);
-		table_close(rel, NoLock);
+			if (table_tuple_fetch_row_version(projecting->sources->rel, &set->items[i].place,
+											  finder->snapshot, projecting->input))
+				wide_projecting_row(projecting, callback, arg);
+
+		/* The caller may go on to wait for a lock, and a pin would hold up vacuum. */
+		ExecClearTuple(projecting->input);
 	}
+}
+
+void
+wide_finder_end(WideFinder *finder)
+{
+	foreach_ptr(WideProjecting, open, finder->open)
+		close_projecting(open);
 }

@@ -17,9 +17,18 @@ typedef struct WideProjection WideProjection;
 extern WideProjection *wide_projection(const WideJoinTable *table, List *lookups, List *expressions,
 									   List *conditions);
 
-/* Gives the rows that come of the versions in the set, as the snapshot shows them. */
+/* A snapshot, and the projections that are open.  Most are needed again, under the next snapshot.
+ */
+typedef struct WideFinder
+{
+	Snapshot snapshot;
+	List *open;
+} WideFinder;
+
+/* Gives the rows that come of the versions in the set. */
 extern void wide_projection_run_on(const WideProjection *projection, WideCtids *set,
-								   Snapshot snapshot, WideRowCallback callback, void *arg);
+								   WideFinder *finder, WideRowCallback callback, void *arg);
+extern void wide_finder_end(WideFinder *finder);
 
 /* A projection at work on the table, or on one of its partitions. */
 typedef struct WideProjecting
