@@ -61,6 +61,9 @@ DECLARE
 BEGIN
     PERFORM wide._check_can_commit();
     copy := wide._define_copy(name, query, partition_key, clustering_key, refresh);
+    IF NOT (wide._view_info(copy)).manual THEN
+        PERFORM wide._build_step(copy);
+    END IF;
     CALL wide.finish_view(copy);
 END
 $$;

@@ -5,7 +5,8 @@
  * A plain build keeps the tables' writers out.  A concurrent one lets them go on,
  * and takes these transactions:
  *
- * 1. From its commit on, writers leave their deltas in the journal.
+ * 1. From its commit on, writers leave their deltas in the journal.  It is the one that
+ *    makes the copy, since DDL on the tables pays no heed to a copy before this step.
  * 2. Wait for the writers that began before that.  Fill the copy from one snapshot,
  *    which clears the journal of all that the snapshot sees.
  * 3. Apply the journal, again and again while it keeps getting shorter.  Then keep
@@ -219,7 +220,7 @@ wide_copy_build_step(Oid relid)
 
 	if (statements->state == WIDE_VIEW_READY || statements->state != awaited)
 		return statements->state == WIDE_VIEW_READY;
-	if (wide_view_changed_here(relid))
+	if (awaited != WIDE_VIEW_FILLING && wide_view_changed_here(relid))
 		ereport(ERROR, errcode(ERRCODE_ACTIVE_SQL_TRANSACTION),
 				errmsg("each step of a concurrent build needs a transaction of its own"));
 

@@ -359,12 +359,13 @@ wide_follow_tables(Oid source)
 
 		if (!object_ownercheck(RelationRelationId, relid, GetUserId()))
 			aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_TABLE, get_rel_name(relid));
-		if (!statements->over_wide)
-			tables = list_append_unique_oid(tables, relid);
+		tables = list_append_unique_oid(tables, relid);
 	}
 	list_sort(tables, list_oid_cmp);
+
+	/* A wide table needs no triggers, but a writer that is at work on it knows of no copy. */
 	wide_lock_all_politely(with_partitions(tables), ShareRowExclusiveLock);
-	foreach_oid(relid, tables)
+	foreach_oid(relid, statements->over_wide ? NIL : tables)
 	{
 		if (statement_triggers(relid, source) != NIL)
 			continue;

@@ -26,7 +26,7 @@ extern List *wide_followers(Oid relid);
 
 extern void wide_install_trigger_hook(void);
 
-/* Puts a new copy's triggers on its tables, which the caller must own. */
+/* Locks writers out of a new copy's tables, which the caller must own, and makes its triggers. */
 extern void wide_follow_tables(Oid source);
 
 /* Gives a partition and all under it the triggers that they do not inherit, or takes them away. */

@@ -7,6 +7,7 @@ setup
     CREATE TABLE january PARTITION OF sales FOR VALUES IN (1);
     CREATE TABLE february (LIKE sales);
     CREATE FOREIGN TABLE visits (id int, store int) SERVER wide OPTIONS (partition_key 'id');
+    CREATE VIEW shops AS SELECT id FROM stores;
     INSERT INTO stores VALUES (1, 'Oslo'), (2, 'Lima');
     INSERT INTO sales VALUES (10, 1, 1, 5), (11, 1, 1, 7), (12, 1, 1, 9), (20, 2, 1, 1);
     INSERT INTO february VALUES (30, 1, 2, 100);
@@ -48,12 +49,16 @@ step b_commit       { COMMIT; }
 step b_top          { SELECT city, count, sum, max FROM top WHERE chart = 0; }
 step b_crowds       { SELECT * FROM crowds ORDER BY 1; }
 step b_idle         { SELECT id, (SELECT count(*) FROM wide.verify('idle')) AS faults FROM idle; }
+step b_busy         { TABLE busy; }
+step b_replace      { CREATE OR REPLACE VIEW shops AS SELECT id FROM sales; }
 step b_open         { INSERT INTO stores VALUES (3, 'Pune'); }
 teardown            { SELECT count(*) AS faults FROM wide.views, wide.verify(name); }
 
 session c
 step c_build        { CALL wide.denormalize_concurrently('idle', 'SELECT id FROM stores s
                           WHERE NOT EXISTS (SELECT FROM sales WHERE store = s.id AND amount > 8)', 'id'); }
+step c_summarize    { CALL wide.denormalize_concurrently('busy', 'SELECT store, count(*) FROM visits GROUP BY 1', 'store'); }
+step c_copy_view    { CALL wide.denormalize_concurrently('listed', 'SELECT id FROM shops', 'id'); }
 
 # Writers of different groups do not wait, though their groups share a partition of the chart.
 permutation a_begin a_sell a_visit b_elsewhere a_commit b_top b_crowds
@@ -81,3 +86,9 @@ permutation b_repeatable a_attach b_move b_commit b_top
 
 # A build that waits for one writer lets another pass.
 permutation a_begin a_refund c_build b_open(*) b_top a_commit b_idle
+
+# It waits for a writer of a wide table too.
+permutation a_begin a_visit c_summarize a_commit b_busy
+
+# DDL that gets its lock as soon as the copy exists must heed it.
+permutation a_begin a_move c_copy_view b_replace(c_copy_view) a_commit
