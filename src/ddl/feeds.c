@@ -118,18 +118,20 @@ wide_link_feed_by_trigger(const CreateTrigStmt *statement)
 	Oid relid = RangeVarGetRelid(statement->relation, NoLock, true);
 	WideFeedOptions feed = wide_feed_options(relid);
 
-	if (feed.name == NULL || OidIsValid(feed.base))
+	if (feed.name == NULL)
 		return;
 	CommandCounterIncrement();
 
 	Oid trigger = get_trigger_oid(relid, statement->trigname, false);
 	Oid base = named_by_trigger(relid, trigger);
 
-	if (!OidIsValid(base))
+	if (!OidIsValid(base) || (OidIsValid(feed.base) && base != feed.base))
 		return;
+
+	/* A feed stays linked while a restore drops its trigger and makes it again. */
 	if (IsBinaryUpgrade)
 		wide_link_feed(relid, base);
-	else
+	else if (!OidIsValid(feed.base))
 		start_feed(relid, feed.name, base);
 	depend_on_store(trigger, base);
 	depend_on_store(trigger, relid);
@@ -199,4 +201,23 @@ wide_protect_feed(Oid relid, const Node *statement)
 				errhint("It follows the schema and owner of \"%s\". For other settings, drop the "
 						"feed and make it again.",
 						get_rel_name(feed.base)));
+}
+
+/*
+ * A dump would link the feed to another table, or to none.  But a restore, which is known
+ * by its empty search_path, must be able to drop the trigger and make it again.
+ */
+void
+wide_protect_feed_trigger(const RangeVar *table)
+{
+	Oid relid = table != NULL ? RangeVarGetRelid(table, NoLock, true) : InvalidOid;
+	WideFeedOptions feed = wide_feed_options(relid);
+
+	if (OidIsValid(feed.base) && (*namespace_search_path != '\0' ||
+								  !object_ownercheck(RelationRelationId, relid, GetUserId())))
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("cannot change the triggers of \"%s\" because it holds feed \"%s\"",
+					   get_rel_name(relid), feed.name),
+				errdetail("Its trigger ties it to \"%s\" in a dump.", get_rel_name(feed.base)),
+				errhint("To drop the feed, use wide.drop_feed()."));
 }

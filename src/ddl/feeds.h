@@ -23,4 +23,7 @@ extern void wide_feeds_follow_store(Oid relid, Oid former);
 /* Before an ALTER of any relation: refuses most of them for a feed's hidden table. */
 extern void wide_protect_feed(Oid relid, const Node *statement);
 
+/* Before a trigger of any relation is made, changed or dropped.  The name may be NULL. */
+extern void wide_protect_feed_trigger(const RangeVar *table);
+
 #endif /* WIDE_DDL_FEEDS_H */

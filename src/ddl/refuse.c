@@ -132,6 +132,8 @@ suits_hidden(Oid hidden, Oid table, const AlterTableCmd *command)
 		case AT_SetRelOptions:
 		case AT_ResetRelOptions:
 			return wide_is_store(hidden);
+		case AT_EnableTrig:
+		case AT_DisableTrig:
 		case AT_EnableTrigAll:
 		case AT_DisableTrigAll:
 		case AT_EnableTrigUser:

@@ -97,6 +97,13 @@ begin_rename(WideDdl *statement, const RangeVar *name)
 		statement->relid = lock_relation(name, AccessExclusiveLock);
 }
 
+/* A trigger's name is that of its table, and then its own. */
+static RangeVar *
+table_of_trigger(const List *name)
+{
+	return makeRangeVarFromNameList(list_truncate(list_copy(name), list_length(name) - 1));
+}
+
 void
 wide_ddl_begin(WideDdl *statement)
 {
@@ -108,6 +115,12 @@ wide_ddl_begin(WideDdl *statement)
 		begin_rename(statement, ((RenameStmt *) node)->relation);
 	else if (IsA(node, AlterObjectSchemaStmt))
 		begin_rename(statement, ((AlterObjectSchemaStmt *) node)->relation);
+	else if (IsA(node, CreateTrigStmt))
+		wide_protect_feed_trigger(((CreateTrigStmt *) node)->relation);
+	else if (IsA(node, AlterObjectDependsStmt))
+		wide_protect_feed_trigger(((AlterObjectDependsStmt *) node)->relation);
+	else if (IsA(node, DropStmt) && ((DropStmt *) node)->removeType == OBJECT_TRIGGER)
+		wide_protect_feed_trigger(table_of_trigger(linitial(((DropStmt *) node)->objects)));
 }
 
 void
