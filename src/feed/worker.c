@@ -205,9 +205,11 @@ nap(long milliseconds)
 	CHECK_FOR_INTERRUPTS();
 }
 
+/* The latch may end a nap at once, as a new process's does, and a busy row is always due. */
 static void
 sleep_until_due(void)
 {
+	TimestampTz earliest = TimestampTzPlusMilliseconds(GetCurrentTimestamp(), NAP_MS);
 	TimestampTz limit = TimestampTzPlusMilliseconds(GetCurrentTimestamp(), MAX_SLEEP_MS);
 	TimestampTz due;
 
@@ -217,7 +219,7 @@ sleep_until_due(void)
 		LWLockAcquire(&wide_shared()->lock, LW_SHARED);
 		due = Max(my_slot->due, my_slot->resting_until);
 		LWLockRelease(&wide_shared()->lock);
-	} while (Min(due, limit) > GetCurrentTimestamp());
+	} while (Min(Max(due, earliest), limit) > GetCurrentTimestamp());
 }
 
 static void

@@ -60,7 +60,7 @@ wide_announce_expiry(WideStore *store)
 
 /* True for the first to ask in a database since the server started, while there is room. */
 static bool
-is_first_in_database(void)
+is_first_in_database(bool *no_room)
 {
 	WideShared *shared = wide_shared();
 	Oid *seen = shared->used_databases;
@@ -70,7 +70,9 @@ is_first_in_database(void)
 	while (i < WIDE_MAX_DATABASES && OidIsValid(seen[i]) && seen[i] != MyDatabaseId)
 		i++;
 
-	bool first = i < WIDE_MAX_DATABASES && !OidIsValid(seen[i]);
+	*no_room = i == WIDE_MAX_DATABASES;
+
+	bool first = !*no_room && !OidIsValid(seen[i]);
 
 	if (first)
 		seen[i] = MyDatabaseId;
@@ -105,10 +107,11 @@ wide_announce_after_start(Oid access_method)
 		return;
 	asked = true;
 
-	bool first = is_first_in_database();
+	bool unknown;
+	bool first = is_first_in_database(&unknown);
 
 	if (wide_first_use_hook != NULL)
-		wide_first_use_hook(first);
+		wide_first_use_hook(first || unknown);
 	if (!first)
 		return;
 

@@ -22,7 +22,7 @@ extern void wide_announce_expiry(WideStore *store);
 /* Has every store of the database visited, if none has been used since the server started. */
 extern void wide_announce_after_start(Oid access_method);
 
-/* Called then too, once in each process.  in_database is set if no other process came before. */
+/* Called then too, once in each process.  in_database is set unless another surely came before. */
 extern void (*wide_first_use_hook)(bool in_database);
 
 #endif /* WIDE_HOST_REVISIT_H */

@@ -202,12 +202,13 @@ wide_store_open(Relation table, LOCKMODE mode)
 	Handle *handle = (Handle *) store;
 	bool writing = mode >= RowExclusiveLock;
 
+	/* Even for a store that it knows, since a session may outlast a promotion. */
+	wide_announce_after_start(store->rel->rd_rel->relam);
 	if (handle->table == RelationGetRelid(table) && (handle->labelled || !writing))
 		return store;
 
 	LsmSlice label;
 
-	wide_announce_after_start(store->rel->rd_rel->relam);
 	wide_store_check(store, lsm_get_label(store->db, wide_arena(CurrentMemoryContext), &label));
 	handle->labelled = label.len > 0;
 	if (handle->labelled)

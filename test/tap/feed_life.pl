@@ -103,6 +103,41 @@ ok( $node->poll_query_until(
 like(error_of(changes('brief', $stale)), qr/no longer retained/, 'and a cursor from before is refused');
 query('DROP FOREIGN TABLE brief');
 
+# A reader that stays connected through a promotion is use enough to start the worker.
+$node->append_conf('postgresql.conf', "wal_level = replica\nmax_wal_senders = 2\nmax_worker_processes = 0");
+$node->restart;
+query(
+	q{CREATE FOREIGN TABLE idle (k int) SERVER wide OPTIONS (partition_key 'k');
+	SELECT wide.create_feed('idle', 'idle');
+	SELECT wide.put('idle', '{"k": 1}', '1 ms')});
+$node->stop;
+$node->append_conf('postgresql.conf', 'max_worker_processes = 8');
+$node->set_standby_mode;
+$node->start;
+
+my $reader = $node->background_psql('postgres');
+
+$reader->query_safe(changes('idle'));
+is($reader->query_safe(changes('idle')), 'insert 1', 'a standby adds no expiry');
+$node->promote;
+
+my $deadline = time + $PostgreSQL::Test::Utils::timeout_default;
+
+Time::HiRes::sleep(0.1) while $reader->query_safe(changes('idle')) eq 'insert 1' && time < $deadline - 1;
+is($reader->query_safe(changes('idle')), 'insert 1, expire 1', 'until it is promoted');
+$reader->quit;
+
+# Each round takes a process and an xid, so a row that stays locked must not make them spin.
+query(q{BEGIN; SELECT wide.put('idle', '{"k": 2}', '1 ms'); PREPARE TRANSACTION 'held'});
+
+my $since = Time::HiRes::time();
+
+$xid = query('SELECT txid_current()');
+$node->poll_query_until('postgres', "SELECT ${xmax}::text::int8 > $xid + 4") or die;
+cmp_ok(Time::HiRes::time() - $since, '>=', 1, 'the worker rests between rounds');
+query("COMMIT PREPARED 'held'");
+query('DROP FOREIGN TABLE idle');
+
 # The worker is not in the way of copying or dropping a database, though it has an alarm to wait for.
 query(q{SELECT wide.put('app.t', '{"k": 3}', '1 day')});
 query('CREATE DATABASE copied TEMPLATE postgres STRATEGY file_copy', 'template1');
@@ -114,6 +149,7 @@ query('DROP DATABASE copied');
 # A restore brings the changes, adds none for its rows, sets their alarms, and refuses old cursors.
 my $history = 'insert 1, insert 2, expire 2, insert 3';
 
+query('ALTER TABLE app.f_feed DISABLE TRIGGER ALL');
 $node->command_ok([ qw(pg_dump -Fc -f), "$dir/all.dump", 'postgres' ], 'pg_dump');
 $node->command_ok([ qw(pg_dump -U alice -n app -f), "$dir/app.sql", 'postgres' ], 'pg_dump by the owner');
 
