@@ -84,3 +84,14 @@ SELECT wide.cql($$
     SELECT q AS holding FROM ids WHERE id = f81d4fae-7dec-11d0-a765-00a0c91e6bf6 AND f CONTAINS 1 ALLOW FILTERING;
     SELECT q AS filtered FROM ids WHERE v = 0 AND q = (int) cast(2.9 AS int) ALLOW FILTERING;
 $$);
+
+-- Through SAI, IPv4 addresses lie together among the others.  Otherwise the first bytes decide.
+SELECT wide.cql($$
+    CREATE TABLE hosts (p int, c int, a inet, b inet, PRIMARY KEY (p, c));
+    CREATE INDEX ON hosts (a) USING 'sai';
+    INSERT INTO hosts (p, c, a, b) VALUES (1, 4, '10.0.0.1', '10.0.0.1');
+    INSERT INTO hosts (p, c, a, b) VALUES (1, 6, '2001:db8::7', '2001:db8::7');
+    SELECT c AS indexed FROM hosts WHERE a <= '192.168.1.1';
+    SELECT c AS beside FROM hosts WHERE a > '::1' AND b <= '192.168.1.1' ALLOW FILTERING;
+    SELECT c AS plain FROM hosts WHERE b <= '192.168.1.1' ALLOW FILTERING;
+$$);

@@ -19,11 +19,22 @@ compare_indexes(const ListCell *a, const ListCell *b)
 	return x->method != y->method ? (int) y->method - (int) x->method : strcmp(x->name, y->name);
 }
 
+static int
+count_sai(const CqlPredicate *predicate)
+{
+	int count = 0;
+
+	foreach_ptr(CqlIndex, index, predicate->indexes)
+		count += index->method == CQL_INDEX_SAI;
+	return count;
+}
+
 bool
 cql_choose_indexes(const CqlTable *table, List *predicates)
 {
 	List **by_position = (List **) palloc0(sizeof(List *) * table->ncolumns);
 	bool any = false;
+	bool any_sai = false;
 
 	foreach_ptr(CqlPredicate, predicate, predicates)
 	{
@@ -40,23 +51,16 @@ cql_choose_indexes(const CqlTable *table, List *predicates)
 		}
 		list_sort(predicate->indexes, compare_indexes);
 		any |= predicate->indexes != NIL;
+		any_sai |= count_sai(predicate) > 0;
 		if (predicate->op == CQL_LIKE && predicate->indexes == NIL)
 			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 					errmsg("LIKE needs a SASI index on column \"%s\"", predicate->column->name),
 					errhint("Use a range or SQL, or CREATE CUSTOM INDEX ... USING '%s'.",
 							CQL_SASI_CLASS));
 	}
+	foreach_ptr(CqlPredicate, predicate, predicates)
+		predicate->as_ipv6 = any_sai && predicate->type->kind == CQL_INET;
 	return any;
-}
-
-static int
-count_sai(const CqlPredicate *predicate)
-{
-	int count = 0;
-
-	foreach_ptr(CqlIndex, index, predicate->indexes)
-		count += index->method == CQL_INDEX_SAI;
-	return count;
 }
 
 /* The conditions on the elements of one column count as one, which any of them gets served. */

@@ -271,6 +271,19 @@ contains(const CqlPredicate *predicate, const CqlValue *collection)
 }
 
 /* A null equals a null, and is neither less nor greater than anything. */
+static const CqlValue *
+mapped_to_ipv6(const CqlValue *address)
+{
+	if (address->length != 4)
+		return address;
+
+	char *bytes = palloc0(16);
+
+	memset(bytes + 10, 0xff, 2);
+	memcpy(bytes + 12, address->bytes, 4);
+	return cql_value(.bytes = bytes, .length = 16);
+}
+
 bool
 cql_predicate_holds(const CqlPredicate *predicate, CqlRow row)
 {
@@ -289,10 +302,14 @@ cql_predicate_holds(const CqlPredicate *predicate, CqlRow row)
 		return predicate->op == CQL_NE;
 	}
 
-	int order = cql_compare(predicate->type, left, predicate->values[0]);
-
 	if (left == NULL)
 		return false;
+
+	const CqlValue *right = predicate->values[0];
+	int order = predicate->as_ipv6
+					? cql_compare(predicate->type, mapped_to_ipv6(left), mapped_to_ipv6(right))
+					: cql_compare(predicate->type, left, right);
+
 	if (order == 0)
 		return predicate->op == CQL_LE || predicate->op == CQL_GE;
 	return (order > 0) == cql_is_lower_bound(predicate->op);

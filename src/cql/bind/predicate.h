@@ -21,6 +21,7 @@ typedef struct CqlPredicate
 	const CqlExpr *list; /* in their place, for IN ? */
 	bool skips_unset;	 /* among its values, as the IN of an IF does */
 	List *indexes;		 /* that serve it in a WHERE that has filters, the best first */
+	bool as_ipv6;		 /* SAI orders an IPv4 address as ::ffff:a.b.c.d, indexed or not */
 
 	/* Only in a filled copy. */
 	const CqlValue *subscript;

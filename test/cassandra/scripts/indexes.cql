@@ -147,3 +147,12 @@ SELECT k FROM ids WHERE down > 50554d6e-29bb-11e5-b345-feff819cdc9f;
 SELECT k FROM ids WHERE down < 50554d6e-29bb-11e5-b345-feff819cdc9f;
 SELECT k FROM ids WHERE up < 50554d6e-29bb-11e5-b345-feff819cdc9f;
 SELECT down FROM ids WHERE k = (int) cast(1.9 AS int);
+
+-- SAI orders IPv4 addresses among those of IPv6.
+CREATE TABLE hosts (k int PRIMARY KEY, a inet, b inet);
+CREATE INDEX ON hosts (a) USING 'sai';
+INSERT INTO hosts (k, a, b) VALUES (4, '10.0.0.1', '10.0.0.1');
+INSERT INTO hosts (k, a, b) VALUES (6, '2001:db8::7', '2001:db8::7');
+SELECT k FROM hosts WHERE a <= '192.168.1.1';
+SELECT k FROM hosts WHERE b <= '192.168.1.1' ALLOW FILTERING;
+SELECT k FROM hosts WHERE a > '::1' AND b <= '192.168.1.1' ALLOW FILTERING;
