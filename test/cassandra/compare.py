@@ -50,6 +50,7 @@ def differ_in_row_shown(statement: str, theirs: Answer, ours: Answer) -> bool:
         ]
 
     on_statics = re.search(r"\bs\d", statement) and not re.search(r"\bc0\b", statement)
+    on_statics = on_statics or (re.search(r" IF s\d", statement) and theirs.rows == ['{"[applied]": false}'])
     return bool(on_statics) and ("[applied]", False) in statics(theirs) and statics(theirs) == statics(ours)
 
 

@@ -110,7 +110,8 @@ class Generator:
                 subscript = self.value(of.members[0]) if of.name == "map" else self.rng.randrange(3)
                 operator = self.rng.choice(operators)
                 return f"{column.name}[{subscript}] {operator} {self.value(of.members[-1], null)}"
-        if self.chance(0.15):
+        # SASI ignores an IN.
+        if self.chance(0.15) and (in_if or not self.has_index(SASI)):
             return f"{column.name} IN {self.values(of)}"
         # SASI finds nothing in a range of text.
         missed = not in_if and of.name in ("ascii", "text") and self.has_index(SASI)
