@@ -113,11 +113,21 @@ extern PGDLLEXPORT void _PG_init(void);
 
 /* Puts back the expressions that a grouped query reads through its RTE_GROUP. */
 #if PG_VERSION_NUM >= 180000
-#define ungroup_query(query) \
-	((query)->targetList = \
-		 (List *) flatten_group_exprs(NULL, query, (Node *) (query)->targetList), \
-	 (query)->havingQual = flatten_group_exprs(NULL, query, (query)->havingQual), \
-	 (query)->hasGroupRTE = false)
+#include "optimizer/optimizer.h"
+
+static inline void
+ungroup_query(Query *query)
+{
+	if (!query->hasGroupRTE)
+		return;
+	query->targetList = (List *) flatten_group_exprs(NULL, query, (Node *) query->targetList);
+	query->havingQual = flatten_group_exprs(NULL, query, query->havingQual);
+	query->hasGroupRTE = false;
+
+	/* Left in, it would make the query print as one of several tables. */
+	if (llast_node(RangeTblEntry, query->rtable)->rtekind == RTE_GROUP)
+		query->rtable = list_copy_head(query->rtable, list_length(query->rtable) - 1);
+}
 #else
 #define ungroup_query(query) ((void) 0)
 #endif
@@ -240,6 +250,13 @@ extern PGDLLEXPORT void _PG_init(void);
 	ExecBRUpdateTriggers(estate, epq, target, tid, old, slot, result, failure)
 #define ExecBRDeleteTriggers(estate, epq, target, tid, old, slot, result, failure, merge) \
 	ExecBRDeleteTriggers(estate, epq, target, tid, old, slot, result, failure)
+#endif
+
+/* The role that a foreign scan reads as, or InvalidOid for the current one. */
+#if PG_VERSION_NUM >= 160000
+#define foreign_scan_role(plan, estate) ((plan)->checkAsUser)
+#else
+#define foreign_scan_role(plan, estate) (exec_rt_fetch((plan)->scan.scanrelid, estate)->checkAsUser)
 #endif
 
 #if PG_VERSION_NUM < 180000

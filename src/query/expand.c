@@ -342,13 +342,14 @@ expand_subqueries(Node *node, void *unused)
 static void
 expand(Query *query)
 {
-	int count = list_length(query->rtable);
-
 	check_stack_depth();
 	if (query->setOperations != NULL)
 		return;
 	inline_with_queries(query);
 	wide_from_open(query);
+
+	int count = list_length(query->rtable);
+
 	foreach_node(RangeTblEntry, entry, query->rtable)
 		if (is_view(entry))
 			open_view(entry);

@@ -141,6 +141,9 @@ add_subqueries(List *upkeep, Query *outer, Node *expressions)
 List *
 wide_upkeep_of(Query *source, double joined)
 {
+	source = copyObject(source);
+	ungroup_query(source);
+
 	List *clauses = source->groupClause != NIL ? source->groupClause : source->distinctClause;
 	List *groups = get_sortgrouplist_exprs(clauses, source->targetList);
 	bool grouped = wide_is_grouped(source) || groups != NIL;

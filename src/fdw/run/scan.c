@@ -63,9 +63,7 @@ begin_route(WideScan *scan)
 static Oid
 reading_role(const ForeignScanState *node)
 {
-	EState *estate = node->ss.ps.state;
-	RangeTblEntry *rte = exec_rt_fetch(((const Scan *) node->ss.ps.plan)->scanrelid, estate);
-	Oid role = getRTEPermissionInfo(estate->es_rteperminfos, rte)->checkAsUser;
+	Oid role = foreign_scan_role((const ForeignScan *) node->ss.ps.plan, node->ss.ps.state);
 
 	return OidIsValid(role) ? role : GetUserId();
 }
