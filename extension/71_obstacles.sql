@@ -59,12 +59,18 @@ CREATE FUNCTION wide._heap_obstacles(tbl regclass) RETURNS SETOF text
     UNION ALL
     SELECT wide._replication_obstacles(tbl)
     UNION ALL
+    SELECT DISTINCT format('denormalized view %s follows it, and must be dropped first.', copy.name)
+    FROM pg_trigger AS t
+    JOIN pg_depend ON classid = 'pg_trigger'::regclass AND objid = t.oid AND refclassid = 'pg_class'::regclass
+    JOIN wide.views AS copy ON copy.source = refobjid
+    WHERE tgrelid = tbl AND tgfoid = 'wide._follow_source'::regproc
+    UNION ALL
     SELECT format('trigger %I %s.', tgname, flaw) FROM pg_trigger, LATERAL (VALUES
         (tgconstraint <> 0, 'is a constraint trigger'),
         (coalesce(tgoldtable, tgnewtable) IS NOT NULL, 'has a transition table'),
         (tgtype & 32 <> 0 AND current_setting('server_version_num')::int < 160000,
          'fires on TRUNCATE, which on a foreign table needs PostgreSQL 16')) AS facts (holds, flaw)
-    WHERE tgrelid = tbl AND NOT tgisinternal AND holds
+    WHERE tgrelid = tbl AND NOT tgisinternal AND tgfoid <> 'wide._follow_source'::regproc AND holds
     UNION ALL
     SELECT format('%s reads its system column %s.',
                   regexp_replace(pg_describe_object(classid, objid, 0), '^rule _RETURN on ', ''), attname)

@@ -35,6 +35,15 @@ ALTER TABLE plain SET LOGGED;
 CALL wide.convert('plain', 'a');
 \echo :SQLSTATE
 
+-- The copies that follow a table are named, and their triggers are not. A manual one is no obstacle.
+CREATE TABLE followed (id int PRIMARY KEY, k int NOT NULL);
+SELECT wide.denormalize('by_k', 'TABLE followed', 'k', 'id'),
+       wide.denormalize('counts', 'SELECT k, count(*) FROM followed GROUP BY k', 'k'),
+       wide.denormalize('snapshot', 'TABLE followed', 'id', refresh => 'manual');
+CALL wide.convert('followed', 'id');
+DROP FOREIGN TABLE by_k, counts;
+CALL wide.convert('followed', 'id');
+
 -- Bad calls.
 \set VERBOSITY terse
 CALL wide.convert('plain', 'nope');
