@@ -43,12 +43,6 @@ struct CqlAggregate
 	MemoryContext context;
 };
 
-static bool
-is_real(const CqlType *type)
-{
-	return type->kind == CQL_FLOAT || type->kind == CQL_DOUBLE;
-}
-
 static const CqlValue *
 number(const CqlType *type, int64 integer)
 {
@@ -66,8 +60,7 @@ keep(CqlAggregate *state, const CqlValue *value)
 	MemoryContextSwitchTo(old);
 }
 
-/* Cassandra moves the mean by (value - mean) / count, rounded half to even at the scale of that
- * difference. */
+/* Cassandra adds (value - mean) / count, rounded half to even at the scale of the difference. */
 static const CqlValue *
 next_mean(const CqlAggregate *state, const CqlValue *value)
 {
@@ -142,7 +135,7 @@ add_row(const CqlExpr *aggregate, CqlAggregate *state, const CqlInput *input)
 	}
 	else if (aggregate->code == COUNT)
 		return;
-	else if (is_real(state->type))
+	else if (cql_is_real(state->type))
 		add_real(state, value->real);
 	else if (aggregate->code == AVERAGE && state->type->kind == CQL_DECIMAL)
 		keep(state, next_mean(state, value));
@@ -169,7 +162,7 @@ evaluate_aggregate(const CqlExpr *aggregate, const CqlValue **arguments, const C
 		return cql_value(.integer = state->count);
 	if (aggregate->code < SUM || state->type->kind == CQL_DECIMAL)
 		return state->value;
-	if (is_real(state->type))
+	if (cql_is_real(state->type))
 	{
 		double sum = isnan(state->sum + state->correction) ? state->plain_sum
 														   : state->sum + state->correction;

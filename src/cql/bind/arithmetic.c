@@ -111,7 +111,7 @@ cql_calculate(const CqlType *type, char op, const CqlValue *a, const CqlValue *b
 {
 	CqlValue result;
 
-	if (type->kind == CQL_VARINT || type->kind == CQL_DECIMAL)
+	if (cql_is_numeric(type))
 		result.numeric = DatumGetNumeric(calculate_numerics(
 			type->kind, op, NumericGetDatum(a->numeric), NumericGetDatum(b->numeric)));
 	else if (cql_is_whole(type))

@@ -13,18 +13,6 @@
 #include "src/cql/types/binary.h"
 #include "src/types/timeuuid.h"
 
-static bool
-is_real(const CqlType *type)
-{
-	return type->kind == CQL_FLOAT || type->kind == CQL_DOUBLE;
-}
-
-static bool
-is_numeric(const CqlType *type)
-{
-	return type->kind == CQL_VARINT || type->kind == CQL_DECIMAL;
-}
-
 static const char *
 text_of(const CqlType *type, const CqlValue *value)
 {
@@ -64,20 +52,21 @@ real_bits(double real, CqlKind kind)
 const CqlValue *
 cql_convert_number(const CqlType *from, const CqlType *to, const CqlValue *value)
 {
-	if (is_real(to))
+	if (cql_is_real(to))
 	{
-		if (is_numeric(from))
+		if (cql_is_numeric(from))
 			return cql_parse_scalar(to, text_of(from, value), "a cast");
 		if (to->kind == CQL_FLOAT)
-			return cql_value(.real = is_real(from) ? (float) value->real : (float) value->integer);
-		return cql_value(.real = is_real(from) ? value->real : (double) value->integer);
+			return cql_value(.real =
+								 cql_is_real(from) ? (float) value->real : (float) value->integer);
+		return cql_value(.real = cql_is_real(from) ? value->real : (double) value->integer);
 	}
 
-	if (is_numeric(to))
+	if (cql_is_numeric(to))
 	{
-		if (is_real(from))
+		if (cql_is_real(from))
 			value = cql_parse_scalar(cql_scalar_type(CQL_DECIMAL), text_of(from, value), "a cast");
-		else if (!is_numeric(from))
+		else if (!cql_is_numeric(from))
 			value = cql_value(.numeric = int64_to_numeric(value->integer));
 		if (to->kind == CQL_DECIMAL)
 			return value;
@@ -87,9 +76,9 @@ cql_convert_number(const CqlType *from, const CqlType *to, const CqlValue *value
 
 	int64 bits = value->integer;
 
-	if (is_numeric(from))
+	if (cql_is_numeric(from))
 		bits = numeric_bits(value);
-	else if (is_real(from))
+	else if (cql_is_real(from))
 		bits = real_bits(value->real, to->kind);
 
 	int unused = to->kind <= CQL_INT ? 64 - (8 << (to->kind - CQL_TINYINT)) : 0;

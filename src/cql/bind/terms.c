@@ -42,13 +42,13 @@ append_value(StringInfo out, const CqlType *type, const CqlValue *value)
 	}
 	else if (type->kind <= CQL_TIMEUUID)
 		append_counted(out, value->bytes, value->length);
-	else if (type->kind == CQL_VARINT || type->kind == CQL_DECIMAL)
+	else if (cql_is_numeric(type))
 	{
 		const char *digits = numeric_normalize(value->numeric);
 
 		append_counted(out, digits, (int) strlen(digits));
 	}
-	else if (type->kind == CQL_FLOAT || type->kind == CQL_DOUBLE)
+	else if (cql_is_real(type))
 		pq_sendfloat8(out, isnan(value->real) || value->real == 0 ? 0 : value->real);
 	else if (type->kind != CQL_DURATION)
 		pq_sendint64(out, value->integer);

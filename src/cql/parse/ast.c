@@ -79,7 +79,6 @@ cql_marker(CqlParser *parser, const char *name)
 	return term;
 }
 
-/* A sign is part of its literal, or the least value of a type could not be written. */
 static bool
 is_iso_duration(const char *name)
 {
@@ -89,6 +88,7 @@ is_iso_duration(const char *name)
 		   strpbrk(name, "0123456789") != NULL && strchr("ymwdhs", name[length - 1]) != NULL;
 }
 
+/* A sign is part of its literal, or the least value of a type could not be written. */
 CqlTerm *
 cql_negation(CqlParser *parser, CqlTerm *operand)
 {

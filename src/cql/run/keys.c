@@ -34,8 +34,7 @@ compare_values(const void *a, const void *b, void *arg)
 
 		x = predicate->is_tuple ? x->items[j] : x;
 		y = predicate->is_tuple ? y->items[j] : y;
-		if ((column->type->kind == CQL_FLOAT || column->type->kind == CQL_DOUBLE) &&
-			x->real == y->real)
+		if (cql_is_real(column->type) && x->real == y->real)
 			continue;
 
 		int result = cql_compare(column->type, x, y);

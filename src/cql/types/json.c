@@ -43,7 +43,7 @@ print_string(StringInfo out, const char *text, int length)
 static void
 print_scalar(StringInfo out, const CqlType *type, const CqlValue *value, bool exact)
 {
-	bool real = type->kind == CQL_FLOAT || type->kind == CQL_DOUBLE;
+	bool real = cql_is_real(type);
 	bool unspeakable = real ? !isfinite(value->real)
 							: type->kind == CQL_DECIMAL && (numeric_is_nan(value->numeric) ||
 															numeric_is_inf(value->numeric));

@@ -81,6 +81,19 @@ cql_is_whole(const CqlType *type)
 }
 
 static inline bool
+cql_is_real(const CqlType *type)
+{
+	return type->kind == CQL_FLOAT || type->kind == CQL_DOUBLE;
+}
+
+/* Its values are PostgreSQL's numerics. */
+static inline bool
+cql_is_numeric(const CqlType *type)
+{
+	return type->kind == CQL_VARINT || type->kind == CQL_DECIMAL;
+}
+
+static inline bool
 cql_is_scalar(const CqlType *type)
 {
 	return type->kind < CQL_LIST;

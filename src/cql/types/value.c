@@ -215,7 +215,7 @@ cql_copy_value(const CqlType *type, const CqlValue *value)
 
 	if (type->kind <= CQL_TIMEUUID)
 		copy.bytes = memcpy(palloc(value->length), value->bytes, value->length);
-	else if (type->kind == CQL_VARINT || type->kind == CQL_DECIMAL)
+	else if (cql_is_numeric(type))
 		copy.numeric = DatumGetNumericCopy(NumericGetDatum(value->numeric));
 	else if (!cql_is_scalar(type))
 	{
