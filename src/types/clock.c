@@ -116,3 +116,9 @@ wide_ttl_from_interval(const Interval *interval)
 				errhint("A ttl of zero means no expiry."));
 	return ttl;
 }
+
+bool
+wide_has_elapsed(TimestampTz since, TimestampTz now, int milliseconds)
+{
+	return since > now || TimestampDifferenceExceeds(since, now, milliseconds);
+}

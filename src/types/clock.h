@@ -25,4 +25,7 @@ extern int64 wide_expiry(TimestampTz start, int64 ttl);
 /* A TTL in microseconds.  A negative one is 22023; a huge one saturates. */
 extern int64 wide_ttl_from_interval(const Interval *interval);
 
+/* For timers: whether so long has gone by, or the clock has been set back. */
+extern bool wide_has_elapsed(TimestampTz since, TimestampTz now, int milliseconds);
+
 #endif /* WIDE_TYPES_CLOCK_H */

@@ -13,12 +13,14 @@
 #include "utils/wait_event.h"
 
 #include "src/compat.h"
+#include "src/types/clock.h"
 #include "src/wire/listen/clients.h"
 #include "src/wire/listen/prepared.h"
 #include "src/wire/listen/session.h"
 
 #define EVENTS_AT_ONCE 256
 #define ACCEPTS_AT_ONCE 32
+#define DEAF_MS 1000
 
 static WireSegment *shared;
 static pgsocket listening_socket;
@@ -246,7 +248,7 @@ wire_serve_clients(TimestampTz now)
 	}
 	if (buffered > WIRE_MAX_BUFFERED)
 		close_connection(fattest);
-	if (deaf_since != 0 && TimestampDifferenceExceeds(deaf_since, now, 1000))
+	if (deaf_since != 0 && wide_has_elapsed(deaf_since, now, DEAF_MS))
 	{
 		deaf_since = 0;
 		discard_wait_set();

@@ -15,6 +15,7 @@
 #include "utils/timestamp.h"
 
 #include "src/host/worker.h"
+#include "src/types/clock.h"
 #include "src/wire/listen/crew.h"
 #include "src/wire/listen/session.h"
 
@@ -86,17 +87,10 @@ wire_init_crew(dsm_segment *segment, int quick_workers)
 	}
 }
 
-/* The clock may have been set back. */
-static bool
-is_older(TimestampTz time, TimestampTz now, int milliseconds)
-{
-	return time > now || TimestampDifferenceExceeds(time, now, milliseconds);
-}
-
 static void
 launch(Worker *worker, TimestampTz now)
 {
-	if (!is_older(worker->since, now, RELAUNCH_MS))
+	if (!wide_has_elapsed(worker->since, now, RELAUNCH_MS))
 		return;
 
 	BackgroundWorker entry =
@@ -213,7 +207,7 @@ attend(Worker *worker, TimestampTz now)
 	if (result == SHM_MQ_SUCCESS)
 		take_replies(worker, replies, size, now);
 	else if (result == SHM_MQ_DETACHED || (worker->is_spare && worker->state == IDLE &&
-										   is_older(worker->since, now, SPARE_IDLE_MS)))
+										   wide_has_elapsed(worker->since, now, SPARE_IDLE_MS)))
 		let_go(worker);
 }
 
@@ -285,7 +279,7 @@ serve_lane(WireLane lane, TimestampTz now)
 		if (idle == NULL || (lane == WIRE_WRITES && busy > 0 && busy == nquick - 1))
 			return false;
 		if (busy > 0 && wire_queue_length(lane) < BEHIND_CALLS &&
-			!is_older(latest_turn[lane], now, BEHIND_MS))
+			!wide_has_elapsed(latest_turn[lane], now, BEHIND_MS))
 			return true;
 		give_turn(idle, lane, now);
 	}
@@ -319,7 +313,7 @@ has_room_for_long(TimestampTz now)
 	{
 		present += worker->state == IDLE || is_busy(worker);
 		free_soon += worker->state == IDLE || (is_busy(worker) && worker->lane == WIRE_SLOW &&
-											   !is_older(worker->since, now, SLICE_MS));
+											   !wide_has_elapsed(worker->since, now, SLICE_MS));
 	}
 	return present == 1 ? !wire_has_work(WIRE_SLOW) : free_soon > 1;
 }
@@ -351,7 +345,7 @@ who_makes_way(TimestampTz now)
 		if (is_busy(worker) && worker->lane == WIRE_SLOW &&
 			(latest == NULL || worker->since > latest->since))
 			latest = worker;
-	return latest != NULL && is_older(latest->since, now, SLICE_MS) ? latest : NULL;
+	return latest != NULL && wide_has_elapsed(latest->since, now, SLICE_MS) ? latest : NULL;
 }
 
 static void

@@ -6,6 +6,7 @@
 
 #include "utils/timestamp.h"
 
+#include "src/types/clock.h"
 #include "src/wire/listen/events.h"
 
 #define SURVEY_INTERVAL_MS 500
@@ -38,8 +39,7 @@ void
 wire_survey_if_due(TimestampTz now)
 {
 	if (surveyor.in_flight > 0 ||
-		(!hastened && now >= last_asked &&
-		 !TimestampDifferenceExceeds(last_asked, now, SURVEY_INTERVAL_MS)))
+		(!hastened && !wide_has_elapsed(last_asked, now, SURVEY_INTERVAL_MS)))
 		return;
 
 	WireCall *call = wire_new_call(&surveyor, MAXALIGN(sizeof(WireJob)));

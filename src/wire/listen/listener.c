@@ -22,6 +22,7 @@
 #include "utils/wait_event.h"
 
 #include "src/host/worker.h"
+#include "src/types/clock.h"
 #include "src/wire/listen/clients.h"
 #include "src/wire/listen/crew.h"
 #include "src/wire/listen/events.h"
@@ -133,7 +134,7 @@ keep_house(Oid database, TimestampTz now)
 		ProcessConfigFile(PGC_SIGHUP);
 		wire_configure_tls();
 	}
-	if (now >= last_look && !TimestampDifferenceExceeds(last_look, now, RETRY_SECONDS * 1000))
+	if (!wide_has_elapsed(last_look, now, RETRY_SECONDS * 1000))
 		return !ShutdownRequestPending;
 
 	last_look = now;

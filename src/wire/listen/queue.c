@@ -103,7 +103,7 @@ wire_send_to_back(WireConnection *connection, WireLane lane)
 		dlist_move_tail(&lanes[lane], &backlog->in_lane);
 }
 
-int
+void
 wire_dequeue(WireLane lane, int most, dlist_head *turn)
 {
 	WireBacklog *backlog;
@@ -124,7 +124,6 @@ wire_dequeue(WireLane lane, int most, dlist_head *turn)
 		}
 		wire_send_to_back(backlog->connection, lane);
 	}
-	return count;
 }
 
 WireCall *

@@ -31,8 +31,8 @@ extern void wire_free_call(WireCall *call);
 /* One that is given back unrun keeps its place.  That of a closed connection is freed. */
 extern void wire_enqueue(WireCall *call, WireLane lane, bool given_back);
 
-/* Moves up to so many to the end of a list, and returns how many. */
-extern int wire_dequeue(WireLane lane, int most, dlist_head *turn);
+/* Moves up to so many to the end of a list. */
+extern void wire_dequeue(WireLane lane, int most, dlist_head *turn);
 
 /* Takes out one that a worker has put off before that time, and none has had since; or NULL. */
 extern WireCall *wire_dequeue_overdue(WireLane lane, TimestampTz time);
