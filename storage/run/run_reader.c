@@ -60,8 +60,7 @@ is_newest(const RunCursor *cursor)
 static LsmStatus
 broken_chain(const RunCursor *cursor)
 {
-	return lsm_part_damaged(&cursor->input, cursor->block.head.offset,
-							"versions of a key do not continue across blocks");
+	return lsm_block_damaged(&cursor->block, "versions of a key do not continue across blocks");
 }
 
 static LsmStatus

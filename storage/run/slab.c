@@ -9,12 +9,6 @@
 
 #include "storage/codec/numbers.h"
 
-static LsmStatus
-damaged(const LsmBlock *block, const char *what)
-{
-	return lsm_part_damaged(block->input, block->head.offset, what);
-}
-
 static LsmColumn *
 find_column(const LsmSlab *slab, uint16_t number)
 {
@@ -121,7 +115,7 @@ lsm_slab_match(const LsmSlab *slab, uint16_t number, LsmSlice string, LsmMask *r
 	for (int row = -1; (row = lsm_mask_find(rows, row + 1, true)) < slab->count;)
 	{
 		if (column->kind != LSM_CELL_BYTES)
-			return damaged(slab->block, "column is of the wrong kind");
+			return lsm_block_damaged(slab->block, "column is of the wrong kind");
 
 		int i = lsm_bits_rank(&column->valued, (unsigned) (slab->first + row));
 		uint64_t entry = strings->has_codes ? lsm_ints_get(&strings->codes, i) : (uint64_t) i;
@@ -131,7 +125,7 @@ lsm_slab_match(const LsmSlab *slab, uint16_t number, LsmSlice string, LsmMask *r
 			LsmSlice found = lsm_strings_get(strings, i);
 
 			if (found.data == NULL)
-				return damaged(slab->block, "invalid cell");
+				return lsm_block_damaged(slab->block, "invalid cell");
 			verdicts[entry] = lsm_equal(found, string) ? SAME : OTHER;
 		}
 		rows->words[row / 64] &= ~((uint64_t) (verdicts[entry] == OTHER) << (row % 64));
@@ -186,7 +180,7 @@ cut_lane(const LsmSlab *slab, const LsmOperand *field, LsmNumber *to)
 		size_t start = record.partition_len + field->offset;
 
 		if (start + field->width > record.key.len)
-			return damaged(slab->block, "clustering key is too short");
+			return lsm_block_damaged(slab->block, "clustering key is too short");
 		for (size_t i = start; i < start + field->width; i++)
 			lane = lane << 8 | record.key.data[i];
 		to[row].integer = (int64_t) (field->width == 8 ? lane ^ LSM_SIGN_BIT : lane);
@@ -239,7 +233,7 @@ lsm_slab_numbers(const LsmSlab *slab, const LsmOperand *operand, LsmNumber *numb
 	if (count == 0)
 		return LSM_OK;
 	if (column->kind != kind_of_cells(operand))
-		return damaged(slab->block, "column is of the wrong kind");
+		return lsm_block_damaged(slab->block, "column is of the wrong kind");
 
 	int first = lsm_bits_rank(&column->valued, (unsigned) slab->first);
 
@@ -248,7 +242,7 @@ lsm_slab_numbers(const LsmSlab *slab, const LsmOperand *operand, LsmNumber *numb
 	else if (operand->kind == LSM_REALS)
 		lsm_floats_unpack(&column->floats, first, count, numbers);
 	else if (!string_lengths(&column->strings, first, count, numbers))
-		return damaged(slab->block, "invalid cell");
+		return lsm_block_damaged(slab->block, "invalid cell");
 	if (count < slab->count)
 		lsm_numbers_spread(numbers, &valued, count);
 	return LSM_OK;

@@ -10,8 +10,7 @@
  *			   | CODED, ints offsets, varint longest, varint ncodes, byte width, codes
  *
  * Strings that repeat are stored once, as entries that codes refer to, and are
- * never CODED.  Short
- * entries of one length are stored as big-endian integers.
+ * never CODED.  Short entries of one length are stored as big-endian integers.
  */
 #include "storage/run/strings.h"
 

@@ -18,6 +18,7 @@
 
 /* ---- Writing ---- */
 
+/* One column's sample, and the table that is learnt from it. */
 typedef struct LsmLexicon LsmLexicon;
 
 /* One starts as {.arena = arena}. */
