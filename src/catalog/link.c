@@ -12,10 +12,12 @@
 
 #include "access/htup_details.h"
 #include "access/relation.h"
+#include "access/table.h"
 #include "access/xact.h"
 #include "catalog/dependency.h"
 #include "catalog/pg_class.h"
 #include "commands/defrem.h"
+#include "storage/bufmgr.h"
 #include "storage/lmgr.h"
 #include "utils/inval.h"
 #include "utils/syscache.h"
@@ -89,4 +91,19 @@ wide_unlink(Oid relid, Oid store_relid)
 									   RelationRelationId, store_relid);
 	deleteDependencyRecordsForSpecific(RelationRelationId, store_relid, DEPENDENCY_STORE,
 									   RelationRelationId, relid);
+}
+
+bool
+wide_was_ever_written(Oid relid)
+{
+	Oid store_relid = wide_table_store(relid);
+
+	if (!OidIsValid(store_relid))
+		return false;
+
+	Relation store = table_open(store_relid, AccessShareLock);
+	bool written = RelationGetNumberOfBlocks(store) > 0;
+
+	table_close(store, NoLock);
+	return written;
 }

@@ -27,4 +27,7 @@ extern void wide_link(Oid relid, Oid store_relid);
 /* The caller gives the table another store, and drops this one or gives it away. */
 extern void wide_unlink(Oid relid, Oid store_relid);
 
+/* False while a wide table has no store, or nothing in it. */
+extern bool wide_was_ever_written(Oid relid);
+
 #endif /* WIDE_CATALOG_LINK_H */

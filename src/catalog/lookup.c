@@ -12,6 +12,7 @@
 #include "catalog/pg_foreign_table.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
+#include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
@@ -120,4 +121,11 @@ wide_is_own_function(Oid function, const char *name)
 {
 	return get_func_namespace(function) == get_namespace_oid("wide", true) &&
 		   strcmp(get_func_name(function), name) == 0;
+}
+
+char *
+wide_qualified_name(Oid relid)
+{
+	return quote_qualified_identifier(get_namespace_name_or_temp(get_rel_namespace(relid)),
+									  get_rel_name(relid));
 }

@@ -25,6 +25,9 @@ extern Oid wide_relation_owner(Oid relid);
 /* The name of a relation whose OID a user gave; 42P01 if there is none. */
 extern char *wide_require_name(Oid relid);
 
+/* Quoted, and good under any search_path. */
+extern char *wide_qualified_name(Oid relid);
+
 /* Refuses, with 42501, a current role that does not own the relation. */
 extern void wide_require_owner(Oid relid, ObjectType kind);
 

@@ -24,6 +24,7 @@
 
 #include "src/advise/judge/counting.h"
 #include "src/advise/compare/write_timing.h"
+#include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/host/aside.h"
 #include "src/query/query.h"

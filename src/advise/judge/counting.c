@@ -5,11 +5,10 @@
 #include "postgres.h"
 
 #include "tcop/tcopprot.h"
-#include "utils/builtins.h"
-#include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
 #include "src/advise/judge/counting.h"
+#include "src/catalog/lookup.h"
 #include "src/query/query.h"
 
 /* In the planner's units: about a second's work. */
@@ -60,11 +59,4 @@ double
 wide_table_rows(Oid relid)
 {
 	return wide_count_rows(psprintf("SELECT FROM %s", wide_qualified_name(relid)));
-}
-
-char *
-wide_qualified_name(Oid relid)
-{
-	return quote_qualified_identifier(get_namespace_name_or_temp(get_rel_namespace(relid)),
-									  get_rel_name(relid));
 }

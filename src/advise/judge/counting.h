@@ -17,7 +17,4 @@ extern bool wide_is_cheap(const Plan *plan);
 /* Runs a query whose columns are float8.  False if it gives no row. */
 extern bool wide_select_numbers(const char *sql, double *numbers);
 
-/* Quoted, and good under any search_path. */
-extern char *wide_qualified_name(Oid relid);
-
 #endif /* WIDE_ADVISE_JUDGE_COUNTING_H */

@@ -27,6 +27,7 @@
 #include "src/advise/design/key_choice.h"
 #include "src/advise/design/key_condition.h"
 #include "src/advise/design/unique_key.h"
+#include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/query/grouped.h"
 #include "src/query/query.h"

@@ -63,16 +63,12 @@ clear(WideBacklog *backlog)
 static void
 end_subtransaction(SubXactEvent event, SubTransactionId subxact, SubTransactionId parent, void *arg)
 {
-	ListCell *cell;
-
 	if (event != SUBXACT_EVENT_ABORT_SUB)
 		return;
 	if (upkeep_in >= subxact)
 		upkeep_in = InvalidSubTransactionId;
-	foreach(cell, backlogs)
+	foreach_ptr(WideBacklog, backlog, backlogs)
 	{
-		WideBacklog *backlog = lfirst(cell);
-
 		while (backlog->open != NIL && (SubTransactionId) llast_int(backlog->open) >= subxact)
 			backlog->open = list_delete_last(backlog->open);
 		while (backlog->count > 0 && backlog->changes[backlog->count - 1].subxact >= subxact)
@@ -85,13 +81,9 @@ end_subtransaction(SubXactEvent event, SubTransactionId subxact, SubTransactionI
 static void
 end_transaction(XactEvent event, void *arg)
 {
-	ListCell *cell;
-
 	if (event == XACT_EVENT_PRE_COMMIT || event == XACT_EVENT_PRE_PREPARE)
-		foreach(cell, backlogs)
+		foreach_ptr(const WideBacklog, backlog, backlogs)
 		{
-			const WideBacklog *backlog = lfirst(cell);
-
 			if (backlog->matters || backlog->whole)
 				ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 						errmsg("cannot commit changes that a denormalized view has missed"),
@@ -229,7 +221,9 @@ wide_backlog_close_statement(const WideFollower *follower)
 bool
 wide_backlog_is_open(Oid source)
 {
-	return find_backlog(source) != NULL && find_backlog(source)->open != NIL;
+	const WideBacklog *backlog = find_backlog(source);
+
+	return backlog != NULL && backlog->open != NIL;
 }
 
 static bool

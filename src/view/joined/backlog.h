@@ -20,8 +20,7 @@ extern bool wide_backlog_is_open(Oid source);
 extern void wide_backlog_add_row(const WideFollower *follower, const WideMember *member,
 								 Relation table, HeapTuple before, HeapTuple after);
 
-/* The rows of a partition were under the parent on that side of this statement, and not on the
- * other. */
+/* The partition's rows were under the parent on that side of this statement only. */
 extern void wide_backlog_add_partition(const WideFollower *follower, Oid parent, Oid partition,
 									   WideSide side);
 

@@ -55,13 +55,17 @@ wide_delta_end(WideDelta *delta)
 }
 
 Snapshot
-wide_latest_with_own_writes(void)
+wide_snapshot_at(Snapshot snapshot, CommandId command)
 {
-	PushCopiedSnapshot(GetLatestSnapshot());
-	GetActiveSnapshot()->curcid = GetCurrentCommandId(false) + 1;
-
-	Snapshot snapshot = RegisterSnapshot(GetActiveSnapshot());
-
+	PushCopiedSnapshot(snapshot);
+	GetActiveSnapshot()->curcid = command;
+	snapshot = RegisterSnapshot(GetActiveSnapshot());
 	PopActiveSnapshot();
 	return snapshot;
+}
+
+Snapshot
+wide_latest_with_own_writes(void)
+{
+	return wide_snapshot_at(GetLatestSnapshot(), GetCurrentCommandId(false) + 1);
 }

@@ -49,6 +49,9 @@ typedef struct WideDelta
 extern WideDelta wide_delta_begin(void);
 extern void wide_delta_end(WideDelta *delta);
 
+/* Registers a copy that sees this transaction's commands before the given one. */
+extern Snapshot wide_snapshot_at(Snapshot snapshot, CommandId command);
+
 /* Registers a snapshot of what has committed, and of all our writes, even this command's. */
 extern Snapshot wide_latest_with_own_writes(void);
 

@@ -139,17 +139,6 @@ walk_from(const Walk *walk, int table, int previous, WideCtids *rows)
 	}
 }
 
-/* A snapshot that sees this transaction's commands before the given one. */
-static Snapshot
-snapshot_at(Snapshot snapshot, CommandId command)
-{
-	PushCopiedSnapshot(snapshot);
-	GetActiveSnapshot()->curcid = command;
-	snapshot = RegisterSnapshot(GetActiveSnapshot());
-	PopActiveSnapshot();
-	return snapshot;
-}
-
 WideReach *
 wide_reach_begin(const WideCopyStatements *statements, const WideChanges *changes,
 				 Snapshot snapshot)
@@ -161,9 +150,9 @@ wide_reach_begin(const WideCopyStatements *statements, const WideChanges *change
 						 .changes = changes,
 						 .locks = wide_join_locks_create(),
 						 .anchors = palloc(ntables * sizeof(WideCtids *))};
-	reach->snapshots[WIDE_BEFORE] = snapshot_at(snapshot, changes->first_command);
+	reach->snapshots[WIDE_BEFORE] = wide_snapshot_at(snapshot, changes->first_command);
 	reach->snapshots[WIDE_AFTER] =
-		snapshot_at(reach->snapshots[WIDE_BEFORE], GetCurrentCommandId(false));
+		wide_snapshot_at(reach->snapshots[WIDE_BEFORE], GetCurrentCommandId(false));
 	for (int table = 0; table < ntables; table++)
 		reach->anchors[table] = wide_ctids_create();
 

@@ -17,13 +17,13 @@
 #include "utils/lsyscache.h"
 #include "utils/resowner.h"
 
+#include "src/catalog/link.h"
 #include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/view/joined/backlog.h"
 #include "src/view/joined/build.h"
 #include "src/view/joined/cache.h"
 #include "src/view/joined/resume.h"
-#include "src/view/keyed/alter.h"
 #include "src/view/keyed/definition.h"
 #include "src/view/keyed/state.h"
 

@@ -16,14 +16,12 @@
 #include "commands/tablecmds.h"
 #include "executor/spi.h"
 #include "miscadmin.h"
-#include "storage/bufmgr.h"
 #include "storage/lmgr.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/ruleutils.h"
 
-#include "src/catalog/link.h"
 #include "src/catalog/lookup.h"
 #include "src/catalog/missing.h"
 #include "src/catalog/options.h"
@@ -31,6 +29,7 @@
 #include "src/catalog/table.h"
 #include "src/compat.h"
 #include "src/row/missing.h"
+#include "src/view/keyed/activate.h"
 #include "src/view/keyed/alter.h"
 #include "src/view/keyed/build.h"
 #include "src/view/keyed/definition.h"
@@ -58,13 +57,6 @@ run(const char *statement)
 		running_own_statement = before;
 	}
 	PG_END_TRY();
-}
-
-static char *
-qualified_name(Oid relid)
-{
-	return quote_qualified_identifier(get_namespace_name(get_rel_namespace(relid)),
-									  get_rel_name(relid));
 }
 
 /* Whether a relation is wide or a source, and the statement will not refuse it for its owner. */
@@ -129,7 +121,7 @@ before_move(const AlterObjectSchemaStmt *statement)
 	Oid source = wide_view_source(relid);
 
 	if (OidIsValid(source))
-		run(psprintf("ALTER VIEW %s SET SCHEMA %s", qualified_name(source),
+		run(psprintf("ALTER VIEW %s SET SCHEMA %s", wide_qualified_name(source),
 					 quote_identifier(statement->newschema)));
 	else if (OidIsValid(wide_source_view(relid)))
 		refuse_on_source(relid);
@@ -177,7 +169,7 @@ before_drop(const DropStmt *statement)
 static void
 give_away(const char *kind, Oid relid, Oid owner)
 {
-	run(psprintf("ALTER %s %s OWNER TO %s", kind, qualified_name(relid),
+	run(psprintf("ALTER %s %s OWNER TO %s", kind, wide_qualified_name(relid),
 				 quote_identifier(GetUserNameFromId(owner, false))));
 }
 
@@ -331,85 +323,6 @@ wide_views_before(Node *statement)
 
 /* ---- After a statement ---- */
 
-static void
-check_view(Oid relid)
-{
-	if (!OidIsValid(wide_view_base(relid)))
-		return;
-
-	Relation base = table_open(wide_view_base(relid), AccessShareLock);
-	Relation rel = table_open(relid, AccessShareLock);
-
-	wide_view_check(rel, base);
-	table_close(rel, NoLock);
-	table_close(base, NoLock);
-}
-
-bool
-wide_was_ever_written(Oid relid)
-{
-	Oid store_relid = wide_table_store(relid);
-
-	if (!OidIsValid(store_relid))
-		return false;
-
-	Relation store = table_open(store_relid, AccessShareLock);
-	bool written = RelationGetNumberOfBlocks(store) > 0;
-
-	table_close(store, NoLock);
-	return written;
-}
-
-/* A restored view calls itself ready, whatever its base came to hold before the two were linked. */
-static void
-catch_up_with_base(Oid relid)
-{
-	WideViewOptions options = wide_view_options(relid);
-	Oid base = wide_view_base(relid);
-
-	if (!OidIsValid(base) || options.manual || options.state != WIDE_VIEW_READY)
-		return;
-	LockRelationOid(base, ShareLock);
-	if (!wide_was_ever_written(base) && !wide_was_ever_written(relid))
-		return;
-	if (OidIsValid(wide_table_store(relid)))
-	{
-		wide_view_refresh(relid);
-		return;
-	}
-
-	Relation rel = table_open(relid, ShareUpdateExclusiveLock);
-
-	wide_view_set_state(rel, WIDE_VIEW_FILLING);
-	table_close(rel, NoLock);
-	ereport(WARNING,
-			errmsg("wide view \"%s\" has no store, and will not be used", get_rel_name(relid)),
-			errhint("Restore its store, and call wide.refresh_view()."));
-}
-
-/* A view and its source may be made, and given their owner, in either order. */
-static void
-link_if_complete(Oid relid)
-{
-	Oid view = get_rel_relkind(relid) == RELKIND_VIEW ? wide_source_view(relid) : relid;
-	ObjectAddress whole = {RelationRelationId, view, 0};
-	ObjectAddress part = {RelationRelationId, wide_view_source(view), 0};
-
-	if (!OidIsValid(part.objectId))
-		return;
-	if (wide_source_view(part.objectId) != view)
-		ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT),
-				errmsg("\"%s\" is already the source of another wide view",
-					   get_rel_name(part.objectId)));
-	check_view(view);
-
-	/* For when the view goes with the extension, which takes the event triggers along. */
-	deleteDependencyRecordsForClass(RelationRelationId, part.objectId, RelationRelationId,
-									DEPENDENCY_AUTO);
-	recordDependencyOn(&part, &whole, DEPENDENCY_AUTO);
-	catch_up_with_base(view);
-}
-
 static List *
 views_of(Oid relid)
 {
@@ -443,12 +356,12 @@ add_column(const WideView *view, const char *name)
 						  ? psprintf(" COLLATE %s", generate_collation_name(column->attcollation))
 						  : "";
 
-	run(psprintf("ALTER FOREIGN TABLE %s ADD COLUMN %s %s%s", qualified_name(view->relid),
+	run(psprintf("ALTER FOREIGN TABLE %s ADD COLUMN %s %s%s", wide_qualified_name(view->relid),
 				 quote_identifier(name),
 				 format_type_with_typemod(column->atttypid, column->atttypmod), collation));
 	table_close(base, NoLock);
-	run(psprintf("CREATE OR REPLACE VIEW %s WITH (security_invoker) AS %s", qualified_name(source),
-				 query));
+	run(psprintf("CREATE OR REPLACE VIEW %s WITH (security_invoker) AS %s",
+				 wide_qualified_name(source), query));
 	wide_leave_owner(caller);
 
 	if (missing != NULL && (instant || !view->manual))
@@ -484,7 +397,7 @@ after_alter_command(Oid relid, const AlterTableCmd *command)
 	AlterTableType type = command->subtype;
 
 	if (type == AT_ChangeOwner)
-		link_if_complete(relid);
+		wide_activate_view(relid);
 	else if (type == AT_AddColumn)
 		foreach(cell, find_all_inheritors(relid, NoLock, NULL))
 			extend_views(lfirst_oid(cell), castNode(ColumnDef, command->def)->colname);
@@ -498,9 +411,9 @@ wide_views_after(Node *statement)
 	CommandCounterIncrement();
 
 	if (IsA(statement, CreateForeignTableStmt))
-		link_if_complete(RangeVarGetRelid(((CreateStmt *) statement)->relation, NoLock, true));
+		wide_activate_view(RangeVarGetRelid(((CreateStmt *) statement)->relation, NoLock, true));
 	else if (IsA(statement, ViewStmt))
-		link_if_complete(RangeVarGetRelid(((ViewStmt *) statement)->view, NoLock, true));
+		wide_activate_view(RangeVarGetRelid(((ViewStmt *) statement)->view, NoLock, true));
 	else if (IsA(statement, AlterTableStmt))
 	{
 		const AlterTableStmt *alter = (AlterTableStmt *) statement;
@@ -523,8 +436,8 @@ wide_views_source_dropped(Oid schema, const char *name, bool cascade)
 		Oid view = lfirst_oid(cell);
 		WideSavedRole caller = wide_become_owner(wide_relation_owner(view));
 
-		ereport(NOTICE, errmsg("drop cascades to wide view %s", qualified_name(view)));
-		run(psprintf("DROP FOREIGN TABLE %s %s", qualified_name(view),
+		ereport(NOTICE, errmsg("drop cascades to wide view %s", wide_qualified_name(view)));
+		run(psprintf("DROP FOREIGN TABLE %s %s", wide_qualified_name(view),
 					 cascade ? "CASCADE" : "RESTRICT"));
 		wide_leave_owner(caller);
 	}

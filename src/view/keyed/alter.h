@@ -17,7 +17,4 @@ extern void wide_views_after(Node *statement);
 /* Drops the view, if there is one, of a source that has just been dropped. */
 extern void wide_views_source_dropped(Oid schema, const char *name, bool cascade);
 
-/* False while a wide table has no store, or nothing in it. */
-extern bool wide_was_ever_written(Oid relid);
-
 #endif /* WIDE_VIEW_KEYED_ALTER_H */

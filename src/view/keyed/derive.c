@@ -10,6 +10,7 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "src/catalog/lookup.h"
 #include "src/catalog/owner.h"
 #include "src/host/progress.h"
 #include "src/host/store.h"
@@ -149,9 +150,7 @@ void
 wide_derive_from_query(Relation rel, Snapshot snapshot, WideRecordSink sink, void *arg)
 {
 	Oid source = wide_require_source(RelationGetRelid(rel));
-	char *query = psprintf("SELECT * FROM %s",
-						   quote_qualified_identifier(get_namespace_name(RelationGetNamespace(rel)),
-													  get_rel_name(source)));
+	char *query = psprintf("SELECT * FROM %s", wide_qualified_name(source));
 	WideRowSink rows = wide_row_sink(rel, sink, arg);
 	WideSavedRole caller = wide_become_owner(rel->rd_rel->relowner);
 

@@ -290,23 +290,13 @@ evaluate(WideProjector *projector)
 	return true;
 }
 
-static LsmCell *
-add_cell(LsmRecord *record, int column)
-{
-	LsmCell *cell = &record->cells[record->ncells++];
-
-	*cell = (LsmCell){
-		.column = column, .kind = LSM_CELL_NULL, .time = record->time, .expiry = record->expiry};
-	return cell;
-}
-
 static void
 fill_cells(WideProjector *projector, LsmRecord *record, const LsmRecord *row,
 		   const LsmRecord *statics)
 {
 	const WideTable *table = projector->table;
 
-	add_cell(record, WIDE_CELL_MARKER);
+	wide_add_cell(record, WIDE_CELL_MARKER);
 	for (int i = 0; i < table->natts; i++)
 	{
 		const WideColumn *column = &table->columns[i];
@@ -318,7 +308,7 @@ fill_cells(WideProjector *projector, LsmRecord *record, const LsmRecord *row,
 			/* An element lasts only until the next. */
 			if (wide_key_is_lossy(&table->keys[column->key_index], projector->values[i]))
 				wide_cell_set(
-					add_cell(record, i + 1), &column->type,
+					wide_add_cell(record, i + 1), &column->type,
 					datumCopy(projector->values[i], attribute->attbyval, attribute->attlen));
 			continue;
 		}
@@ -357,7 +347,7 @@ make_row(WideProjector *projector, WideKey key, const LsmRecord *row, const LsmR
 		.cells = cells};
 	fill_cells(projector, &made->record, row, statics);
 	if (birth != PG_INT64_MIN)
-		add_cell(&made->record, WIDE_CELL_BIRTH)->expiry = birth;
+		wide_add_cell(&made->record, WIDE_CELL_BIRTH)->expiry = birth;
 	return made;
 }
 
@@ -399,24 +389,7 @@ add_elements_by_expiry(WideProjector *projector, Period *period)
 	}
 }
 
-static int
-compare_rows(const WideViewRow *a, const WideViewRow *b)
-{
-	return wide_bytes_compare(a->record.key, b->record.key);
-}
-
-/* Of those with one key, the one that lasts longest is first. */
-static int
-compare_listed(const ListCell *left, const ListCell *right)
-{
-	const WideViewRow *a = lfirst(left);
-	const WideViewRow *b = lfirst(right);
-	int order = compare_rows(a, b);
-
-	return order != 0 ? order : (a->until < b->until) - (a->until > b->until);
-}
-
-/* The records that the inputs now give, in key order. */
+/* The records that the inputs now give. */
 static List *
 present_records(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics,
 				int64 start, int64 end)
@@ -440,76 +413,8 @@ present_records(WideProjector *projector, const LsmRecord *row, const LsmRecord 
 	}
 	if (projector->runs_user_code)
 		wide_leave_owner(caller);
-	list_sort(period.records, compare_listed);
+
 	return period.records;
-}
-
-static void
-end_row(WideViewRow *row, int64 time)
-{
-	LsmRecord *record = &row->record;
-	bool outlived = false;
-
-	if (row->ended)
-		return;
-	row->ended = true;
-	record->expiry = record->cells[0].expiry = time;
-	for (int i = 1; i < record->ncells; i++)
-		outlived |= record->cells[i].expiry > time;
-	if (outlived)
-		add_cell(record, WIDE_CELL_DEADLINE);
-}
-
-static void
-refuse_return(const WideProjector *projector)
-{
-	ereport(
-		ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-		errmsg("wide view \"%s\" cannot follow the expiry of this row",
-			   RelationGetRelationName(projector->rel)),
-		errdetail("As its columns expire, the row would leave a key of the view and return."),
-		errhint("Write the columns that the view reads together, so that they expire together."));
-}
-
-/* A copy in the current memory context, with room for a deadline. */
-static WideViewRow *
-copy_row(const WideViewRow *row)
-{
-	WideViewRow *copy = palloc0(sizeof(WideViewRow) + sizeof(LsmCell) * (row->record.ncells + 1));
-
-	copy->record = *lsm_record_copy(wide_arena(CurrentMemoryContext), &row->record);
-	copy->record.cells = memcpy(copy + 1, copy->record.cells, sizeof(LsmCell) * row->record.ncells);
-	return copy;
-}
-
-/* Takes the records that are present from a time on into a row's, and ends the others. */
-static void
-merge_period(const WideProjector *projector, WideViewRow **at, List *present, int64 time)
-{
-	const WideViewRow *last = NULL;
-
-	foreach_ptr(WideViewRow, fresh, present)
-	{
-		if (last != NULL && compare_rows(last, fresh) == 0)
-			continue;
-		for (; *at != NULL && compare_rows(*at, fresh) < 0; at = &(*at)->next)
-			end_row(*at, time);
-		if (*at == NULL || compare_rows(*at, fresh) > 0)
-		{
-			WideViewRow *born = time == PG_INT64_MIN ? fresh : copy_row(fresh);
-
-			born->next = *at;
-			*at = born;
-		}
-		else if ((*at)->ended)
-			refuse_return(projector);
-		if (fresh->until != LSM_NEVER)
-			end_row(*at, fresh->until);
-		last = *at;
-		at = &(*at)->next;
-	}
-	for (; *at != NULL; at = &(*at)->next)
-		end_row(*at, time);
 }
 
 /* A row may have as many periods as elements, so what each needs is freed after it. */
@@ -527,7 +432,7 @@ add_later_period(WideProjector *projector, const LsmRecord *row, const LsmRecord
 
 	projector->context->ecxt_per_tuple_memory = caller;
 	MemoryContextSwitchTo(caller);
-	merge_period(projector, first, present, time);
+	wide_merge_period(projector->rel, first, present, time);
 	MemoryContextReset(projector->later_memory);
 	return next;
 }
@@ -538,11 +443,11 @@ project(WideProjector *projector, const LsmRecord *row, const LsmRecord *statics
 	WideViewRow *first = NULL;
 	int64 time = load_inputs(projector, row, statics, PG_INT64_MIN);
 
-	merge_period(projector, &first, present_records(projector, row, statics, PG_INT64_MIN, time),
-				 PG_INT64_MIN);
+	wide_merge_period(projector->rel, &first,
+					  present_records(projector, row, statics, PG_INT64_MIN, time), PG_INT64_MIN);
 	while (time < row->expiry)
 		time = add_later_period(projector, row, statics, &first, time);
-	merge_period(projector, &first, NIL, row->expiry);
+	wide_merge_period(projector->rel, &first, NIL, row->expiry);
 	return first;
 }
 

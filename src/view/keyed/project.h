@@ -5,20 +5,10 @@
 #ifndef WIDE_VIEW_KEYED_PROJECT_H
 #define WIDE_VIEW_KEYED_PROJECT_H
 
-#include "src/view/keyed/record.h"
+#include "src/view/keyed/periods.h"
 #include "src/view/keyed/view.h"
 
 typedef struct WideProjector WideProjector;
-
-/* Where a row is in a view for some time.  They are linked in key order, and no two have one key.
- */
-typedef struct WideViewRow
-{
-	LsmRecord record;
-	struct WideViewRow *next;
-	int64 until; /* when the element that gave it expires, if that is within its period */
-	bool ended;	 /* its expiry is settled */
-} WideViewRow;
 
 /* Lives in the current memory context.  Both relations must stay open. */
 extern WideProjector *wide_projector_begin(const WideView *view, Relation rel, Relation base);

@@ -1,6 +1,6 @@
 /*
  * record.c
- *	  Comparing the records of a view.
+ *	  Comparing and hashing the records of a view.
  */
 #include "postgres.h"
 
