@@ -106,7 +106,7 @@ WHERE note LIKE 'manual:%';
 
 -- What cannot be served gets a reason.
 \set SHOW_CONTEXT never
-SELECT wide.advise('SELECT * FROM orders WHERE placed > $1');
+SELECT wide.advise('SELECT * FROM orders');
 \echo :LAST_ERROR_SQLSTATE
 SELECT wide.advise('SELECT * FROM orders WHERE customer = 1 OR id = 2');
 SELECT wide.advise('SELECT * FROM orders WHERE shipped::date = $1');

@@ -113,7 +113,13 @@ SELECT t.* FROM (VALUES
 ($$ SELECT title FROM films WHERE id IN (SELECT film FROM rentals) $$, ''),
 ($$ SELECT r.id, title FROM rentals r JOIN films f ON f.id = r.film WHERE tip IS NULL $$, ''),
 ($$ SELECT r.id FROM rentals r JOIN films f ON f.id = r.film WHERE day + days < CURRENT_DATE ORDER BY title $$, ''),
-($$ SELECT r.id, title FROM rentals r JOIN films f ON f.id = r.film ORDER BY at DESC, r.id DESC LIMIT 5 $$, '')
+($$ SELECT r.id, title FROM rentals r JOIN films f ON f.id = r.film ORDER BY at DESC, r.id DESC LIMIT 5 $$, ''),
+-- The same of one table.
+($$ SELECT * FROM rentals WHERE at > $1 $$, $$('2025-01-13')$$),
+($$ SELECT id FROM rentals WHERE tip BETWEEN $1 AND $2 ORDER BY paid $$, '(2, 3)'),
+($$ SELECT id FROM rentals WHERE day > now() - interval '1 day' $$, ''),
+($$ SELECT title FROM films WHERE rating > 'G' $$, ''),
+($$ SELECT id, tip FROM rentals ORDER BY tip DESC, id LIMIT $1 $$, '(4)')
 ) q (query, arguments), try(query, arguments) t;
 
 \pset format unaligned
@@ -130,3 +136,15 @@ SELECT note FROM (VALUES
     ('SELECT 1 FROM slots WHERE film = 1'),
     ('SELECT r.id FROM films f LEFT JOIN rentals r ON r.film = f.id AND r.day = CURRENT_DATE WHERE f.id = 1')
 ) q (query), wide.advise(query), unnest(notes) note WHERE note LIKE 'manual:%';
+
+-- What depends on the time zone is named, with the way out; the date of now() is not mended by a zone.
+\set SHOW_CONTEXT never
+SELECT wide.denormalize('daily', 'SELECT at::date AS day, count(*) FROM rentals GROUP BY 1', 'day');
+SELECT wide.denormalize('daily', $$SELECT date_trunc('day', at) AS day, id FROM rentals$$, 'day', 'id');
+CREATE FOREIGN TABLE visits (id int, at timestamptz) SERVER wide OPTIONS (partition_key 'id');
+SELECT wide.create_view('daily', 'visits', 'at::date AS day');
+SELECT wide.denormalize('daily', 'SELECT now()::date AS day, id FROM rentals', 'day', 'id');
+SELECT wide.advise('SELECT id FROM rentals WHERE at::date > $1');
+SELECT note FROM wide.advise('SELECT at::date, count(*) FROM rentals WHERE film = $1 GROUP BY 1'), unnest(notes) note
+WHERE note LIKE 'grouping:%';
+SELECT wide.denormalize('daily', $$SELECT (at AT TIME ZONE 'UTC')::date AS day, count(*) FROM rentals GROUP BY 1$$, 'day');

@@ -51,9 +51,23 @@ SELECT follow(query) FROM (VALUES
     ($$SELECT * FROM orders WHERE customer = 1 AND placed > '2025-02-01'$$),
     ($$SELECT * FROM orders WHERE customer IN (1, 2)$$),
     ($$SELECT * FROM orders ORDER BY placed DESC LIMIT 5$$),
+    ($$SELECT * FROM orders ORDER BY shipped DESC NULLS LAST, id FETCH FIRST 5 ROWS ONLY$$),
+    ($$SELECT * FROM orders WHERE placed BETWEEN '2025-02-01' AND '2025-02-03'$$),
+    ($$SELECT * FROM customers WHERE last_update > now() - interval '1 day'$$),
+    ($$SELECT * FROM orders WHERE placed > '2025-03-28' ORDER BY placed DESC$$),
+    ($$SELECT count(*) FROM orders WHERE total > 2990$$),
     ($$SELECT min(placed), max(placed) FROM orders WHERE customer = 1$$),
     ($$SELECT max(total) FROM orders$$),
     ($$SELECT * FROM events WHERE customer = 1$$)
+) q (query);
+
+-- A range comes before an order that cannot stop the read, may be of a type that no key holds, and may have its index.
+SELECT notes(query) FROM (VALUES
+    ('SELECT * FROM orders WHERE placed > $1 ORDER BY id'),
+    ($$SELECT * FROM orders WHERE total * interval '1 s' > $1$$),
+    ('SELECT * FROM orders WHERE id BETWEEN $1 AND $2'),
+    ('SELECT * FROM orders WHERE total > $1 AND id > $2'),
+    ('SELECT * FROM orders ORDER BY id DESC LIMIT $1')
 ) q (query);
 
 -- An index serves backwards, but not in part, nor without its predicate; and each partition needs one.

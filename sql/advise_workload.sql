@@ -21,7 +21,9 @@ CREATE TEMP TABLE advice AS SELECT * FROM wide.advise_workload(ARRAY[
     -- The same groups, in two orders.
     $$SELECT customer, count(*) FROM orders GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 3$$,
     $$SELECT customer, sum(total) FROM orders GROUP BY 1 ORDER BY 2 DESC LIMIT 3$$,
-    'SELECT * FROM orders WHERE placed > 1', 'DELETE FROM orders', 'SELEC 1', 'SELECT * FROM nowhere', NULL
+    'SELECT * FROM orders', 'DELETE FROM orders', 'SELEC 1', 'SELECT * FROM nowhere', NULL,
+    -- A range alone, and the head of an order.
+    'SELECT * FROM orders WHERE placed > 280', 'SELECT * FROM orders ORDER BY id DESC LIMIT 3'
 ], top => 1) WITH ORDINALITY;
 SELECT count(*) - :relations AS "relations made, with advice's own" FROM pg_class;
 

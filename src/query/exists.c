@@ -7,14 +7,12 @@
  */
 #include "postgres.h"
 
-#include "access/relation.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "parser/parsetree.h"
 #include "utils/lsyscache.h"
-#include "utils/rel.h"
 
 #include "src/compat.h"
 #include "src/query/exists.h"
@@ -23,38 +21,11 @@
 #include "src/query/query.h"
 
 static bool
-demands_value(Node *condition, Expr *expr)
-{
-	if (is_andclause(condition))
-	{
-		foreach_ptr(Node, part, ((BoolExpr *) condition)->args)
-			if (demands_value(part, expr))
-				return true;
-	}
-	return condition != NULL && IsA(condition, NullTest) &&
-		   ((NullTest *) condition)->nulltesttype == IS_NOT_NULL &&
-		   wide_same_expression(((NullTest *) condition)->arg, expr);
-}
-
-static bool
 is_never_null(const Query *query, Expr *expr)
 {
-	const Var *column = (Var *) wide_unlabelled(expr);
-
-	if (!IsA(column, Var) || column->varlevelsup > 0 || column->varattno <= 0 ||
-		bms_is_member(column->varno, wide_from_nullable((Node *) query->jointree)))
-		return false;
-
-	const RangeTblEntry *entry = rt_fetch(column->varno, query->rtable);
-
-	if (entry->rtekind != RTE_RELATION)
-		return false;
-
-	Relation rel = relation_open(entry->relid, AccessShareLock);
-	bool never = wide_attribute_is_never_null(RelationGetDescr(rel), column->varattno - 1);
-
-	relation_close(rel, NoLock);
-	return never;
+	expr = wide_unlabelled(expr);
+	return wide_is_declared_not_null(query, expr) &&
+		   !bms_is_member(((Var *) expr)->varno, wide_from_nullable((Node *) query->jointree));
 }
 
 static TargetEntry *
@@ -83,7 +54,7 @@ is_two_valued(const Query *query, const Query *subquery, Node *test)
 
 	Expr *member = column_of(subquery, param)->expr;
 
-	return is_never_null(subquery, member) || demands_value(subquery->jointree->quals, member);
+	return is_never_null(subquery, member) || wide_demands_value(subquery, member);
 }
 
 /* Whether a condition on the subquery's columns may as well be in its WHERE. */

@@ -171,23 +171,7 @@ move_set_call(Query *query)
 		return;
 
 	Node *call = linitial(calls);
-	RangeTblFunction *function = makeNode(RangeTblFunction);
-	RangeTblEntry *entry = makeNode(RangeTblEntry);
-	RangeTblRef *item = makeNode(RangeTblRef);
-
-	function->funcexpr = call;
-	function->funccolcount = 1;
-	entry->rtekind = RTE_FUNCTION;
-	entry->functions = list_make1(function);
-	entry->lateral = entry->inFromCl = true;
-	entry->alias = makeAlias("element", list_make1(makeString("element")));
-	entry->eref = copyObject(entry->alias);
-	query->rtable = lappend(query->rtable, entry);
-	item->rtindex = list_length(query->rtable);
-	query->jointree->fromlist = lappend(query->jointree->fromlist, item);
-
-	Var *element =
-		makeVar(item->rtindex, 1, exprType(call), exprTypmod(call), exprCollation(call), 0);
+	Expr *element = wide_from_add_call(query, call, "element");
 
 	query->targetList = (List *) substitute((Node *) query->targetList, list_make2(call, element));
 	query->hasTargetSRFs = false;
@@ -294,12 +278,10 @@ take_grouping(Query *query, const Query *subquery)
 		wide_is_grouped(subquery) ? subquery->groupClause : subquery->distinctClause;
 	foreach_node(SortGroupClause, clause, query->groupClause)
 	{
-		TargetEntry *target =
-			makeTargetEntry((Expr *) get_sortgroupclause_expr(clause, subquery->targetList),
-							(AttrNumber) (list_length(query->targetList) + 1), NULL, true);
+		TargetEntry *target = wide_add_target(
+			query, (Expr *) get_sortgroupclause_expr(clause, subquery->targetList), NULL);
 
 		target->ressortgroupref = clause->tleSortGroupRef = ++last_ref;
-		query->targetList = lappend(query->targetList, target);
 	}
 	query->hasAggs = subquery->hasAggs;
 	query->havingQual = make_and_qual(subquery->havingQual, query->jointree->quals);

@@ -224,13 +224,20 @@ reads_hidden_column(Node *node, void *scope)
 }
 
 static const char *
-expression_obstacle(const WideShape *shape)
+expression_obstacle(WideShape *shape)
 {
 	const WideGrouped *grouping = shape->grouping;
+	List *expressions = shape->join->expressions;
 
-	if (!wide_is_immutable((Node *) shape->join->expressions) ||
-		(grouping && !wide_is_immutable((Node *) list_make2(grouping->columns, grouping->having))))
-		return "It calls a function that is not immutable.";
+	if (grouping != NULL)
+		expressions = list_make3(expressions, grouping->columns, grouping->having);
+	if (!wide_is_immutable((Node *) expressions))
+	{
+		const char *cause = wide_zone_dependence((Node *) expressions);
+
+		shape->remedy = cause != NULL ? WIDE_ZONE_HINT : NULL;
+		return cause != NULL ? cause : "It calls a function that is not immutable.";
+	}
 	if (reads_hidden_column((Node *) shape->join->expressions, shape->join->scope))
 		return "It reads a system column or a whole row.";
 	return NULL;

@@ -12,6 +12,7 @@
 typedef struct WideShape
 {
 	const char *obstacle;  /* why no copy can be kept right, as a sentence; or NULL */
+	const char *remedy;	   /* how the query could avoid that, as a sentence; or NULL */
 	WideJoin *join;		   /* of the expanded query, before any grouping; with all its tables */
 	WideGrouped *grouping; /* or NULL */
 	bool is_one_table;	   /* with no function in FROM, and no subquery */

@@ -49,6 +49,27 @@ wide_from_open(Query *query)
 			wide_from_blank(rt_fetch(rti, query->rtable));
 }
 
+Expr *
+wide_from_add_call(Query *query, Node *call, const char *alias)
+{
+	RangeTblFunction *function = makeNode(RangeTblFunction);
+	RangeTblEntry *entry = makeNode(RangeTblEntry);
+	RangeTblRef *item = makeNode(RangeTblRef);
+
+	function->funcexpr = call;
+	function->funccolcount = 1;
+	entry->rtekind = RTE_FUNCTION;
+	entry->functions = list_make1(function);
+	entry->lateral = entry->inFromCl = true;
+	entry->alias = makeAlias(alias, list_make1(makeString("element")));
+	entry->eref = copyObject(entry->alias);
+	query->rtable = lappend(query->rtable, entry);
+	item->rtindex = list_length(query->rtable);
+	query->jointree->fromlist = lappend(query->jointree->fromlist, item);
+	return (Expr *) makeVar(item->rtindex, 1, exprType(call), exprTypmod(call), exprCollation(call),
+							0);
+}
+
 Bitmapset *
 wide_from_nullable(Node *item)
 {

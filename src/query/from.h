@@ -17,6 +17,9 @@ extern void wide_from_close(Query *query);
 /* Leaves an entry that nothing refers to any more in its place, as one with no columns. */
 extern void wide_from_blank(RangeTblEntry *entry);
 
+/* Joins a call that returns a set of scalars, laterally, and returns its column, "element". */
+extern Expr *wide_from_add_call(Query *query, Node *call, const char *alias);
+
 /* The range table indexes of the items that an outer join can make NULL. */
 extern Bitmapset *wide_from_nullable(Node *item);
 

@@ -57,18 +57,6 @@ only_table(const WideJoin *join, Node *expr)
 static void
 add_condition(WideJoin *join, Node *condition, int group)
 {
-	ListCell *cell;
-
-	check_stack_depth();
-	if (condition == NULL)
-		return;
-	if (is_andclause(condition))
-	{
-		foreach(cell, ((BoolExpr *) condition)->args)
-			add_condition(join, lfirst(cell), group);
-		return;
-	}
-
 	join->conditions = lappend(join->conditions, condition);
 	if (!is_opclause(condition) || get_rightop(condition) == NULL ||
 		!op_hashjoinable(((OpExpr *) condition)->opno, exprType(get_leftop(condition))))
@@ -111,7 +99,8 @@ add_inner_join(Level *level, List *items, Node *condition, int group, Relids req
 	required = bms_union(required, find_nonnullable_rels(condition));
 	foreach(cell, items)
 		add_item(level, lfirst(cell), group, required);
-	add_condition(level->join, condition, group);
+	foreach_ptr(Node, part, wide_conjuncts(condition))
+		add_condition(level->join, part, group);
 }
 
 static void
@@ -440,15 +429,4 @@ wide_unique_keys(const WideJoin *join, int table)
 	}
 	relation_close(rel, NoLock);
 	return keys;
-}
-
-bool
-wide_same_expression(Expr *a, Expr *b)
-{
-	a = wide_unlabelled(a);
-	b = wide_unlabelled(b);
-	if (IsA(a, Var) && IsA(b, Var))
-		return ((Var *) a)->varno == ((Var *) b)->varno &&
-			   ((Var *) a)->varattno == ((Var *) b)->varattno;
-	return equal(a, b);
 }

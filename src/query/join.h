@@ -78,7 +78,4 @@ extern Expr *wide_equality_side(const WideEquality *equality, int table);
 /* A table's unique keys, the primary key first: Lists of expressions over it. */
 extern List *wide_unique_keys(const WideJoin *join, int table);
 
-/* Like equal(), but blind to relabelling, and to which joins can make a column NULL. */
-extern bool wide_same_expression(Expr *a, Expr *b);
-
 #endif /* WIDE_QUERY_JOIN_H */

@@ -4,6 +4,8 @@
  */
 #include "postgres.h"
 
+#include "access/relation.h"
+#include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
@@ -11,8 +13,12 @@
 #include "parser/parser.h"
 #include "parser/parsetree.h"
 #include "rewrite/rewriteManip.h"
+#include "utils/builtins.h"
+#include "utils/fmgroids.h"
 #include "utils/guc.h"
+#include "utils/lsyscache.h"
 #include "utils/memutils.h"
+#include "utils/rel.h"
 #include "utils/ruleutils.h"
 #include "utils/snapmgr.h"
 
@@ -130,6 +136,37 @@ wide_is_immutable(Node *expr)
 }
 
 static bool
+find_local_time(Node *node, void *found)
+{
+	static const Oid functions[] = {F_DATE_TIMESTAMPTZ,			  F_TIME_TIMESTAMPTZ,
+									F_TIMESTAMP_TIMESTAMPTZ,	  F_DATE_TRUNC_TEXT_TIMESTAMPTZ,
+									F_DATE_PART_TEXT_TIMESTAMPTZ, F_EXTRACT_TEXT_TIMESTAMPTZ};
+
+	if (node != NULL && IsA(node, FuncExpr) && contain_var_clause(node))
+		for (size_t i = 0; i < lengthof(functions); i++)
+			if (((FuncExpr *) node)->funcid == functions[i])
+			{
+				*(FuncExpr **) found = (FuncExpr *) node;
+				return true;
+			}
+	return expression_tree_walker(node, find_local_time, found);
+}
+
+const char *
+wide_zone_dependence(Node *expr)
+{
+	FuncExpr *call = NULL;
+
+	if (!find_local_time(expr, (void *) &call))
+		return NULL;
+	return psprintf(
+		"%s is not immutable: it depends on the session's time zone.",
+		list_length(call->args) == 1
+			? psprintf("The cast of a timestamptz to %s", format_type_be(call->funcresulttype))
+			: psprintf("Function %s of a timestamptz", get_func_name(call->funcid)));
+}
+
+static bool
 find_parameter(Node *node, void *unused)
 {
 	if (node == NULL)
@@ -153,6 +190,60 @@ wide_unlabelled(Expr *expr)
 	while (IsA(expr, RelabelType))
 		expr = ((RelabelType *) expr)->arg;
 	return expr;
+}
+
+bool
+wide_same_expression(Expr *a, Expr *b)
+{
+	a = wide_unlabelled(a);
+	b = wide_unlabelled(b);
+	if (IsA(a, Var) && IsA(b, Var))
+		return ((Var *) a)->varno == ((Var *) b)->varno &&
+			   ((Var *) a)->varattno == ((Var *) b)->varattno;
+	return equal(a, b);
+}
+
+List *
+wide_conjuncts(Node *condition)
+{
+	List *parts = NIL;
+
+	check_stack_depth();
+	if (!is_andclause(condition))
+		return condition == NULL ? NIL : list_make1(condition);
+	foreach_ptr(Node, arg, ((BoolExpr *) condition)->args)
+		parts = list_concat(parts, wide_conjuncts(arg));
+	return parts;
+}
+
+bool
+wide_is_declared_not_null(const Query *query, Expr *expr)
+{
+	const Var *column = (Var *) expr;
+
+	if (!IsA(column, Var) || column->varlevelsup > 0 || column->varattno <= 0)
+		return false;
+
+	const RangeTblEntry *entry = rt_fetch(column->varno, query->rtable);
+
+	if (entry->rtekind != RTE_RELATION)
+		return false;
+
+	Relation rel = relation_open(entry->relid, AccessShareLock);
+	bool declared = wide_attribute_is_never_null(RelationGetDescr(rel), column->varattno - 1);
+
+	relation_close(rel, NoLock);
+	return declared;
+}
+
+bool
+wide_demands_value(const Query *query, Expr *expr)
+{
+	foreach_ptr(NullTest, test, wide_conjuncts(query->jointree->quals))
+		if (IsA(test, NullTest) && test->nulltesttype == IS_NOT_NULL &&
+			wide_same_expression(test->arg, expr))
+			return true;
+	return false;
 }
 
 Bitmapset *
@@ -186,13 +277,20 @@ wide_only_relation(const Query *query)
 	return entry->rtekind == RTE_RELATION ? entry->relid : InvalidOid;
 }
 
+TargetEntry *
+wide_add_target(Query *query, Expr *expr, char *name)
+{
+	TargetEntry *target = makeTargetEntry(expr, (AttrNumber) (list_length(query->targetList) + 1),
+										  name, name == NULL);
+
+	query->targetList = lappend(query->targetList, target);
+	return target;
+}
+
 void
 wide_add_column(Query *query, Expr *expr)
 {
-	AttrNumber number = (AttrNumber) (list_length(query->targetList) + 1);
-
-	query->targetList =
-		lappend(query->targetList, makeTargetEntry(expr, number, psprintf("c%d", number), false));
+	wide_add_target(query, expr, psprintf("c%d", list_length(query->targetList) + 1));
 }
 
 Expr *

@@ -23,11 +23,28 @@ extern char *wide_deparse_expression(Expr *expr, Oid relid, const char *alias);
 /* Whether the expression, once simplified, calls only immutable functions. */
 extern bool wide_is_immutable(Node *expr);
 
+/* If it takes a date or the like from a column's timestamptz, a sentence that says so; or NULL. */
+extern const char *wide_zone_dependence(Node *expr);
+
+#define WIDE_ZONE_HINT "Name a zone, as in (column AT TIME ZONE 'UTC')::date."
+
 /* Whether a tree, subqueries included, has a parameter such as $1. */
 extern bool wide_has_parameter(Node *node);
 
 /* The expression under any casts that change no bits, as varchar's to text. */
 extern Expr *wide_unlabelled(Expr *expr);
+
+/* Like equal(), but blind to relabelling, and to which joins can make a column NULL. */
+extern bool wide_same_expression(Expr *a, Expr *b);
+
+/* The parts of a condition that must all hold, however its ANDs are nested. */
+extern List *wide_conjuncts(Node *condition);
+
+/* Whether it is a table's column with a valid NOT NULL.  An outer join may yet make it NULL. */
+extern bool wide_is_declared_not_null(const Query *query, Expr *expr);
+
+/* Whether the query's WHERE says that it IS NOT NULL. */
+extern bool wide_demands_value(const Query *query, Expr *expr);
 
 /* The range table indexes of the columns that an expression reads. */
 extern Bitmapset *wide_tables_read(Node *expr);
@@ -38,7 +55,10 @@ extern bool wide_is_grouped(const Query *query);
 /* The relation that is all of a query's FROM, or InvalidOid. */
 extern Oid wide_only_relation(const Query *query);
 
-/* Appends to the select list. */
+/* Appends to the select list.  With no name, it is not part of the output. */
+extern TargetEntry *wide_add_target(Query *query, Expr *expr, char *name);
+
+/* The same, named after its position. */
 extern void wide_add_column(Query *query, Expr *expr);
 
 /* Of the value itself, even if that is a row of NULLs. */

@@ -11,8 +11,8 @@
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
 
-#include "src/advise/judge/attempt.h"
 #include "src/advise/compare/staleness.h"
+#include "src/advise/judge/attempt.h"
 #include "src/view/keyed/definition.h"
 #include "src/view/keyed/diff.h"
 

@@ -17,17 +17,6 @@ wide_cast_to(Node *expr, Oid type)
 								 COERCE_EXPLICIT_CAST, -1);
 }
 
-/* With no name, it is not part of the output. */
-static inline TargetEntry *
-wide_add_target(Query *query, Expr *expr, char *name)
-{
-	TargetEntry *target = makeTargetEntry(expr, (AttrNumber) (list_length(query->targetList) + 1),
-										  name, name == NULL);
-
-	query->targetList = lappend(query->targetList, target);
-	return target;
-}
-
 /* For GROUP BY or DISTINCT ON. */
 static inline SortGroupClause *
 wide_clause_for(Query *query, TargetEntry *target)

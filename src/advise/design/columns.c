@@ -15,6 +15,7 @@
 
 #include "src/advise/design/columns.h"
 #include "src/compat.h"
+#include "src/query/query.h"
 
 WideDesignColumn *
 wide_design_find(const WideDesign *design, Expr *expr)

@@ -13,7 +13,6 @@
 #include "src/advise/design/division.h"
 #include "src/advise/design/grouping.h"
 #include "src/advise/design/key_choice.h"
-#include "src/advise/design/key_condition.h"
 #include "src/advise/design/rewrite.h"
 #include "src/advise/design/searches.h"
 #include "src/advise/design/unique_key.h"

@@ -102,6 +102,15 @@ take_equality(WideDesign *design, ListCell *condition, const WideComparison *equ
 	design->partition = list_append_unique_ptr(design->partition, column);
 }
 
+static void
+refuse_zone_dependence(Node *subject)
+{
+	const char *cause = wide_zone_dependence(subject);
+
+	if (cause != NULL)
+		wide_design_refuse(cause, WIDE_ZONE_HINT);
+}
+
 /* For a condition that asks for one value, and yet gave no key. */
 static void
 refuse_unfit_search(const WideDesign *design)
@@ -114,10 +123,10 @@ refuse_unfit_search(const WideDesign *design)
 		Node *subject =
 			equalities ? (Node *) ((WideComparison *) linitial(equalities))->subject : NULL;
 
+		refuse_zone_dependence(subject);
 		if (subject != NULL && !wide_is_immutable(subject))
 			wide_design_refuse("Its equality is on an expression that is not immutable.",
-							   "The date of a timestamptz depends on the session's time zone: name "
-							   "a zone with AT TIME ZONE, or use wide.bucket.");
+							   "Compare a column, or an immutable expression.");
 		if (subject != NULL)
 			wide_design_refuse(psprintf("Its equality is on type %s, which a key cannot hold.",
 										format_type_be(exprType(subject))),
@@ -134,25 +143,27 @@ refuse_unfit_search(const WideDesign *design)
 	}
 }
 
-/* Whether a copy in one partition would spare a join or a subquery, and be read only in part. */
+/* Whether a range picks the query's rows, or a subquery does, or a filter from a join. */
 static bool
-picks_from_join(const WideDesign *design)
+picks_some_rows(const WideDesign *design)
 {
 	FromExpr *from = design->source->jointree;
 
-	if (checkExprHasSubLink((Node *) from))
+	if (wide_range_subjects(design->conditions) != NIL || checkExprHasSubLink((Node *) from))
 		return true;
 	if (design->join->ntables < 2)
 		return false;
 	foreach_ptr(Node, condition, wide_conjuncts(from->quals))
 		if (bms_num_members(wide_tables_read(wide_flatten_aliases(design->asked, condition))) == 1)
 			return true;
-	return wide_first_range(design) != NULL;
+	return false;
 }
 
 static void
 refuse_for_no_key(const WideDesign *design)
 {
+	foreach_ptr(Node, condition, design->conditions)
+		refuse_zone_dependence((Node *) wide_comparison(condition).subject);
 	if (design->asked->hasAggs)
 		wide_design_refuse("It has no equality between a column and a value to partition by, and "
 						   "the copy cannot hold its groups.",
@@ -163,8 +174,8 @@ refuse_for_no_key(const WideDesign *design)
 			"A copy cannot hold the result of its subquery, and nothing outside that is compared with a value to partition by.",
 			"Add a condition such as customer_id = $1, or ORDER BY and LIMIT.");
 	wide_design_refuse("It has no equality between a column and a value to partition by.",
-					   "Add a condition such as customer_id = $1. To read a range of time, add "
-					   "wide.bucket(column, '1 day') = ANY (wide.buckets($1, $2, '1 day')).");
+					   "Add a condition such as customer_id = $1 or placed > $1, or ORDER BY and "
+					   "LIMIT.");
 }
 
 static void
@@ -260,26 +271,20 @@ cluster_by_order(WideDesign *design)
 	}
 }
 
-Expr *
-wide_first_range(const WideDesign *design)
+/* The subject of the one range that can narrow a read of the copy, or NULL. */
+static Expr *
+first_range(const WideDesign *design)
 {
-	ListCell *cell;
-
-	foreach(cell, design->conditions)
-	{
-		WideComparison comparison = wide_comparison(lfirst(cell));
-
-		if (comparison.subject != NULL && !comparison.equality &&
-			wide_sorts_in_key(comparison.subject) && wide_is_immutable((Node *) comparison.subject))
-			return comparison.subject;
-	}
+	foreach_ptr(Expr, subject, wide_range_subjects(design->conditions))
+		if (wide_sorts_in_key(subject))
+			return subject;
 	return NULL;
 }
 
 static void
 choose_clustering_key(WideDesign *design)
 {
-	Expr *range = wide_first_range(design);
+	Expr *range = first_range(design);
 
 	/* Order comes first, because it lets LIMIT stop the read; unless only the range narrows it. */
 	if (range != NULL && wide_design_is_one_partition(design) &&
@@ -315,7 +320,7 @@ wide_choose_keys(WideDesign *design)
 	if (keyless && design->grain == WIDE_UNGROUPED && !takes_head)
 	{
 		refuse_unfit_search(design);
-		if (!picks_from_join(design))
+		if (!picks_some_rows(design))
 			refuse_for_no_key(design);
 	}
 	if (keyless)

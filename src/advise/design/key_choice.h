@@ -20,7 +20,4 @@ extern Expr *wide_as_key(Expr *expr);
 /* Whether two values of the type are equal just when their casts to text are. */
 extern bool wide_equal_as_text(Expr *expr);
 
-/* The subject of the one range that can narrow a read, or NULL. */
-extern Expr *wide_first_range(const WideDesign *design);
-
 #endif /* WIDE_ADVISE_DESIGN_KEY_CHOICE_H */

@@ -127,19 +127,6 @@ wide_implied_equalities(Node *condition)
 }
 
 List *
-wide_conjuncts(Node *condition)
-{
-	List *parts = NIL;
-
-	check_stack_depth();
-	if (!is_andclause(condition))
-		return condition == NULL ? NIL : list_make1(condition);
-	foreach_ptr(Node, arg, ((BoolExpr *) condition)->args)
-		parts = list_concat(parts, wide_conjuncts(arg));
-	return parts;
-}
-
-List *
 wide_fixed_subjects(List *conditions)
 {
 	List *subjects = NIL;
@@ -147,6 +134,22 @@ wide_fixed_subjects(List *conditions)
 	foreach_ptr(Node, condition, conditions)
 		if (is_opclause(condition) && wide_comparison(condition).equality)
 			subjects = lappend(subjects, wide_comparison(condition).subject);
+	return subjects;
+}
+
+List *
+wide_range_subjects(List *conditions)
+{
+	List *subjects = NIL;
+
+	foreach_ptr(Node, condition, conditions)
+	{
+		WideComparison comparison = wide_comparison(condition);
+
+		if (comparison.subject != NULL && !comparison.equality &&
+			wide_is_immutable((Node *) comparison.subject))
+			subjects = lappend(subjects, comparison.subject);
+	}
 	return subjects;
 }
 

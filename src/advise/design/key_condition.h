@@ -29,11 +29,11 @@ extern bool wide_is_subject(Node *expr);
 /* An operator's strategy in the default ordering of an expression's type, or 0. */
 extern int wide_strategy_of(Oid opno, Expr *subject);
 
-/* The parts of a condition that must all hold, however its ANDs are nested. */
-extern List *wide_conjuncts(Node *condition);
-
 /* What some conditions equate with a single value. */
 extern List *wide_fixed_subjects(List *conditions);
+
+/* The immutable expressions that some conditions bound from above or below. */
+extern List *wide_range_subjects(List *conditions);
 
 /* The array in 'cats' = ANY (tags) or tags @> $1; or NULL. */
 extern Node *wide_searched_array(Node *condition);

@@ -13,7 +13,6 @@
 #include "optimizer/optimizer.h"
 #include "parser/parse_coerce.h"
 #include "parser/parse_type.h"
-#include "parser/parsetree.h"
 #include "utils/catcache.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
@@ -21,30 +20,14 @@
 #include "src/advise/design/key_condition.h"
 #include "src/advise/design/nulls.h"
 #include "src/compat.h"
+#include "src/query/grouped.h"
 #include "src/query/query.h"
-
-static bool
-is_declared_not_null(const WideDesign *design, Expr *expr)
-{
-	if (!IsA(expr, Var))
-		return false;
-
-	const Var *var = (Var *) expr;
-	const RangeTblEntry *entry = rt_fetch(var->varno, design->asked->rtable);
-
-	if (entry->rtekind != RTE_RELATION || var->varattno <= 0)
-		return false;
-
-	HeapTuple tuple = SearchSysCacheCopyAttNum(entry->relid, var->varattno);
-
-	return ((Form_pg_attribute) GETSTRUCT(tuple))->attnotnull;
-}
 
 bool
 wide_are_declared_not_null(const WideDesign *design, List *expressions)
 {
 	foreach_ptr(Expr, expr, expressions)
-		if (!is_declared_not_null(design, expr))
+		if (!wide_is_declared_not_null(design->asked, expr))
 			return false;
 	return true;
 }
@@ -53,10 +36,8 @@ wide_are_declared_not_null(const WideDesign *design, List *expressions)
 static bool
 is_filtered(const WideDesign *design, Expr *expr)
 {
-	foreach_ptr(Node, condition, wide_conjuncts(design->source->jointree->quals))
-		if (IsA(condition, NullTest) && ((NullTest *) condition)->nulltesttype == IS_NOT_NULL &&
-			wide_same_expression(((NullTest *) condition)->arg, expr))
-			return true;
+	if (wide_demands_value(design->source, expr))
+		return true;
 	foreach_ptr(WideEquality, equality, design->join->equalities)
 		if (equality->group == 0 && op_strict(equality->op->opno) &&
 			(wide_same_expression(linitial(equality->op->args), expr) ||
@@ -112,7 +93,9 @@ is_total(Oid function, List *args, bool is_notation)
 static bool
 aggregate_is_never_null(const WideDesign *design, const Aggref *aggregate)
 {
-	return strcmp(get_func_name(aggregate->aggfnoid), "count") == 0 ||
+	Oid order;
+
+	return wide_fold_kind(aggregate, &order) == WIDE_FOLD_COUNT ||
 		   (aggregate->aggfilter == NULL &&
 			wide_is_never_null(design, linitial_node(TargetEntry, aggregate->args)->expr));
 }
@@ -127,7 +110,7 @@ wide_is_never_null(const WideDesign *design, Expr *expr)
 	switch (nodeTag(expr))
 	{
 		case T_Var:
-			return is_declared_not_null(design, expr) &&
+			return wide_is_declared_not_null(design->asked, expr) &&
 				   is_in_every_row(design->join, (Var *) expr);
 		case T_Const:
 			return !((Const *) expr)->constisnull;

@@ -29,6 +29,7 @@
 #include "src/advise/design/searches.h"
 #include "src/advise/design/unique_key.h"
 #include "src/compat.h"
+#include "src/query/from.h"
 #include "src/query/query.h"
 
 /* ---- Subqueries ---- */
@@ -159,7 +160,7 @@ wide_unnests_distinct(const RangeTblEntry *entry)
 		   linitial_node(FuncExpr, call->args)->funcid == distinct_elements_function();
 }
 
-static Expr *
+static Node *
 call_on(Oid function, Oid type, Node *argument)
 {
 	Oid collation = exprCollation(argument);
@@ -167,30 +168,17 @@ call_on(Oid function, Oid type, Node *argument)
 								  COERCE_EXPLICIT_CALL);
 
 	call->funcretset = get_func_retset(function);
-	return (Expr *) call;
+	return (Node *) call;
 }
 
 /* Adds the array's elements to FROM, and returns the column that has them. */
 static Expr *
 join_elements(Query *query, Node *array)
 {
-	Oid type = get_element_type(exprType(array));
-	RangeTblFunction *function = makeNode(RangeTblFunction);
-	RangeTblEntry *entry = makeNode(RangeTblEntry);
-	RangeTblRef *item = makeNode(RangeTblRef);
+	Node *distinct = call_on(distinct_elements_function(), exprType(array), array);
 
-	function->funcexpr =
-		(Node *) call_on(F_UNNEST_ANYARRAY, type,
-						 (Node *) call_on(distinct_elements_function(), exprType(array), array));
-	function->funccolcount = 1;
-	entry->rtekind = RTE_FUNCTION;
-	entry->functions = list_make1(function);
-	entry->alias = entry->eref = makeAlias("elements", list_make1(makeString("element")));
-	entry->lateral = entry->inFromCl = true;
-	query->rtable = lappend(query->rtable, entry);
-	item->rtindex = list_length(query->rtable);
-	query->jointree->fromlist = lappend(query->jointree->fromlist, item);
-	return (Expr *) makeVar(item->rtindex, 1, type, -1, exprCollation(array), 0);
+	return wide_from_add_call(
+		query, call_on(F_UNNEST_ANYARRAY, get_element_type(exprType(array)), distinct), "elements");
 }
 
 /* Of ARRAY[x] or '{x}'; otherwise NULL. */

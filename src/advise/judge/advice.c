@@ -12,12 +12,12 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-#include "src/advise/judge/advice.h"
-#include "src/advise/judge/attempt.h"
 #include "src/advise/design/columns.h"
-#include "src/advise/judge/contention.h"
 #include "src/advise/design/division.h"
 #include "src/advise/design/rewrite.h"
+#include "src/advise/judge/advice.h"
+#include "src/advise/judge/attempt.h"
+#include "src/advise/judge/contention.h"
 #include "src/advise/judge/upkeep.h"
 #include "src/compat.h"
 #include "src/query/expand.h"
@@ -70,7 +70,8 @@ manual_reason(const WideDesign *design)
 	Oid foreign = table_of_another(shape->join);
 
 	if (reason == NULL)
-		reason = shape->obstacle;
+		reason = shape->remedy != NULL ? psprintf("%s %s", shape->obstacle, shape->remedy)
+									   : shape->obstacle;
 	if (reason == NULL && OidIsValid(foreign))
 		reason = psprintf("Only the owner of \"%s\" may have it followed.", get_rel_name(foreign));
 	if (reason == NULL && numbered)
@@ -175,10 +176,12 @@ note_what_remains(WideDesign *design)
 		}
 		else if (contain_mutable_functions(group) && !wide_is_immutable(group))
 		{
+			const char *cause = wide_zone_dependence(group);
+
 			wide_design_note(design,
 							 "grouping: an expression of GROUP BY is not immutable, so each read "
-							 "computes it. If it takes the date of a timestamptz, name a zone "
-							 "with AT TIME ZONE, and ask again.");
+							 "computes it.%s",
+							 cause != NULL ? psprintf(" %s %s", cause, WIDE_ZONE_HINT) : "");
 			return;
 		}
 }

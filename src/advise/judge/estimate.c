@@ -15,9 +15,9 @@
 #include "utils/lsyscache.h"
 
 #include "src/advise/design/columns.h"
+#include "src/advise/design/unique_key.h"
 #include "src/advise/judge/counting.h"
 #include "src/advise/judge/estimate.h"
-#include "src/advise/design/unique_key.h"
 #include "src/query/query.h"
 
 /* The share of its table that a column's commonest value has. */

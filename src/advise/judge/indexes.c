@@ -22,11 +22,10 @@
 #include "utils/typcache.h"
 
 #include "src/advise/design/columns.h"
-#include "src/advise/judge/counting.h"
-#include "src/advise/judge/indexes.h"
-#include "src/advise/design/key_choice.h"
 #include "src/advise/design/key_condition.h"
 #include "src/advise/design/unique_key.h"
+#include "src/advise/judge/counting.h"
+#include "src/advise/judge/indexes.h"
 #include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/query/grouped.h"
@@ -150,6 +149,25 @@ wide_subquery_need(const WideJoin *join, int table)
 	return need;
 }
 
+/* Of the ranges on the table, one that an index serves already, or else the first. */
+static void
+need_range(WideIndexNeed *need, List *ranges)
+{
+	Oid index;
+
+	foreach_ptr(Expr, range, ranges)
+	{
+		WideIndexNeed other = *need;
+
+		other.then = append_column(NIL, range, false, false);
+		other.ordered = false;
+		other.ranged = true;
+		if (reads_only(need, range) &&
+			(!need->ranged || wide_index_fit(&other, &index) == WIDE_INDEX_SERVES))
+			*need = other;
+	}
+}
+
 WideIndexNeed
 wide_index_need(const WideDesign *design, int table)
 {
@@ -157,7 +175,7 @@ wide_index_need(const WideDesign *design, int table)
 	WideIndexNeed need = need_of(join, table);
 	List *given = wide_design_origins(design->partition);
 	List *single = list_copy(design->fixed);
-	Expr *range = wide_first_range(design);
+	List *ranges = wide_range_subjects(design->conditions);
 	bool one_value = true;
 
 	foreach_ptr(WideDesignColumn, column, design->partition)
@@ -174,8 +192,12 @@ wide_index_need(const WideDesign *design, int table)
 	need.then = one_value ? order_needed(design, &need, single) : NIL;
 	need.ordered = need.then != NIL;
 	need.stops = need.ordered && (design->asked->limitCount != NULL || design->asked->hasAggs);
-	if (!need.ordered && range != NULL && reads_only(&need, range))
-		need.then = append_column(NIL, range, false, false);
+	need.ranged =
+		need.ordered && wide_is_among(ranges, ((WideIndexColumn *) linitial(need.then))->expr);
+
+	/* An order that neither narrows the read nor stops it is worth less than a range. */
+	if (!need.ordered || (need.equal == NIL && !need.ranged && !need.stops))
+		need_range(&need, ranges);
 	return need;
 }
 

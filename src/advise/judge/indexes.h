@@ -21,7 +21,8 @@ typedef struct WideIndexNeed
 	Index rti;
 	List *equal;	  /* expressions whose values are known when the table is read */
 	List *then;		  /* WideIndexColumns that come after those */
-	bool ordered;	  /* whether these give the query's order, or only a range */
+	bool ordered;	  /* whether these give the query's order */
+	bool ranged;	  /* whether the query has a range on the first of them */
 	bool stops;		  /* whether a read in that order ends early */
 	List *conditions; /* on this table alone, which a partial index may take for granted */
 } WideIndexNeed;

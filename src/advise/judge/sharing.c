@@ -17,7 +17,6 @@
 #include "utils/lsyscache.h"
 
 #include "src/advise/design/columns.h"
-#include "src/advise/design/key_condition.h"
 #include "src/advise/judge/sharing.h"
 #include "src/compat.h"
 #include "src/query/query.h"

@@ -22,9 +22,8 @@
 #include "utils/lsyscache.h"
 
 #include "src/advise/design/clauses.h"
-#include "src/advise/judge/counting.h"
-#include "src/advise/design/key_condition.h"
 #include "src/advise/design/searches.h"
+#include "src/advise/judge/counting.h"
 #include "src/advise/judge/upkeep.h"
 #include "src/compat.h"
 #include "src/query/query.h"

@@ -14,9 +14,9 @@
 #include "utils/lsyscache.h"
 
 #include "src/advise/design/columns.h"
+#include "src/advise/design/unique_key.h"
 #include "src/advise/judge/counting.h"
 #include "src/advise/judge/indexes.h"
-#include "src/advise/design/unique_key.h"
 #include "src/advise/judge/upkeep.h"
 #include "src/advise/judge/verdict.h"
 #include "src/compat.h"
@@ -120,16 +120,16 @@ remaining_work(const Case *c)
 static const char *
 served_text(const WideIndexNeed *need)
 {
-	return !need->ordered		? "the filter"
-		   : need->equal == NIL ? "the order"
-								: "the filter and the order";
+	if (!need->ordered)
+		return "the filter";
+	return need->equal != NIL || need->ranged ? "the filter and the order" : "the order";
 }
 
 /* Whether an index would only lead to what a scan of the table finds as soon. */
 static bool
 reads_most(const Case *c, const WideIndexNeed *need)
 {
-	if (need->then != NIL && (!need->ordered || need->stops))
+	if (need->ranged || need->stops)
 		return false;
 	return need->equal == NIL ||
 		   (c->rows > FEW_ROWS && c->rows >= UNSELECTIVE_SHARE * c->estimate->joined);

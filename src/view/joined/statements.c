@@ -284,7 +284,9 @@ check_followable(const WideShape *shape)
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("cannot keep a copy of this query in step with its tables"),
 				errdetail_internal("%s", shape->obstacle),
-				errhint("Pass refresh => 'manual', and call wide.refresh_view."));
+				errhint("%s", shape->remedy != NULL
+								  ? shape->remedy
+								  : "Pass refresh => 'manual', and call wide.refresh_view."));
 }
 
 static void

@@ -292,10 +292,14 @@ wide_view_check(Relation rel, Relation base)
 				errmsg("a wide view must be temporary if, and only if, its base is"));
 
 	const WideView *view = wide_view_define(rel, base);
+	Node *expressions = (Node *) list_make2(view->keys, view->filter);
+	const char *cause = wide_zone_dependence(expressions);
 
-	if (contain_mutable_functions((Node *) view->keys) ||
-		contain_mutable_functions((Node *) view->filter))
+	if (contain_mutable_functions(expressions))
 		ereport(ERROR, errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
 				errmsg("functions in the key and filter of a wide view must be marked IMMUTABLE"),
-				errhint("To read a time from text or jsonb, use wide.instant()."));
+				cause != NULL ? errdetail_internal("%s", cause) : 0,
+				errhint("%s", cause != NULL
+								  ? WIDE_ZONE_HINT
+								  : "To read a time from text or jsonb, use wide.instant()."));
 }
