@@ -10,9 +10,11 @@
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "parser/parse_type.h"
+#include "storage/lmgr.h"
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
 
+#include "src/catalog/link.h"
 #include "src/catalog/lookup.h"
 #include "src/compat.h"
 #include "src/ddl/alter.h"
@@ -37,10 +39,27 @@ owned_relation(const RangeVar *name)
 			   : InvalidOid;
 }
 
+/*
+ * The strongest lock on a wide table comes with its store's.  A subscription or a COPY locks
+ * the store first, and all others the table, so this never waits for one while it has the other.
+ */
 static Oid
 lock_relation(const RangeVar *name, LOCKMODE mode)
 {
-	return RangeVarGetRelidExtended(name, mode, RVR_MISSING_OK, RangeVarCallbackOwnsRelation, NULL);
+	for (;;)
+	{
+		Oid relid = RangeVarGetRelidExtended(name, mode, RVR_MISSING_OK,
+											 RangeVarCallbackOwnsRelation, NULL);
+		Oid store = mode == AccessExclusiveLock && wide_is_wide(relid) ? wide_table_store(relid)
+																	   : InvalidOid;
+
+		if (!OidIsValid(store) || ConditionalLockRelationOid(store, mode))
+			return relid;
+		UnlockRelationOid(relid, mode);
+		LockRelationOid(store, mode);
+		if (!ConditionalLockRelationOid(relid, mode))
+			UnlockRelationOid(store, mode);
+	}
 }
 
 static void
