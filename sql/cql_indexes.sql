@@ -95,3 +95,9 @@ SELECT wide.cql($$
     SELECT c AS beside FROM hosts WHERE a > '::1' AND b <= '192.168.1.1' ALLOW FILTERING;
     SELECT c AS plain FROM hosts WHERE b <= '192.168.1.1' ALLOW FILTERING;
 $$);
+
+-- SQL may write anything in the option.  A % that starts no escape stands for itself.
+CREATE FOREIGN TABLE odd (k int, v text OPTIONS (cql_index 'odd_v:plain:sai%2z%20x'))
+    SERVER wide OPTIONS (partition_key 'k');
+SELECT create_statement FROM wide.cql('DESCRIBE INDEX odd_v') AS r,
+    json_to_record(r) AS (create_statement text);

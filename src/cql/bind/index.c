@@ -35,7 +35,8 @@ unescaped(const char *text, size_t length)
 	{
 		char c = text[i];
 
-		if (c == '%' && i + 2 < length && strchr("23", text[i + 1]))
+		if (c == '%' && i + 2 < length && strchr("23", text[i + 1]) &&
+			isxdigit((unsigned char) text[i + 2]))
 			i += 2 * hex_decode(&text[i + 1], 2, &c);
 		appendStringInfoChar(out, c);
 	}
