@@ -55,14 +55,14 @@ wire_load_config(Oid database, WireConfig *config)
 {
 	const char *path = path_for(database);
 	FILE *file = AllocateFile(path, "r");
-	char line[256] = "";
+	char line[256] = ""; /* its last byte stays zero, so there is one after the first word */
 
 	if (file == NULL && errno == ENOENT)
 		return false;
 	if (file == NULL)
 		ereport(ERROR, errcode_for_file_access(), errmsg("could not open file \"%s\": %m", path));
 
-	bool has_line = fgets(line, sizeof(line), file) != NULL;
+	bool has_line = fgets(line, sizeof(line) - 1, file) != NULL;
 	char *at = line + strcspn(line, " ");
 
 	FreeFile(file);
