@@ -6,6 +6,7 @@
 
 #include "common/int.h"
 
+#include "src/compat.h"
 #include "src/cql/bind/change.h"
 
 static CqlChange *
@@ -187,12 +188,9 @@ static const CqlValue *
 change_counter(List *changes, const CqlValue *before)
 {
 	int64 count = before ? before->integer : 0;
-	ListCell *cell;
 
-	foreach(cell, changes)
+	foreach_ptr(const CqlChange, change, changes)
 	{
-		const CqlChange *change = lfirst(cell);
-
 		if (change->kind == CQL_ADD ? pg_add_s64_overflow(count, change->value->integer, &count)
 									: pg_sub_s64_overflow(count, change->value->integer, &count))
 			ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),

@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "src/compat.h"
 #include "src/cql/bind/query.h"
 
 const char *const cql_json_column = "[json]";
@@ -63,12 +64,8 @@ bind_outputs(CqlQuery *query, CqlList selectors)
 static const CqlColumn *
 selected(const CqlQuery *query, CqlRole role)
 {
-	ListCell *cell;
-
-	foreach(cell, query->scope.fields)
+	foreach_ptr(const CqlField, field, query->scope.fields)
 	{
-		const CqlField *field = lfirst(cell);
-
 		if (field->column->role == role)
 			return field->column;
 	}

@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "src/compat.h"
 #include "src/cql/bind/index_choice.h"
 #include "src/cql/bind/where.h"
 
@@ -305,12 +306,8 @@ cql_is_bound(const CqlWhere *where, int position)
 bool
 cql_is_fixed(const CqlWhere *where, const CqlColumn *column)
 {
-	ListCell *cell;
-
-	foreach(cell, where->predicates)
+	foreach_ptr(const CqlPredicate, predicate, where->predicates)
 	{
-		const CqlPredicate *predicate = lfirst(cell);
-
 		if (covers(predicate, column) && predicate->op == CQL_EQ)
 			return true;
 	}
@@ -320,12 +317,8 @@ cql_is_fixed(const CqlWhere *where, const CqlColumn *column)
 bool
 cql_has_in(const CqlWhere *where, CqlRole role)
 {
-	ListCell *cell;
-
-	foreach(cell, where->predicates)
+	foreach_ptr(const CqlPredicate, predicate, where->predicates)
 	{
-		const CqlPredicate *predicate = lfirst(cell);
-
 		if (predicate->column->role == role && predicate->op == CQL_IN)
 			return true;
 	}
@@ -400,12 +393,9 @@ cql_check_filtering(const CqlWhere *where, bool allow_filtering)
 		return;
 
 	List *scattered = scattered_clustering(where);
-	ListCell *cell;
 
-	foreach(cell, scattered)
+	foreach_ptr(const CqlPredicate, predicate, scattered)
 	{
-		const CqlPredicate *predicate = lfirst(cell);
-
 		if (predicate->is_tuple &&
 			(cql_is_slice(predicate->op) || (predicate->op == CQL_IN && predicate->ncolumns > 1)))
 			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),

@@ -8,6 +8,7 @@
  */
 #include "postgres.h"
 
+#include "src/compat.h"
 #include "src/cql/run/read.h"
 #include "src/cql/run/write.h"
 
@@ -80,12 +81,9 @@ add_questions(Test *test, const CqlMutation *mutation, const CqlValue **key)
 	const CqlStatement *statement = mutation->statement;
 	Subject *row = new_subject(mutation, key);
 	List *on_statics = NIL;
-	ListCell *cell;
 
-	foreach(cell, mutation->conditions)
+	foreach_ptr(CqlPredicate, condition, mutation->conditions)
 	{
-		CqlPredicate *condition = lfirst(cell);
-
 		cql_predicate_needs(condition, &test->scope);
 		if (condition->column->role == CQL_STATIC)
 			on_statics = lappend(on_statics, condition);
@@ -134,12 +132,9 @@ choose_columns(Test *test, List *mutations, bool in_batch)
 {
 	const CqlTable *table = test->scope.table;
 	int count = in_batch ? table->nkeys : 0;
-	ListCell *cell;
 
-	foreach(cell, mutations)
+	foreach_ptr(const CqlMutation, mutation, mutations)
 	{
-		const CqlMutation *mutation = lfirst(cell);
-
 		if (mutation->statement->if_exists || mutation->statement->if_not_exists)
 			count = table->ncolumns;
 	}
@@ -320,7 +315,6 @@ cql_test_conditions(List *mutations, bool in_batch, CqlSink *sink)
 				 .sink = sink};
 	const CqlTable *table = test.scope.table;
 	bool applies = true;
-	ListCell *cell;
 
 	choose_columns(&test, mutations, in_batch);
 	gather(&test, mutations);
@@ -334,10 +328,8 @@ cql_test_conditions(List *mutations, bool in_batch, CqlSink *sink)
 		test.statics->row = read_statics(&test, test.statics->key, read);
 		applies = holds(&test, test.statics, has_statics(&test, test.statics->row));
 	}
-	foreach(cell, test.rows)
+	foreach_ptr(Subject, subject, test.rows)
 	{
-		Subject *subject = lfirst(cell);
-
 		cql_lock_key(subject->mutation, subject->key, false);
 		subject->row = cql_read_first(&test.scope, subject->key, table->nkeys);
 		applies &= holds(&test, subject, subject->row != NULL);

@@ -12,6 +12,7 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "src/compat.h"
 #include "src/cql/bind/terms.h"
 #include "src/cql/schema/custom_index.h"
 #include "src/cql/schema/schema.h"
@@ -80,12 +81,9 @@ static void
 record_indexes(const CqlTable *table, const CqlColumn *column, List *indexes)
 {
 	StringInfo option = makeStringInfo();
-	ListCell *cell;
 
-	foreach(cell, indexes)
+	foreach_ptr(const CqlIndex, index, indexes)
 	{
-		const CqlIndex *index = lfirst(cell);
-
 		appendStringInfo(option, "%s%s:%s", option->len > 0 ? " " : "", index->name,
 						 cql_index_recipe(index));
 	}

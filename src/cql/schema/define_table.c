@@ -10,6 +10,7 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "src/compat.h"
 #include "src/cql/schema/define_type.h"
 #include "src/cql/schema/schema.h"
 #include "src/ddl/revise.h"
@@ -331,7 +332,6 @@ rename_columns(Oid relid, const CqlDefinition *definition)
 		const CqlColumn *column =
 			cql_find_column(table, definition->names.items[i], definition->if_column);
 		List *views = cql_views(relid);
-		ListCell *cell;
 
 		if (column == NULL)
 			continue;
@@ -343,10 +343,8 @@ rename_columns(Oid relid, const CqlDefinition *definition)
 		check_has_no_index(table, column, "rename");
 
 		rename_column(relid, column->attnum, definition->names.items[i + 1]);
-		foreach(cell, views)
+		foreach_ptr(const WideView, view, views)
 		{
-			const WideView *view = lfirst(cell);
-
 			if (view->column_of[column->attnum - 1] != InvalidAttrNumber)
 				rename_column(view->relid, view->column_of[column->attnum - 1],
 							  definition->names.items[i + 1]);

@@ -14,6 +14,7 @@
 #include "utils/acl.h"
 #include "utils/builtins.h"
 
+#include "src/catalog/options.h"
 #include "src/cql/bind/mutation.h"
 #include "src/cql/schema/schema.h"
 #include "src/cql/schema/setting.h"
@@ -155,11 +156,8 @@ cql_set_option(const CqlTable *table, const CqlColumn *column, const char *name,
 {
 	List *options = column ? GetForeignColumnOptions(table->relid, column->attnum)
 						   : GetForeignTable(table->relid)->options;
-	bool present = false;
-	ListCell *cell;
+	bool present = wide_option(options, name) != NULL;
 
-	foreach(cell, options)
-		present |= strcmp(lfirst_node(DefElem, cell)->defname, name) == 0;
 	if (!present && value == NULL)
 		return;
 

@@ -12,6 +12,7 @@
 #include "common/hashfn.h"
 #include "utils/snapmgr.h"
 
+#include "src/compat.h"
 #include "src/view/joined/reach.h"
 
 /* A walk from the changed rows of one table, on one side of the changes. */
@@ -63,12 +64,8 @@ lock_mode(const Walk *walk, const WideCrossing *crossing)
 static bool
 leads_on(const Walk *walk, const WideCrossing *crossing)
 {
-	ListCell *cell;
-
-	foreach(cell, walk->reach->statements->crossings)
+	foreach_ptr(const WideCrossing, next, walk->reach->statements->crossings)
 	{
-		const WideCrossing *next = lfirst(cell);
-
 		if (next->from == crossing->to && next->to != crossing->from &&
 			(lock_mode(walk, next) != WIDE_JOIN_NO_LOCK || leads_on(walk, next)))
 			return true;
@@ -113,12 +110,9 @@ static void
 walk_from(const Walk *walk, int table, int previous, WideCtids *rows)
 {
 	WideReach *reach = walk->reach;
-	ListCell *cell;
 
-	foreach(cell, reach->statements->crossings)
+	foreach_ptr(const WideCrossing, crossing, reach->statements->crossings)
 	{
-		const WideCrossing *crossing = lfirst(cell);
-
 		if (crossing->from != table || crossing->to == previous)
 			continue;
 
