@@ -58,10 +58,6 @@ def deliberate(statement: str, theirs: Answer, ours: Answer) -> str | None:
     """Which of the differences that the manual lists this is, if any."""
     if differ_in_row_shown(statement, theirs, ours):
         return "the row that a failed condition on statics shows"
-    if not theirs.refusal and re.search(
-        r"(1h|true|-00a0c91e6bf6) does not fit .* type frozen<tuple<", ours.refusal or ""
-    ):
-        return "a constant as the bytes of a tuple"
     if not ours.refusal and re.search(r"CONTAINS.* on non-\w+ column c\d", theirs.refusal or ""):
         return "CONTAINS on a descending clustering column"
     if any(

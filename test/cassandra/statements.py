@@ -43,6 +43,9 @@ class Generator:
             return "null"
         if self.chance(0.004):
             self.flawed = True
+            # Cassandra would take a constant for the bytes of a tuple.
+            if of.name == "tuple":
+                return "[true]"
             return self.rng.choice(["1h", "true", "[true]", "f81d4fae-7dec-41d0-a765-00a0c91e6bf6"])
         return self.rng.choice(of.values)
 
@@ -379,7 +382,8 @@ class Generator:
 
     def any_statement(self, reading: float) -> str:
         types = [each for column in self.table.columns for each in column.type.user_types()]
-        if types and self.chance(0.006):
+        # SAI misses values that were written before their type gained a field.
+        if types and self.chance(0.006) and not self.has_index("sai"):
             return self.alter_type(self.rng.choice(types))
         if self.chance(reading):
             return self.select()
