@@ -285,6 +285,10 @@ for my $round (1 .. $ENV{KILLS} // 4)
 	push @faults, map { "the standby's $_ differs" }
 	  grep { digest_of($standby, $_) ne digest_of($node, $_) } qw(accounts ledger loaded tallies);
 	is_deeply(\@faults, [], "nothing is lost or torn by kill $round") or last;
+
+	# Every round reads all that is stored, so only the latest rounds' batches are kept.
+	$node->safe_psql('postgres',
+		"SET wide.allow_filtering = on; DELETE FROM tallies WHERE serial <= ($round - 1) * $BATCHES");
 }
 note "killed in $_: $killed_in{$_}" for sort keys %killed_in;
 note "transfers: ", $clients[0]{serial} + $clients[1]{serial}, ", loads: $clients[2]{serial}, batches: $tallied";
