@@ -54,16 +54,21 @@ def differ_in_row_shown(statement: str, theirs: Answer, ours: Answer) -> bool:
     return bool(on_statics) and ("[applied]", False) in statics(theirs) and statics(theirs) == statics(ours)
 
 
+def mixes_bounds(statement: str) -> bool:
+    """Whether a tuple is one column's bound, beside a bound on several columns."""
+    return any(
+        re.search(rf"\({column}[^()]*\) [<>]", statement)
+        for column in re.findall(r"\b(c\d) [<>]=? \(", statement)
+    )
+
+
 def deliberate(statement: str, theirs: Answer, ours: Answer) -> str | None:
     """Which of the differences that the manual lists this is, if any."""
     if differ_in_row_shown(statement, theirs, ours):
         return "the row that a failed condition on statics shows"
     if not ours.refusal and re.search(r"CONTAINS.* on non-\w+ column c\d", theirs.refusal or ""):
         return "CONTAINS on a descending clustering column"
-    if any(
-        re.search(rf"\({column}[^()]*\) [<>]", statement)
-        for column in re.findall(r"\b(c\d) [<>]=? \(", statement)
-    ):
+    if mixes_bounds(statement):
         return "a tuple as one bound, beside a bound on several columns"
     if statement.endswith("prose LIKE 'fine day';") and len(ours.rows) == 1 and len(theirs.rows) == 2:
         return "the words of a LIKE in different rows of one partition"

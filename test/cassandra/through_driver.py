@@ -23,7 +23,7 @@ from cassandra.cluster import EXEC_PROFILE_DEFAULT, Cluster, ExecutionProfile, N
 from cassandra.policies import ConstantReconnectionPolicy
 from cassandra.protocol import ErrorMessage, ProtocolException
 from cassandra.query import UNSET_VALUE, tuple_factory
-from compare import REPLICATION, random_scripts
+from compare import REPLICATION, mixes_bounds, random_scripts
 from servers import Cassandra
 
 # A string is matched even where it is left alone, so that nothing inside one is taken for a constant.
@@ -185,6 +185,8 @@ def main() -> int:
                 and re.search(r"c\d CONTAINS .* ALLOW FILTERING", text)
             ):
                 counts["deliberate: CONTAINS on a descending clustering column"] += 1
+            elif mixes_bounds(statement):
+                counts["deliberate: a tuple as one bound, beside a bound on several columns"] += 1
             else:
                 counts["differences"] += 1
                 pair = first_difference(theirs, ours)

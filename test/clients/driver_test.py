@@ -184,6 +184,13 @@ def test_schemas_that_cassandra_would_refuse(session, sql, keyspace):
     assert session.execute("SELECT k, v, n FROM mixed").one() == (1, 1, 2)
 
 
+def test_markers_of_fields(session, keyspace):
+    session.execute("CREATE TYPE pair (a int, b int)")
+    session.execute("CREATE TABLE t (k int PRIMARY KEY, x pair)")
+    prepared = session.prepare("DELETE FROM t WHERE k = 1 IF x.a IN ? AND x.b = ?")
+    assert [marker.name for marker in prepared.column_metadata] == ["in(x.a)", "x.b"]
+
+
 def test_markers(session, keyspace):
     session.execute("CREATE TABLE t (k int PRIMARY KEY, v int, l list<int>, m frozen<map<int, int>>)")
     session.execute("INSERT INTO t (k, v, m) VALUES (3, 1, {1: 2})")

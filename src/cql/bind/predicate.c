@@ -101,7 +101,12 @@ bind_values(const CqlScope *scope, const CqlTerm *term, CqlPredicate *predicate)
 {
 	const char *label = cql_label(predicate->column);
 	const char *name = predicate->column->name;
+	bool on_field = predicate->element != NULL && predicate->column->type->kind == CQL_UDT;
 
+	if (on_field)
+		name = psprintf(
+			"%s.%s", name,
+			predicate->column->type->fields[cql_evaluate(predicate->element, NULL)->integer].name);
 	if (predicate->op == CQL_IN && term->kind == CQL_TERM_MARKER)
 	{
 		CqlType *list = palloc(sizeof(CqlType));
@@ -111,11 +116,7 @@ bind_values(const CqlScope *scope, const CqlTerm *term, CqlPredicate *predicate)
 		predicate->list = cql_bind_value(scope, term, list, label, psprintf("in(%s)", name));
 		return;
 	}
-	if (predicate->element != NULL && predicate->column->type->kind == CQL_UDT)
-		name = psprintf(
-			"%s.%s", name,
-			predicate->column->type->fields[cql_evaluate(predicate->element, NULL)->integer].name);
-	else if (predicate->element != NULL || predicate->op >= CQL_CONTAINS)
+	if (!on_field && (predicate->element != NULL || predicate->op >= CQL_CONTAINS))
 		name = psprintf(predicate->op == CQL_CONTAINS_KEY ? "key(%s)" : "value(%s)", name);
 
 	predicate->nvalues = predicate->op == CQL_IN ? term->arguments.count : 1;
