@@ -71,7 +71,7 @@ class Generator:
         operator = self.rng.choice(operators)
         if columns[0].type.name in FAR and self.chance(0.3):
             return f"{columns[0].name} {operator} {self.rng.choice(FAR[columns[0].type.name])}"
-        if self.chance(0.6) or any(target.startswith("c") for target in self.table.indexes):
+        if self.chance(0.6) or any(re.search(r"c\d", target) for target in self.table.indexes):
             return f"{columns[0].name} {operator} {self.value(columns[0].type)}"
         return f" {operator} ".join(self.tuple_of(columns[: self.rng.randint(1, len(columns))]))
 
