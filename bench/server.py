@@ -13,6 +13,7 @@ CLIENTS = 2
 
 SETTINGS = {
     "fsync": "on",
+    "synchronous_commit": "on",
     "shared_buffers": "256MB",
     "max_wal_size": "4GB",
     "jit": "off",
@@ -34,7 +35,7 @@ def run(*command: str) -> str:
 
 
 def restart(**settings: str) -> None:
-    """Restart with the benchmark's settings, but for those that are given."""
+    """Restart with the benchmark's settings, but for those that are given. Only those in SETTINGS revert."""
     run("scripts/restart-cluster", *(f"{name}='{value}'" for name, value in (SETTINGS | settings).items()))
 
 
