@@ -58,7 +58,7 @@ def mixes_bounds(statement: str) -> bool:
     """Whether a tuple is one column's bound, beside a bound on several columns."""
     return any(
         re.search(rf"\({column}[^()]*\) [<>]", statement)
-        for column in re.findall(r"\b(c\d) [<>]=? \(", statement)
+        for column in re.findall(r"\b(c\d|v) [<>]=? \(", statement)
     )
 
 
