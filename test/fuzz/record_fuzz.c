@@ -44,10 +44,17 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (decode(again.arena, lsm_slice(data, size), &everything, &record))
 	{
-		check_form(&record);
 		put_record(&again, &record);
 		CHECK(decode(again.arena, lsm_buffer_slice(&again), &some, &projected));
 		check_cells(&projected, &record, some);
+
+		/* Only a log has range tombstones and borrowed values, which no cursor hands out. */
+		if (record.kind == LSM_DELETE_RANGE)
+			record.kind = LSM_DELETE;
+		for (int i = 0; i < record.ncells; i++)
+			if (record.cells[i].kind == LSM_CELL_BORROWED)
+				record.cells[i].kind = LSM_CELL_NULL;
+		check_form(&record);
 	}
 	lsm_env_arena_destroy(again.arena);
 	return 0;
