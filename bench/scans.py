@@ -70,8 +70,7 @@ def time_query(session: Session, tables: Pair, query: str) -> tuple[list[float],
 
     def turn(table: Table) -> float:
         text = query.format(table=table.name)
-        output = server.sql(text, r"\timing on", text)
-        return float(output.rpartition("Time: ")[2].split()[0]) / 1000
+        return server.seconds_for(text, text)
 
     return session.take_turns(tables, turn)
 

@@ -48,9 +48,9 @@ def number(query: str) -> float:
     return float(sql(query))
 
 
-def seconds_for(statement: str) -> float:
-    """Time one statement from the client, without the cost of connecting."""
-    output = sql(r"\timing on", statement)
+def seconds_for(*statements: str) -> float:
+    """Time the last statement of a session from the client, without the cost of connecting."""
+    output = sql(r"\timing on", *statements)
     return float(re.findall(r"^Time: ([\d.]+) ms", output, re.MULTILINE)[-1]) / 1000
 
 

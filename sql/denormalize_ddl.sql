@@ -14,15 +14,7 @@ INSERT INTO orders VALUES (10, 1);
 -- What triggers cannot follow is refused, with the reason.
 CREATE UNLOGGED TABLE scratch (id int);
 CREATE MATERIALIZED VIEW stored AS SELECT 1 AS id;
-CREATE FUNCTION refusal(query text) RETURNS text LANGUAGE plpgsql AS $$
-DECLARE
-    detail text;
-BEGIN
-    RETURN wide.denormalize('refused', query, 'id');
-EXCEPTION WHEN feature_not_supported THEN
-    GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;
-    RETURN detail;
-END $$;
+\i sql/include/drift.sql
 SELECT refusal(query) FROM unnest(ARRAY[
     'SELECT id FROM orders LIMIT 1',
     'SELECT id, rank() OVER () FROM orders',

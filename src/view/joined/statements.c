@@ -27,6 +27,7 @@
 #include "utils/rel.h"
 #include "utils/syscache.h"
 
+#include "src/catalog/lookup.h"
 #include "src/catalog/owner.h"
 #include "src/compat.h"
 #include "src/view/joined/cache.h"
@@ -40,8 +41,7 @@ static char *
 from_text(Oid relid)
 {
 	return psprintf("%s%s", get_rel_relkind(relid) == RELKIND_PARTITIONED_TABLE ? "" : "ONLY ",
-					quote_qualified_identifier(get_namespace_name(get_rel_namespace(relid)),
-											   get_rel_name(relid)));
+					wide_qualified_name(relid));
 }
 
 /* ---- Walking the join ---- */
